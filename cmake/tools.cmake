@@ -1,0 +1,95 @@
+# Finds what cusmith needs. What is installed comes first; the rest goes into the build tree.
+
+option(CUSMITH_NO_DOWNLOADS "Fail, and say what to install, instead of downloading" OFF)
+set(CUSMITH_PYTHON "" CACHE FILEPATH "The Python that runs cusmith; by default the one found")
+
+# Runs a command, and stops with `failure` after its output.
+function(_cusmith_run failure)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    message(NOTICE "${log}")
+    message(FATAL_ERROR "cusmith: ${failure}")
+  endif()
+endfunction()
+
+function(_cusmith_can_import result python modules)
+  execute_process(COMMAND "${python}" -c "import ${modules}"
+    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  string(COMPARE EQUAL "${failed}" 0 imports)
+  set(${result} ${imports} PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to a Python that imports `modules`, installing the packages after them if need be.
+function(_cusmith_python result modules)
+  set(python "${CUSMITH_PYTHON}")
+  if(NOT python)
+    find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+    if(NOT Python3_Interpreter_FOUND)
+      message(FATAL_ERROR
+        "cusmith: no Python 3.10 or later was found; install one, or name it with -DCUSMITH_PYTHON=")
+    endif()
+    set(python "${Python3_EXECUTABLE}")
+  endif()
+  _cusmith_run("${python} is no Python 3.10 or later; name one with -DCUSMITH_PYTHON="
+    "${python}" -c "import sys\nsys.exit(sys.version_info < (3, 10))")
+
+  set(private "${CMAKE_BINARY_DIR}/_cusmith/venv")
+  foreach(candidate "${python}" "${private}/bin/python")
+    _cusmith_can_import(ready "${candidate}" "${modules}")
+    if(ready)
+      set(${result} "${candidate}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+
+  list(JOIN ARGN "' '" packages)
+  set(fix "run\n  \"${python}\" -m pip install '${packages}'\nor name another Python with -DCUSMITH_PYTHON=")
+  if(CUSMITH_NO_DOWNLOADS)
+    message(FATAL_ERROR
+      "cusmith: ${python} can't import ${modules}, and CUSMITH_NO_DOWNLOADS is on; ${fix}")
+  endif()
+  message(STATUS "cusmith: installing '${packages}' into ${private}")
+  if(NOT EXISTS "${private}/bin/pip")
+    _cusmith_run("${python} can't make an environment; install its venv module (python3-venv), or ${fix}"
+      "${python}" -m venv "${private}")
+  endif()
+  _cusmith_run("the download failed; ${fix}" "${private}/bin/python" -m pip install ${ARGN})
+  set(${result} "${private}/bin/python" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the command line that runs the generator.
+function(_cusmith_command result)
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
+  if(EXISTS "${root}/generator/__main__.py")
+    _cusmith_python(python "jinja2, yaml.cyaml" "Jinja2>=3.0" "PyYAML>=6.0")
+    set(${result} "${CMAKE_COMMAND}" -E chdir "${root}" "${python}" -B -m generator PARENT_SCOPE)
+  else()
+    # pip has put this file in share/cmake/cusmith, and the command beside its own Python.
+    cmake_path(SET program NORMALIZE "${root}/../../bin/cusmith")
+    set(${result} "${program}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# A macro, since imported targets and the variables of find_package belong to the caller.
+macro(_cusmith_find_catch2)
+  if(NOT TARGET Catch2::Catch2WithMain)
+    set(_cusmith_catch2 "${CMAKE_BINARY_DIR}/_cusmith/catch2")
+    find_package(Catch2 3.3 CONFIG QUIET PATHS "${_cusmith_catch2}")
+    if(NOT Catch2_FOUND)
+      _cusmith_download_catch2("${_cusmith_catch2}")
+      find_package(Catch2 3.3 CONFIG REQUIRED PATHS "${_cusmith_catch2}")
+    endif()
+  endif()
+endmacro()
+
+function(_cusmith_download_catch2 prefix)
+  set(fix "install Catch2 3.3 or later, and add its prefix to CMAKE_PREFIX_PATH")
+  if(CUSMITH_NO_DOWNLOADS)
+    message(FATAL_ERROR "cusmith: the tests need Catch2, and CUSMITH_NO_DOWNLOADS is on; ${fix}")
+  endif()
+  _cusmith_python(python rattler "py-rattler>=0.15,<1")
+  message(STATUS "cusmith: installing Catch2 from conda-forge into ${prefix}")
+  # This release was built with GCC 12, so it links with that and any later libstdc++.
+  _cusmith_run("Catch2 could not be downloaded; ${fix}"
+    "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fetch_conda.py" "${prefix}" catch2=3.4)
+endfunction()

@@ -1,0 +1,54 @@
+"""A valid config. Two files that mean the same give equal values."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .catalog import DYNAMIC_ALIGNMENT, Type
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    type: Type
+    align: int
+    # None where it is given at run time.
+    count: int | None
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    regions: tuple[Region, ...]
+
+    @property
+    def align(self) -> int:
+        return max(region.align for region in self.regions)
+
+    @property
+    def least_bytes(self) -> int:
+        """What the C++ `bytes()` gives when every run-time count is zero."""
+        end = 0
+        for region in self.regions:
+            end += -end % region.align + (region.count or 0) * region.type.size
+        return end + -end % 4 + max(self.align - DYNAMIC_ALIGNMENT, 0)
+
+
+@dataclass(frozen=True)
+class SharedMemory:
+    types: tuple[Type, ...]
+    layouts: tuple[Layout, ...]
+
+
+@dataclass(frozen=True)
+class Config:
+    namespace: str
+    architectures: tuple[int, ...]
+    orders: tuple[str, ...]
+    scopes: tuple[str, ...]
+    # Each type's operations or alignments, in the catalog's order.
+    atomics: dict[Type, tuple[str, ...]]
+    reducers: dict[Type, tuple[str, ...]]
+    buffers: dict[Type, tuple[int, ...]]
+    shared_memory: SharedMemory | None
+    # A clang-format style: a file, or a built-in style's name.
+    style: Path | str | None

@@ -1,0 +1,131 @@
+"""`cusmith explain`: what each cell becomes, and why."""
+
+import json
+import textwrap
+from dataclasses import asdict, dataclass
+
+from . import spellings
+from .cells import SPACES, Space, Verdict
+from .errors import InputError, nearest, quoted
+from .plan import Plan
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Entry:
+    family: str
+    type: str
+    operation: str
+    architecture: int
+    space: Space
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Query:
+    type: str | None = None
+    operation: str | None = None
+    architecture: str | None = None
+    space: Space | None = None
+
+
+def explain(plan: Plan, query: Query, as_json: bool) -> str:
+    entries = _select(plan, query)
+    if as_json:
+        rows = [asdict(entry) for entry in entries]
+        for row in rows:
+            row |= row.pop("verdict")
+        return json.dumps({"cells": rows}, indent=2)
+    if not entries:
+        return "The config has no atomics or reducers."
+    if query.type and query.operation:
+        return _reasons(entries)
+    return _tables([entry for entry in entries if entry.space == (query.space or "global")])
+
+
+def _select(plan: Plan, query: Query) -> list[Entry]:
+    architectures = plan.config.architectures
+    if query.architecture:
+        name = str(spellings.architecture(query.architecture))
+        known = [str(number) for number in architectures]
+        architectures = (int(_pick("--arch", query.architecture, name, known)),)
+    cells = [
+        (family, cell)
+        for family, by_type in (("atomic", plan.atomics), ("reducer", plan.reducers))
+        for row in by_type.values()
+        for cell in row
+    ]
+    if query.type:
+        known = [cell.type.name for _, cell in cells]
+        name = _pick("--type", query.type, spellings.type_name(query.type), known)
+        cells = [(family, cell) for family, cell in cells if cell.type.name == name]
+    if query.operation:
+        known = [cell.operation for _, cell in cells]
+        name = _pick("--operation", query.operation, spellings.operation_name(query.operation), known)
+        cells = [(family, cell) for family, cell in cells if cell.operation == name]
+    return [
+        Entry(family, cell.type.name, cell.operation, sm, space, cell.verdict(sm, space))
+        for family, cell in cells
+        for space in ((query.space,) if query.space else SPACES)
+        for sm in architectures
+    ]
+
+
+def _pick(option: str, text: str, canonical: str | None, known: list[str]) -> str:
+    by_lower_case = {name.lower(): name for name in known}
+    if name := by_lower_case.get(text.lower()) or by_lower_case.get(canonical or ""):
+        return name
+    remedy = nearest(text, by_lower_case.values()) if known else "add a row under `atomics`"
+    raise InputError(f"{option} {quoted(text)} is not in the config; {remedy}")
+
+
+def _named(architectures: list[int]) -> str:
+    return ", ".join(f"sm_{number}" for number in architectures)
+
+
+def _reasons(entries: list[Entry]) -> str:
+    groups: dict[tuple[str, Verdict], list[int]] = {}
+    for entry in entries:
+        title = f"{entry.family} {entry.type} {entry.operation}, {entry.space} memory"
+        groups.setdefault((title, entry.verdict), []).append(entry.architecture)
+    return "\n".join(
+        f"{title}, {_named(architectures)}: {verdict.method}\n"
+        + textwrap.indent(textwrap.fill(verdict.reason, _WIDTH - 2), "  ")
+        for (title, verdict), architectures in groups.items()
+    )
+
+
+def _tables(entries: list[Entry]) -> str:
+    """One table for all the architectures that agree."""
+    grids: dict[tuple[str, int], dict[tuple[str, str], str]] = {}
+    for entry in entries:
+        grid = grids.setdefault((entry.family, entry.architecture), {})
+        grid[entry.type, entry.operation] = entry.verdict.method
+    tables: dict[tuple[str, str], list[int]] = {}
+    for (family, architecture), grid in grids.items():
+        tables.setdefault((family, _table(grid)), []).append(architecture)
+    return "\n\n".join(
+        f"{family}, {entries[0].space} memory, {_named(architectures)}\n\n{table}"
+        for (family, table), architectures in tables.items()
+    )
+
+
+def _table(grid: dict[tuple[str, str], str]) -> str:
+    types = list(dict.fromkeys(type_ for type_, _ in grid))
+    rank = {name: index for index, name in enumerate(spellings.ALL_OPERATIONS)}
+    operations = sorted({name for _, name in grid}, key=lambda n: (rank.get(n, len(rank)), n))
+    margin = max(map(len, operations)) + 2
+    column = max(map(len, (*types, *grid.values()))) + 2
+    fitting = max((_WIDTH - margin) // column, 1)
+    blocks = []
+    for start in range(0, len(types), fitting):
+        shown = types[start : start + fitting]
+        rows = [["", *shown]] + [
+            [name, *(grid.get((type_, name), "-") for type_ in shown)]
+            for name in operations
+            if any((type_, name) in grid for type_ in shown)
+        ]
+        lines = (row[0].ljust(margin) + "".join(c.ljust(column) for c in row[1:]) for row in rows)
+        blocks.append("\n".join(line.rstrip() for line in lines))
+    return "\n\n".join(blocks)

@@ -1,0 +1,123 @@
+"""Takes values of the expected shape out of nodes. What doesn't fit is reported and left out."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from . import spellings
+from .cpp_names import name_fault
+from .document import Mapping, Node, Scalar, Sequence, is_null
+from .errors import Problems, nearest, quoted
+
+T = TypeVar("T")
+
+MAX_ALIGNMENT = 4096
+
+
+class Fields:
+    def __init__(self, problems: Problems) -> None:
+        self.report = problems.add
+
+    def entries(self, node: Node | None, what: str) -> list[tuple[Scalar, Node]]:
+        if node is None or is_null(node):
+            return []
+        if isinstance(node, Mapping):
+            return node.entries
+        self.report(node.at, f"{what} must be a mapping", "write `key: value` lines")
+        return []
+
+    def keys(
+        self, node: Node | None, what: str, known: tuple[str, ...], required: tuple[str, ...] = ()
+    ) -> dict[str, Node]:
+        found: dict[str, Node] = {}
+        misspelt = False
+        for key, value in self.entries(node, what):
+            name = key.text.strip().lower().replace("-", "_")
+            if name in found:
+                self.report(key.at, f"duplicate key {quoted(key.text)}", "merge the two")
+            elif name in known:
+                found[name] = value
+            elif not name.startswith("x_"):  # A place for anchors.
+                misspelt = True
+                remedy = nearest(name, known)
+                if "\xa0" in key.text:
+                    remedy = "type plain spaces, not no-break ones"
+                self.report(key.at, f"unknown key {quoted(key.text)} in {what}", remedy)
+        if node is not None and not misspelt and (isinstance(node, Mapping) or is_null(node)):
+            for name in required:
+                if not self.items(found.get(name)):
+                    self.report(node.at, f"{what} has no `{name}`", f"add `{name}:` with a value")
+        return found
+
+    def items(self, node: Node | None) -> list[Node]:
+        """A single value counts as a list of one."""
+        if node is None or is_null(node):
+            return []
+        return node.items if isinstance(node, Sequence) else [node]
+
+    def scalar(self, node: Node | None, what: str) -> Scalar | None:
+        if node is None or is_null(node):
+            return None
+        if isinstance(node, Scalar):
+            return Scalar(node.at, node.text.strip())
+        self.report(node.at, f"{what} must be a single value", "remove the brackets, or quote it")
+        return None
+
+    def scalars(self, node: Node | None, what: str) -> list[Scalar]:
+        """Also takes `a, b` without brackets, and lists within lists, as aliases make them."""
+        found = []
+        pending = self.items(node)[::-1]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, Sequence):
+                pending += item.items[::-1]
+            elif scalar := self.scalar(item, what):
+                parts = [part.strip() for part in scalar.text.split(",")]
+                found += [Scalar(scalar.at, part) for part in dict.fromkeys(parts) if part]
+        return found
+
+    def choice(
+        self, scalar: Scalar, what: str, parse: Callable[[str], T | None], known: Iterable[str]
+    ) -> T | None:
+        value = parse(scalar.text)
+        if value is None:
+            wrong = f"unknown {what} {quoted(scalar.text)}"
+            self.report(scalar.at, wrong, nearest(scalar.text, known))
+        return value
+
+    def choices(
+        self, node: Node | None, what: str, parse: Callable[[str], T | None], known: Iterable[str]
+    ) -> set[T]:
+        values = (self.choice(item, what, parse, known) for item in self.scalars(node, f"each {what}"))
+        return {value for value in values if value is not None}
+
+    def number(self, node: Node | None, what: str) -> int | None:
+        if (scalar := self.scalar(node, what)) is None:
+            return None
+        value = spellings.number(scalar.text)
+        if value is None:
+            wrong = f"{what} {quoted(scalar.text)} is no whole number"
+            self.report(scalar.at, wrong, "write one such as 16")
+        return value
+
+    def alignment(self, node: Node | None) -> int | None:
+        value = self.number(node, "the alignment")
+        if node is None or value is None:
+            return None
+        if value.bit_count() != 1 or value > MAX_ALIGNMENT:
+            wrong = f"the alignment {value} is no power of two up to {MAX_ALIGNMENT}"
+            self.report(node.at, wrong, f"use one such as {min(1 << value.bit_length(), MAX_ALIGNMENT)}")
+            return None
+        return value
+
+    def name(self, key: Scalar, what: str, taken: dict[str, str]) -> bool:
+        """Checks a C++ name and enters it in `taken`. Case doesn't tell names apart, as some file
+        systems don't."""
+        if fault := name_fault(key.text):
+            remedy = "choose a name of letters, digits and `_`"
+            self.report(key.at, f"the {what} name {quoted(key.text)} {fault}", remedy)
+            return False
+        if holder := taken.get(key.text.lower()):
+            self.report(key.at, f"the {what} name {key.text!r} collides with {holder}", "rename it")
+            return False
+        taken[key.text.lower()] = f"the {what} {key.text!r} on line {key.at.line}"
+        return True

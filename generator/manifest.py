@@ -1,0 +1,63 @@
+"""manifest.json: which files of a folder cusmith wrote, and with what content."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from . import __version__
+from .errors import InputError
+
+NAME = "manifest.json"
+FORMAT = 1
+
+
+class UnreadableManifestError(InputError):
+    """Damaged, or another program's. Unlike a later format, --force may replace it."""
+
+
+def digest(data: bytes) -> str:
+    """Line endings don't count, since git changes them."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Manifest:
+    files: dict[str, str] = field(default_factory=dict)
+    # While a run is under way, or after it was killed: what it was replacing or removing.
+    replacing: dict[str, str] = field(default_factory=dict)
+
+    def paths(self) -> set[str]:
+        return {*self.files, *self.replacing}
+
+    def wrote(self, path: str, content: str) -> bool:
+        return content in (self.files.get(path), self.replacing.get(path))
+
+    def encoded(self) -> bytes:
+        entries = {"format": FORMAT, "generator": f"cusmith {__version__}", "files": self.files}
+        if self.replacing:
+            entries["replacing"] = self.replacing
+        return (json.dumps(entries, indent=2) + "\n").encode()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / NAME
+    if not path.exists():
+        return Manifest()
+    try:
+        entries = json.loads(path.read_bytes())
+        if entries["format"] > FORMAT and entries["generator"].startswith("cusmith "):
+            raise InputError(
+                f"{path}: format {entries['format']} is from a later cusmith; upgrade this one"
+            )
+        manifest = Manifest({**entries["files"]}, {**entries.get("replacing", {})})
+        for name in manifest.paths():
+            parts = PurePosixPath(name).parts
+            if not parts or parts[0].startswith("/") or ".." in parts or not name.isprintable():
+                raise ValueError(name)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise UnreadableManifestError(
+            f"{path}: this is damaged, or not cusmith's; restore it, choose another folder, or "
+            "replace it with `generate --force`"
+        ) from error
+    return manifest

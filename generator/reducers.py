@@ -1,0 +1,113 @@
+"""Chooses each reducer cell's algorithm. These may reassociate, and disturb their range meanwhile."""
+
+from .atomics import plan_atomic
+from .catalog import ARG_OPERATIONS, EXACT_SUM, OPERATIONS, TYPES, Type
+from .cells import Algorithm, Cell, Ladder, arithmetic, on_bool
+from .instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
+
+_TAKE_AND_PUT = "No instruction does this, so updaters exchange the value out, merge, and put it back."
+
+
+def plan_reducer(type_: Type, name: str) -> Cell:
+    if name in ARG_OPERATIONS:
+        reason = "One max.u64 on a key made of the value and the index."
+        return Cell(type_, name, (Algorithm("stand-in", reason, "", (INSTRUCTIONS["u64", "max"],)),))
+    if name == EXACT_SUM:
+        reason = "One add.u64 on a limb of a fixed-point sum."
+        used = (INSTRUCTIONS["u64", "add"], INSTRUCTIONS["u32", "or"])
+        return Cell(type_, name, (Algorithm("stand-in", reason, "", used),))
+
+    vector = VECTOR_INSTRUCTIONS.get((type_.part or type_.like, name))
+    if type_.size < 4:
+        return Cell(type_, name, _on_words(type_, name), plan_atomic(type_, name).ladder, vector)
+    return Cell(type_, name, _on_cells(type_, name), vector=vector)
+
+
+def merge_function(type_: Type, name: str) -> str:
+    operation = OPERATIONS[on_bool(name) if type_.kind == "bool" else name]
+    return f"{arithmetic(type_)}::{operation.cpp}"
+
+
+def identity(type_: Type, name: str) -> int:
+    """The bits of the operand that changes no value."""
+    width = type_.size * 8
+    ones, sign = (1 << width) - 1, 1 << (width - 1)
+    if type_.kind == "bool":
+        return int(on_bool(name) == "and")
+    if type_.kind == "integer":
+        lowest = sign if type_.signed else 0
+        return {"mul": 1, "and": ones, "max": lowest, "min": ones ^ lowest}.get(name, 0)
+    if type_.part:
+        part = identity(TYPES[type_.part], name)
+        return part if (type_.kind, name) == ("complex", "mul") else part << width // 2 | part
+    values = {"add": sign, "mul": type_.one, "min": type_.largest, "max": sign | type_.largest}
+    return values.get(name, sign - 1)
+
+
+def _hardware(instruction: Instruction, reason: str) -> Algorithm:
+    call = f"detail::hardware<detail::{instruction.name}>(cell, operand, how)"
+    return Algorithm("stand-in", reason, call, (instruction,))
+
+
+def _on_words(type_: Type, name: str) -> Ladder:
+    """For elements under 4 bytes. `operand` is a word whose other fields hold the identity."""
+    base = on_bool(name) if type_.kind == "bool" else name
+    merge = merge_function(type_, name)
+    bits = f"detail::u{type_.size * 8}"
+    if base in ("and", "or", "xor"):
+        instruction = INSTRUCTIONS["u32", base]
+        return (_hardware(instruction, f"One {instruction.ptx} on the padded word."),)
+    if (type_.kind, name) == ("integer", "add"):
+        add = INSTRUCTIONS["u32", "add"]
+        reason = "One add.u32 on the word, and another to take back a carry between its fields."
+        call = f"detail::add_undoing_carries<detail::{add.name}, {bits}>(cell, operand)"
+        return (Algorithm("stand-in", reason, call, (add,)),)
+
+    if OPERATIONS[name].settles:
+        reason = "A retry loop on the padded word, which only reads when nothing would change."
+        call = f"detail::retry_if_changed<detail::each_field<{merge}>>(cell, operand, how)"
+        fallback = Algorithm("loop", reason, call)
+    else:
+        arguments = f"{merge}, {bits}, {identity(type_, name):#x}"
+        call = f"detail::take_and_put_fields<{arguments}>(cell, operand)"
+        fallback = Algorithm("loop", _TAKE_AND_PUT, call)
+    if packed := INSTRUCTIONS.get((f"{type_.like}x2", name)):
+        best = _hardware(packed, f"One {packed.ptx} on the padded word.")
+        return (best, fallback) if best.conditional else (best,)
+    return (fallback,)
+
+
+def _on_cells(type_: Type, name: str) -> Ladder:
+    merge = merge_function(type_, name)
+    if type_.kind == "float" and OPERATIONS[name].settles:
+        return (_by_sign(type_, name),)
+    if (type_.kind, name, type_.size) == ("integer", "add", 16):
+        add = INSTRUCTIONS["u64", "add"]
+        call = f"detail::add_with_carry<detail::{add.name}>(cell, operand)"
+        return (Algorithm("stand-in", "An add.u64 for each half, with the carry.", call, (add,)),)
+    halved = (type_.kind, name) == ("complex", "add")
+    if halved or (type_.size == 16 and name in ("and", "or", "xor")):
+        half = INSTRUCTIONS[type_.part or "u64", name]
+        call = f"detail::by_halves<detail::{half.name}>(cell, operand)"
+        return (Algorithm("stand-in", f"One {half.ptx} for each half.", call, (half,)),)
+
+    *best, last = plan_atomic(type_, name).ladder
+    if last.method == "loop" and not OPERATIONS[name].settles:
+        call = f"detail::take_and_put<{merge}>(cell, operand, identity())"
+        last = Algorithm("loop", _TAKE_AND_PUT, call, wide=last.wide)
+    return (*best, last)
+
+
+def _by_sign(type_: Type, name: str) -> Algorithm:
+    width = type_.size * 8
+    towards = name.removeprefix("f")
+    signed = INSTRUCTIONS[f"i{width}", towards]
+    unsigned = INSTRUCTIONS[f"u{width}", "min" if towards == "max" else "max"]
+    nan = (1 << (width - 1 if towards == "max" else width)) - 1
+    arguments = (
+        f"{arithmetic(type_)}, {merge_function(type_, name)}, "
+        f"detail::{signed.name}, detail::{unsigned.name}, {nan:#x}"
+    )
+    reason = f"One {signed.ptx} or {unsigned.ptx} by the operand's sign, unless a read rules it out."
+    call = f"detail::by_sign<{arguments}>(cell, operand)"
+    return Algorithm("stand-in", reason, call, (signed, unsigned))

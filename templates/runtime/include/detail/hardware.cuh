@@ -1,0 +1,41 @@
+// Operations that are a hardware instruction, or for which one stands in exactly.
+#pragma once
+
+#include "floats.cuh"
+#include "retry.cuh"
+
+namespace cusmith::detail {
+
+template <class Instruction, class T, class Access>
+CUSMITH_FUNCTION T hardware(T* cell, same<T> operand, Access) {
+  return same_bits<T>(modify_word<Instruction, Access>(open_cell<Access>(cell), to_word(operand)));
+}
+
+/// A bitwise instruction on the word around a narrow cell. The rest of the operand is the
+/// instruction's identity, which leaves the neighbours alone.
+template <class Instruction, class T, class Access>
+CUSMITH_FUNCTION T masked(T* cell, same<T> operand, [[maybe_unused]] Access how) {
+  if constexpr (needs_enclosing_word<T>) {
+    const field<word_of<T>> mine(open_cell<Access>(cell));
+    const u32 padded = mine.put(Instruction::identity, to_word(operand));
+    return same_bits<T>(mine.get(modify_word<Instruction, Access>(mine.address, padded)));
+  } else {
+    return hardware<Instruction>(cell, operand, how);
+  }
+}
+
+/// Global memory's f32 add flushes subnormals, which only a tiny operand can tell.
+template <class Instruction, class T, class Access>
+CUSMITH_FUNCTION T add_keeping_subnormals(T* cell, same<T> operand, Access how) {
+  const u32 bits = to_word(operand);
+  if (in_shared(cell) || f32::survives_flushing(bits)) {
+    return hardware<Instruction>(cell, operand, how);
+  }
+  // Adding a zero changes only a -0, into that zero. A swap that fails releases nothing, though.
+  if (!Access::releases && f32::magnitude(bits) == 0) {
+    return same_bits<T>(compare_and_swap_word<Access>(open_cell<Access>(cell), u32{f32::sign}, bits));
+  }
+  return retry<f32::add>(cell, operand, how);
+}
+
+}  // namespace cusmith::detail

@@ -1,0 +1,47 @@
+// What each operation should store, written from the definitions and apart from the generator:
+// floats are decoded to double and integers widened to 128 bits.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "run.hpp"
+
+namespace cusmith::testing {
+
+struct format {
+  enum family { boolean, integer, floating, pair, complex, opaque };
+
+  family kind;
+  /// Of the whole cell.
+  int width;
+  bool is_signed = false;
+  /// Of a float, or of each part of a pair or complex number.
+  int exponent_bits = 0;
+  int mantissa_bits = 0;
+
+  bits ones() const { return ~bits{0} >> (128 - width); }
+  int part_width() const { return 1 + exponent_bits + mantissa_bits; }
+  int parts() const { return kind == pair || kind == complex ? 2 : 1; }
+  bool has_floats() const { return exponent_bits != 0; }
+
+  /// One float part.
+  double decode(bits part) const;
+  bits encode(double number) const;
+  bits part(bits cell, int index) const;
+  bits join(bits low, bits high) const { return parts() == 2 ? high << part_width() | low : low; }
+};
+
+format format_of(const row& subject);
+
+/// The value stored by `call` on a cell that held `old`.
+using effect = std::function<bits(bits old, const step& call)>;
+effect effect_of(const row& subject);
+
+/// Makes values equal that the contract doesn't tell apart: NaNs from arithmetic, and padding.
+std::function<bits(bits)> canonical_for(const row& subject);
+
+/// Whether `a` comes before `b`, with -0 before +0. Neither is a NaN.
+bool is_less(const format& type, bits a, bits b);
+
+}  // namespace cusmith::testing

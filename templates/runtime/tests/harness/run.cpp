@@ -1,0 +1,122 @@
+#include "run.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <atomic>
+#include <catch2/catch_test_macros.hpp>
+#include <cstring>
+#include <iomanip>
+#include <memory>
+#include <thread>
+
+namespace cusmith::testing {
+namespace {
+
+void require_success(cudaError_t status) {
+  if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
+}
+
+class device_memory {
+ public:
+  /// Grows only, for memory whose end doesn't matter.
+  void* reserve(std::size_t bytes) {
+    if (bytes > bytes_) {
+      void* fresh = nullptr;
+      require_success(cudaMalloc(&fresh, bytes));
+      pointer_.reset(fresh);
+      bytes_ = bytes;
+    }
+    return pointer_.get();
+  }
+
+  template <class T>
+  T* upload(const std::vector<T>& from) {
+    void* const to = reserve(from.size() * sizeof(T));
+    require_success(cudaMemcpy(to, from.data(), from.size() * sizeof(T), cudaMemcpyHostToDevice));
+    return static_cast<T*>(to);
+  }
+
+  template <class T>
+  void download(std::vector<T>& to) const {
+    require_success(
+        cudaMemcpy(to.data(), pointer_.get(), to.size() * sizeof(T), cudaMemcpyDeviceToHost));
+  }
+
+ private:
+  std::unique_ptr<void, cudaError_t (*)(void*)> pointer_{nullptr, cudaFree};
+  std::size_t bytes_ = 0;
+};
+
+void run_on_threads(const row& subject, const job& work) {
+  const unsigned int thread_count = work.step_count < 64 ? 1 : 4;
+  std::atomic<unsigned int> ready{0};
+  std::vector<std::thread> threads;
+  threads.reserve(thread_count);
+  for (unsigned int rank = 0; rank < thread_count; ++rank) {
+    threads.emplace_back([&, rank] {
+      for (++ready; ready < thread_count;) std::this_thread::yield();
+      for (unsigned int i = rank; i < work.step_count; i += thread_count) {
+        if (work.steps[i].how != form::idle) work.results[i] = subject.on_host(work, i);
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+}  // namespace
+
+std::ostream& operator<<(std::ostream& stream, hex shown) {
+  const value halves = to_value(shown.number);
+  stream << "0x" << std::hex << std::setfill('0');
+  if (halves.high != 0) stream << halves.high << std::setw(16);
+  return stream << halves.low << std::dec;
+}
+
+std::ostream& operator<<(std::ostream& stream, place where) {
+  const char* const names[] = {"host", "global", "shared", "generic global", "generic shared"};
+  return stream << names[static_cast<int>(where)] << " memory";
+}
+
+bits trial::cell(std::size_t index) const {
+  bits number = 0;
+  std::memcpy(&number, &memory[index * cell_size], cell_size);
+  return number;
+}
+
+void trial::append(bits cell) {
+  memory.resize(memory.size() + cell_size);
+  std::memcpy(&memory[memory.size() - cell_size], &cell, cell_size);
+}
+
+std::vector<place> places(bool on_device) {
+  if (!on_device) return {place::host};
+  return {place::global, place::shared, place::generic_global, place::generic_shared};
+}
+
+std::vector<value> run(const row& subject, trial& work) {
+  std::vector<value> results(work.steps.size());
+  const auto bytes = static_cast<unsigned int>(work.memory.size());
+  const auto step_count = static_cast<unsigned int>(work.steps.size());
+  job task{work.memory.data(), bytes,      work.first, work.count,     work.steps.data(),
+           results.data(),     step_count, work.where, work.privatized};
+  if (work.where == place::host) {
+    run_on_threads(subject, task);
+    return results;
+  }
+
+  static device_memory steps;
+  static device_memory device_results;
+  device_memory cells;
+  task.memory = cells.upload(work.memory);
+  task.steps = steps.upload(work.steps);
+  task.results = device_results.upload(results);
+  const bool staged = work.where == place::shared || work.where == place::generic_shared;
+  const dim3 grid = staged || subject.one_block ? dim3(1) : work.launch.grid;
+  subject.launch(task, grid, work.launch.block, staged || work.privatized ? bytes : 0);
+  require_success(cudaGetLastError());
+  cells.download(work.memory);
+  device_results.download(results);
+  return results;
+}
+
+}  // namespace cusmith::testing

@@ -1,0 +1,107 @@
+// The kernel that makes a row's calls, and what rows of calls share.
+#pragma once
+
+#include <cusmith/common.cuh>
+
+#include "rows.hpp"
+
+namespace cusmith::testing {
+
+template <class T>
+CUSMITH_FUNCTION T from_value(value bits) {
+  using word = detail::word_of<T>;
+  return reinterpret<T>(static_cast<word>(reinterpret<detail::u128>(bits)));
+}
+
+template <class T>
+CUSMITH_FUNCTION value value_of(T cell) {
+  return reinterpret<value>(detail::u128{as_word(cell)});
+}
+
+/// The bits of a `T` that are no padding, where the host's compiler can tell.
+template <class T>
+value significant_bits() {
+  alignas(16) value ones{~0ULL, ~0ULL};
+#if !CUSMITH_SM && __has_builtin(__builtin_clear_padding)
+  if constexpr (__is_class(T) && __is_trivially_copyable(T)) {
+    asm volatile("" : : "r"(&ones) : "memory");
+    __builtin_clear_padding(reinterpret_cast<T*>(&ones));
+    asm volatile("" : : "r"(&ones) : "memory");
+  }
+#endif
+  return ones;
+}
+
+constexpr bool has_wide_cells = CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203;
+
+CUSMITH_DEVICE unsigned int thread_in_block() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+
+CUSMITH_DEVICE unsigned int threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
+
+CUSMITH_DEVICE unsigned char* staging() {
+  extern __shared__ __align__(16) unsigned char cusmith_staged_cells[];
+  return cusmith_staged_cells;
+}
+
+CUSMITH_DEVICE void stage(unsigned char* to, const unsigned char* from, unsigned int bytes) {
+  __syncthreads();
+  CUSMITH_NO_UNROLL
+  for (unsigned int i = thread_in_block(); i < bytes; i += threads_in_block()) to[i] = from[i];
+  __syncthreads();
+}
+
+template <class Function>
+CUSMITH_DEVICE void for_each_step(const job& work, Function function) {
+  CUSMITH_NO_UNROLL
+  for (unsigned int i = blockIdx.x * threads_in_block() + thread_in_block(); i < work.step_count;
+       i += gridDim.x * threads_in_block()) {
+    if (work.steps[i].how != form::idle) function(i);
+  }
+}
+
+/// `Call::run<Generic>(cells, work, i)` makes step i. It is compiled once for each kind of pointer.
+template <class Call>
+__global__ void run_steps(job work) {
+  using cell = typename Call::cell_type;
+  if constexpr (!Call::wide || has_wide_cells) {
+    if constexpr (Call::can_privatize) {
+      if (work.privatized) return Call::run_privatized(work);
+    }
+    const bool staged = work.where == place::shared || work.where == place::generic_shared;
+    if (staged) stage(staging(), work.memory, work.bytes);
+    for_each_step(work, [&](unsigned int i) {
+      if (work.where == place::global && work.steps[i].how != form::row) {
+        work.results[i] = Call::template run<false>(reinterpret_cast<cell*>(work.memory), work, i);
+      } else if (work.where == place::shared && !Call::can_privatize) {
+        work.results[i] = Call::template run<false>(reinterpret_cast<cell*>(staging()), work, i);
+      } else {
+        auto* const anywhere = reinterpret_cast<cell*>(staged ? staging() : work.memory);
+        work.results[i] = Call::template run<true>(anywhere, work, i);
+      }
+    });
+    if (staged) stage(work.memory, staging(), work.bytes);
+  }
+}
+
+template <class Call>
+bool has_code_for() {
+  cudaFuncAttributes compiled{};
+  return !Call::wide || cudaFuncGetAttributes(&compiled, run_steps<Call>) != cudaSuccess ||
+         (compiled.ptxVersion >= 90 && CUSMITH_TOOLKIT >= 1203);
+}
+
+template <class Call>
+row row_of_steps(const char* name, const char* type, const char* operation) {
+  using cell = typename Call::cell_type;
+  const auto on_host = [](const job& work, unsigned int i) {
+    return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);
+  };
+  const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int shared_bytes) {
+    run_steps<Call><<<grid, block, shared_bytes>>>(work);
+  };
+  return {name, type, operation, sizeof(cell), on_host, launch, has_code_for<Call>};
+}
+
+}  // namespace cusmith::testing
