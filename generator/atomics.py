@@ -55,7 +55,7 @@ def _ladder(type_: Type, operation: Operation, operand: str) -> Ladder:
     name = operation.name
     if instruction := INSTRUCTIONS.get((type_.like, name)):
         best = _hardware(instruction, operand)
-        return (best, _retry(type_, operation, operand)) if best.conditional else (best,)
+        return (best, _retry(type_, operation, operand)) if best.global_only else (best,)
     if type_.size == 1 and name in ("and", "or", "xor"):
         instruction = INSTRUCTIONS["u32", name]
         reason = f"One {instruction.ptx} on the enclosing word, padded so that its other bytes stay."

@@ -106,7 +106,7 @@ class Operation:
     # It is `via` with this operand, where {arithmetic} is the type's C++ arithmetic.
     via: str = ""
     operand: str = ""
-    # Repeating it mostly changes nothing, so a retry loop can often leave without writing.
+    # It often changes nothing, and then a retry loop can leave without writing.
     settles: bool = False
     reduces: bool = False
 
@@ -139,7 +139,7 @@ OPERATIONS = {
         Operation("not", _LOGICAL, "", via="xor", operand="{arithmetic}::ones"),
         Operation("logical_and", _LOGICAL, settles=True),
         Operation("logical_or", _LOGICAL, settles=True),
-        Operation("logical_xor", _LOGICAL),
+        Operation("logical_xor", _LOGICAL, settles=True),
         Operation("logical_not", _LOGICAL, "", via="logical_xor", operand="1"),
         Operation("set_bit", _INTEGERS, "index", via="or", operand="{arithmetic}::bit(index)"),
         Operation(

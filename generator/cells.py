@@ -27,6 +27,8 @@ class Algorithm:
     instructions: tuple[Instruction, ...] = ()
     # It does compare-and-swap or exchange on 16 bytes.
     wide: bool = False
+    # It merges the operands of lanes by itself, so a reducer needn't.
+    merges_lanes: bool = False
 
     @property
     def needs(self) -> Needs:
@@ -36,12 +38,8 @@ class Algorithm:
     def global_only(self) -> bool:
         return any(instruction.global_only for instruction in self.instructions)
 
-    @property
-    def conditional(self) -> bool:
-        return self.global_only or self.needs != ALWAYS
 
-
-# Algorithms, best first. The last one works everywhere.
+# Algorithms, best first. The last one works everywhere; those before it, in global memory only.
 Ladder = tuple[Algorithm, ...]
 
 

@@ -12,9 +12,9 @@ class Needs:
 
     @property
     def condition(self) -> str:
-        """For `#if`; empty where it always holds."""
-        parts = [("CUSMITH_SM", self.sm), ("CUSMITH_TOOLKIT", self.toolkit)]
-        return " && ".join(f"{macro} >= {least}" for macro, least in parts if least)
+        """For `#if`. It never holds on the host."""
+        sm = f"CUSMITH_SM >= {self.sm}" if self.sm else "CUSMITH_SM"
+        return f"{sm} && CUSMITH_TOOLKIT >= {self.toolkit}" if self.toolkit else sm
 
 
 ALWAYS = Needs()
@@ -54,6 +54,15 @@ def _integer(operation: str, ptx_type: str, function: str = "", identity: str = 
     )
 
 
+def _half_add(half: str, needs: Needs) -> Instruction:
+    """Shared memory has only ptxas's loop, and 13.0 miscompiles that: if the operand is half of a
+    64-bit register, it takes the upper lane from the other half."""
+    name = f"{half}x2"
+    return Instruction(
+        f"add_{name}", f"add.noftz.{name}", 4, f"{name}::add", global_only=True, needs=needs
+    )
+
+
 def _half_extreme(operation: str, half: str) -> Instruction:
     """These skip a NaN and order -0 below +0, so they are fmin and fmax."""
     return Instruction(
@@ -73,10 +82,8 @@ def _by_cell() -> dict[tuple[str, str], Instruction]:
         ("u32", "dec"): _integer("dec", "u32"),
         ("f32", "add"): Instruction("add_f32", "add.f32", 4, "f32::add", flushes=True),
         ("f64", "add"): Instruction("add_f64", "add.f64", 8, "f64::add"),
-        ("f16x2", "add"): Instruction("add_f16x2", "add.noftz.f16x2", 4, "f16x2::add"),
-        ("bf16x2", "add"): Instruction(
-            "add_bf16x2", "add.noftz.bf16x2", 4, "bf16x2::add", needs=Needs(90)
-        ),
+        ("f16x2", "add"): _half_add("f16", ALWAYS),
+        ("bf16x2", "add"): _half_add("bf16", Needs(90)),
     }
     for bits in (32, 64):
         for name, letter in ((f"i{bits}", "s"), (f"u{bits}", "u")):

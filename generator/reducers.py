@@ -5,8 +5,6 @@ from .catalog import ARG_OPERATIONS, EXACT_SUM, OPERATIONS, TYPES, Type
 from .cells import Algorithm, Cell, Ladder, arithmetic, on_bool
 from .instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
 
-_TAKE_AND_PUT = "No instruction does this, so updaters exchange the value out, merge, and put it back."
-
 
 def plan_reducer(type_: Type, name: str) -> Cell:
     if name in ARG_OPERATIONS:
@@ -18,9 +16,11 @@ def plan_reducer(type_: Type, name: str) -> Cell:
         return Cell(type_, name, (Algorithm("stand-in", reason, "", used),))
 
     vector = VECTOR_INSTRUCTIONS.get((type_.part or type_.like, name))
-    if type_.size < 4:
-        return Cell(type_, name, _on_words(type_, name), plan_atomic(type_, name).ladder, vector)
-    return Cell(type_, name, _on_cells(type_, name), vector=vector)
+    if type_.size >= 4:
+        return Cell(type_, name, _on_cells(type_, name), vector=vector)
+    exact = plan_atomic(type_, name).ladder
+    words = _on_words(type_, name)
+    return Cell(type_, name, words or exact, exact if words else (), vector)
 
 
 def merge_function(type_: Type, name: str) -> str:
@@ -50,7 +50,8 @@ def _hardware(instruction: Instruction, reason: str) -> Algorithm:
 
 
 def _on_words(type_: Type, name: str) -> Ladder:
-    """For elements under 4 bytes. `operand` is a word whose other fields hold the identity."""
+    """For elements under 4 bytes. `operand` is a word whose other fields hold the identity.
+    Empty where the exact algorithm is as good."""
     base = on_bool(name) if type_.kind == "bool" else name
     merge = merge_function(type_, name)
     bits = f"detail::u{type_.size * 8}"
@@ -63,18 +64,37 @@ def _on_words(type_: Type, name: str) -> Ladder:
         call = f"detail::add_undoing_carries<detail::{add.name}, {bits}>(cell, operand)"
         return (Algorithm("stand-in", reason, call, (add,)),)
 
+    packed = _packed_halves(type_.like, name)
     if OPERATIONS[name].settles:
         reason = "A retry loop on the padded word, which only reads when nothing would change."
         call = f"detail::retry_if_changed<detail::each_field<{merge}>>(cell, operand, how)"
-        fallback = Algorithm("loop", reason, call)
-    else:
-        arguments = f"{merge}, {bits}, {identity(type_, name):#x}"
-        call = f"detail::take_and_put_fields<{arguments}>(cell, operand)"
-        fallback = Algorithm("loop", _TAKE_AND_PUT, call)
-    if packed := INSTRUCTIONS.get((f"{type_.like}x2", name)):
-        best = _hardware(packed, f"One {packed.ptx} on the padded word.")
-        return (best, fallback) if best.conditional else (best,)
-    return (fallback,)
+        return (*packed, Algorithm("loop", reason, call)) if packed else ()
+    # Merging even the identity would saturate an infinity, so padding can't be used.
+    if type_.like == "f8e5m2":
+        return ()
+    return (*packed, _take_and_put(f"detail::each_field<{merge}>", "detail::broadcast(identity())"))
+
+
+def _packed_halves(half: str, name: str) -> Ladder:
+    """The instruction for a word of two halves, if there is one."""
+    if instruction := INSTRUCTIONS.get((f"{half}x2", name)):
+        return (_hardware(instruction, f"One {instruction.ptx} on the word."),)
+    if instruction := INSTRUCTIONS.get((f"{half}x2", f"f{name}")):
+        reason = f"One {instruction.ptx} on the word, and an or.b32 to put back a NaN that it skips."
+        restore = INSTRUCTIONS["u32", "or"]
+        arguments = f"detail::{half}, detail::{instruction.name}, detail::{restore.name}"
+        call = f"detail::keeping_nans<{arguments}>(cell, operand)"
+        return (Algorithm("stand-in", reason, call, (instruction, restore)),)
+    return ()
+
+
+def _take_and_put(merge: str, identity_word: str, wide: bool = False) -> Algorithm:
+    reason = (
+        "No instruction does this. After one compare-and-swap, updaters exchange the value out, "
+        "merge it, and put it back."
+    )
+    call = f"detail::take_and_put<{merge}>(cell, operand, {identity_word})"
+    return Algorithm("loop", reason, call, wide=wide, merges_lanes=True)
 
 
 def _on_cells(type_: Type, name: str) -> Ladder:
@@ -89,12 +109,19 @@ def _on_cells(type_: Type, name: str) -> Ladder:
     if halved or (type_.size == 16 and name in ("and", "or", "xor")):
         half = INSTRUCTIONS[type_.part or "u64", name]
         call = f"detail::by_halves<detail::{half.name}>(cell, operand)"
-        return (Algorithm("stand-in", f"One {half.ptx} for each half.", call, (half,)),)
+        apart = Algorithm("stand-in", f"One {half.ptx} for each half.", call, (half,))
+        if vector := VECTOR_INSTRUCTIONS.get((type_.part, name)):
+            reason = f"One {vector.ptx.format(2)}, unless a part is below 2^-100."
+            arguments = f"detail::{vector.name}, detail::{half.name}"
+            call = f"detail::by_vector_or_halves<{arguments}>(cell, operand)"
+            return (Algorithm("stand-in", reason, call, (vector, half)), apart)
+        return (apart,)
 
     *best, last = plan_atomic(type_, name).ladder
     if last.method == "loop" and not OPERATIONS[name].settles:
-        call = f"detail::take_and_put<{merge}>(cell, operand, identity())"
-        last = Algorithm("loop", _TAKE_AND_PUT, call, wide=last.wide)
+        last = _take_and_put(merge, "identity()", last.wide)
+    if type_.kind == "pair" and name in ("min", "max"):
+        return (*_packed_halves(type_.part, name), last)
     return (*best, last)
 
 

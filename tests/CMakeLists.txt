@@ -1,0 +1,28 @@
+# Hand-written rows join the generated ones, over the same harness.
+target_sources(cusmith_matrix_tests PRIVATE
+  device/known_faults.cu device/cluster.cu device/host_threads.cpp)
+target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
+
+cusmith_add_library(custom_types CONFIG device/custom/config.yaml TESTS)
+target_include_directories(custom_types INTERFACE device/custom)
+target_compile_definitions(custom_types_tests PRIVATE CUSMITH_CHECKED)
+
+cusmith_add_library(fast_math CONFIG device/fast_math.yaml TESTS)
+target_compile_options(fast_math_tests PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>")
+target_compile_definitions(fast_math_tests PRIVATE
+  __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF2_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
+  __CUDA_NO_BFLOAT16_OPERATORS__ __CUDA_NO_BFLOAT162_OPERATORS__ __CUDA_NO_BFLOAT16_CONVERSIONS__)
+
+add_executable(broken_preconditions device/broken_preconditions.cu)
+target_link_libraries(broken_preconditions PRIVATE cusmith_matrix)
+target_compile_definitions(broken_preconditions PRIVATE CUSMITH_CHECKED)
+foreach(place host device)
+  add_test(NAME checked.${place} COMMAND broken_preconditions ${place})
+endforeach()
+if(NOT CUSMITH_REQUIRE_GPU)
+  set_tests_properties(checked.device PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+_cusmith_python(python "jinja2, yaml.cyaml, pytest" "Jinja2>=3.0" "PyYAML>=6.0" "pytest>=7")
+add_test(NAME generator COMMAND "${python}" -B -m pytest -q -p no:cacheprovider tests/unit
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

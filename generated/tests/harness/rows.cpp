@@ -25,8 +25,8 @@ void skip_unless_runnable(const row& subject) {
     SKIP("no GPU to run on");
   }
   if (subject.device_can != nullptr && !subject.device_can()) {
-    if (gpu_is_required()) FAIL("CUSMITH_REQUIRE_GPU is set, but 16-byte cells need sm_90");
-    SKIP("16-byte cells need sm_90 and CUDA 12.3");
+    if (gpu_is_required()) FAIL("CUSMITH_REQUIRE_GPU is set, but this needs sm_90 and CUDA 12.3");
+    SKIP("this needs sm_90 and CUDA 12.3");
   }
 }
 

@@ -55,10 +55,11 @@ CUSMITH_FUNCTION __nv_bfloat162 fetch_add(__nv_bfloat162* cell, __nv_bfloat162 o
     Options...) {
   const detail::fetching<Options...> how{};
 #if CUSMITH_SM >= 90
-  return detail::hardware<detail::add_bf16x2>(cell, operand, how);
-#else
-  return detail::retry<detail::bf16x2::add>(cell, operand, how);
+  if (detail::in_global(cell)) {
+    return detail::hardware<detail::add_bf16x2>(cell, operand, how);
+  }
 #endif
+  return detail::retry<detail::bf16x2::add>(cell, operand, how);
 }
 
 template <class... Options>
@@ -72,10 +73,11 @@ CUSMITH_FUNCTION __nv_bfloat162 fetch_sub(__nv_bfloat162* cell, __nv_bfloat162 o
     Options...) {
   const detail::fetching<Options...> how{};
 #if CUSMITH_SM >= 90
-  return detail::hardware<detail::add_bf16x2>(cell, detail::bf16x2::negate(operand), how);
-#else
-  return detail::retry<detail::bf16x2::add>(cell, detail::bf16x2::negate(operand), how);
+  if (detail::in_global(cell)) {
+    return detail::hardware<detail::add_bf16x2>(cell, detail::bf16x2::negate(operand), how);
+  }
 #endif
+  return detail::retry<detail::bf16x2::add>(cell, detail::bf16x2::negate(operand), how);
 }
 
 template <class... Options>

@@ -53,7 +53,12 @@ CUSMITH_FUNCTION __half2 fetch_update(__half2* cell, Function function, Options.
 template <class... Options>
 CUSMITH_FUNCTION __half2 fetch_add(__half2* cell, __half2 operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::hardware<detail::add_f16x2>(cell, operand, how);
+#if CUSMITH_SM
+  if (detail::in_global(cell)) {
+    return detail::hardware<detail::add_f16x2>(cell, operand, how);
+  }
+#endif
+  return detail::retry<detail::f16x2::add>(cell, operand, how);
 }
 
 template <class... Options>
@@ -65,7 +70,12 @@ CUSMITH_FUNCTION void add(__half2* cell, __half2 operand, Options...) {
 template <class... Options>
 CUSMITH_FUNCTION __half2 fetch_sub(__half2* cell, __half2 operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::hardware<detail::add_f16x2>(cell, detail::f16x2::negate(operand), how);
+#if CUSMITH_SM
+  if (detail::in_global(cell)) {
+    return detail::hardware<detail::add_f16x2>(cell, detail::f16x2::negate(operand), how);
+  }
+#endif
+  return detail::retry<detail::f16x2::add>(cell, detail::f16x2::negate(operand), how);
 }
 
 template <class... Options>

@@ -211,12 +211,13 @@ CUSMITH_FUNCTION void logical_or(__int128_t* cell, detail::whole<__int128_t> ope
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION __int128_t fetch_logical_xor(__int128_t* cell, detail::whole<__int128_t> operand,
     Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<__int128_t>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<__int128_t>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -225,11 +226,11 @@ CUSMITH_FUNCTION void logical_xor(__int128_t* cell, detail::whole<__int128_t> op
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION __int128_t fetch_logical_not(__int128_t* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<__int128_t>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<__int128_t>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -199,11 +199,12 @@ CUSMITH_FUNCTION void logical_or(short* cell, detail::whole<short> operand, Opti
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION short fetch_logical_xor(short* cell, detail::whole<short> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<short>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<short>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -212,11 +213,11 @@ CUSMITH_FUNCTION void logical_xor(short* cell, detail::whole<short> operand, Opt
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION short fetch_logical_not(short* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<short>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<short>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -207,12 +207,13 @@ CUSMITH_FUNCTION void logical_or(long long* cell, detail::whole<long long> opera
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION long long fetch_logical_xor(long long* cell, detail::whole<long long> operand,
     Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<long long>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<long long>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -221,11 +222,11 @@ CUSMITH_FUNCTION void logical_xor(long long* cell, detail::whole<long long> oper
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION long long fetch_logical_not(long long* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<long long>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<long long>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>
@@ -465,11 +466,12 @@ CUSMITH_FUNCTION void logical_or(long* cell, detail::whole<long> operand, Option
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION long fetch_logical_xor(long* cell, detail::whole<long> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<long long>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<long long>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -478,11 +480,11 @@ CUSMITH_FUNCTION void logical_xor(long* cell, detail::whole<long> operand, Optio
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION long fetch_logical_not(long* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<long long>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<long long>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -212,12 +212,13 @@ CUSMITH_FUNCTION void logical_or(signed char* cell, detail::whole<signed char> o
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION signed char fetch_logical_xor(signed char* cell,
     detail::whole<signed char> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<signed char>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<signed char>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -227,11 +228,11 @@ CUSMITH_FUNCTION void logical_xor(signed char* cell, detail::whole<signed char> 
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION signed char fetch_logical_not(signed char* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<signed char>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<signed char>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>
@@ -480,11 +481,12 @@ CUSMITH_FUNCTION void logical_or(char* cell, detail::whole<char> operand, Option
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION char fetch_logical_xor(char* cell, detail::whole<char> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<signed char>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<signed char>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -493,11 +495,11 @@ CUSMITH_FUNCTION void logical_xor(char* cell, detail::whole<char> operand, Optio
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION char fetch_logical_not(char* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<signed char>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<signed char>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -213,12 +213,13 @@ CUSMITH_FUNCTION void logical_or(__uint128_t* cell, detail::whole<__uint128_t> o
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION __uint128_t fetch_logical_xor(__uint128_t* cell,
     detail::whole<__uint128_t> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<__uint128_t>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<__uint128_t>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -228,11 +229,11 @@ CUSMITH_FUNCTION void logical_xor(__uint128_t* cell, detail::whole<__uint128_t> 
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION __uint128_t fetch_logical_not(__uint128_t* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<__uint128_t>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<__uint128_t>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -218,12 +218,13 @@ CUSMITH_FUNCTION void logical_or(unsigned short* cell, detail::whole<unsigned sh
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned short fetch_logical_xor(unsigned short* cell,
     detail::whole<unsigned short> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned short>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<unsigned short>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -233,11 +234,11 @@ CUSMITH_FUNCTION void logical_xor(unsigned short* cell, detail::whole<unsigned s
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned short fetch_logical_not(unsigned short* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned short>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<unsigned short>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

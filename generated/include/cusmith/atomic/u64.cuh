@@ -224,12 +224,14 @@ CUSMITH_FUNCTION void logical_or(unsigned long long* cell,
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned long long fetch_logical_xor(unsigned long long* cell,
     detail::whole<unsigned long long> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned long long>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<unsigned long long>::logical_xor>(cell, operand,
+      how);
 }
 
 template <class... Options>
@@ -239,11 +241,11 @@ CUSMITH_FUNCTION void logical_xor(unsigned long long* cell,
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned long long fetch_logical_not(unsigned long long* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned long long>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<unsigned long long>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>
@@ -510,12 +512,14 @@ CUSMITH_FUNCTION void logical_or(unsigned long* cell, detail::whole<unsigned lon
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned long fetch_logical_xor(unsigned long* cell,
     detail::whole<unsigned long> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned long long>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<unsigned long long>::logical_xor>(cell, operand,
+      how);
 }
 
 template <class... Options>
@@ -525,11 +529,11 @@ CUSMITH_FUNCTION void logical_xor(unsigned long* cell, detail::whole<unsigned lo
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned long fetch_logical_not(unsigned long* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned long long>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<unsigned long long>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -216,12 +216,13 @@ CUSMITH_FUNCTION void logical_or(unsigned char* cell, detail::whole<unsigned cha
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned char fetch_logical_xor(unsigned char* cell,
     detail::whole<unsigned char> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned char>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<unsigned char>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -231,11 +232,11 @@ CUSMITH_FUNCTION void logical_xor(unsigned char* cell, detail::whole<unsigned ch
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION unsigned char fetch_logical_not(unsigned char* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned char>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<unsigned char>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>
@@ -485,11 +486,12 @@ CUSMITH_FUNCTION void logical_or(char* cell, detail::whole<char> operand, Option
   atomic::fetch_logical_or(cell, operand, detail::discarding<Options...>{});
 }
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION char fetch_logical_xor(char* cell, detail::whole<char> operand, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned char>::logical_xor>(cell, operand, how);
+  return detail::retry_if_changed<detail::integer<unsigned char>::logical_xor>(cell, operand, how);
 }
 
 template <class... Options>
@@ -498,11 +500,11 @@ CUSMITH_FUNCTION void logical_xor(char* cell, detail::whole<char> operand, Optio
 }
 
 /// Done as `logical_xor`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <class... Options>
 CUSMITH_FUNCTION char fetch_logical_not(char* cell, Options...) {
   const detail::fetching<Options...> how{};
-  return detail::retry<detail::integer<unsigned char>::logical_xor>(cell, 1, how);
+  return detail::retry_if_changed<detail::integer<unsigned char>::logical_xor>(cell, 1, how);
 }
 
 template <class... Options>

@@ -45,7 +45,13 @@ struct integer {
   CUSMITH_FUNCTION static T all_but_bit(u32 index) { return T(~bit(index)); }
   CUSMITH_FUNCTION static T bit(u32 index) {
     CUSMITH_REQUIRE(index < width, "the bit's index is outside the cell");
-    return T(wrapping{1} << index % width);
+    if constexpr (width == 128) {
+      // nvcc 13.0 turns the complement of a 128-bit shift into a rotation, and gets that wrong.
+      const u64 half = u64{1} << index % 64;
+      return T(index % width < 64 ? join(half, 0) : join(0, half));
+    } else {
+      return T(wrapping{1} << index % width);
+    }
   }
 
   /// An unsigned key in the values' order, and its inverse.

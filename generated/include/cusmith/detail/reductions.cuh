@@ -12,35 +12,33 @@ namespace cusmith::detail {
 using fetch = access<true>;
 using discard = access<false>;
 
-/// For an operation that hardware lacks. The cell is emptied (left at the identity), merged in a
-/// register, and put back; whatever the put displaces is merged in the same way. A displaced value
-/// means that the next take merges two values into one, so the work is linear in the updates, where
-/// a compare-and-swap loop's is quadratic.
-template <auto Merge, auto Rejoin = Merge, class T>
+/// For an operation that hardware lacks. If one compare-and-swap fails, the cell is emptied (left at
+/// the identity), merged in a register, and put back; whatever the put displaces is merged in the
+/// same way. A displaced value means that the next take merges two values into one, so the work is
+/// linear in the updates, where a compare-and-swap loop's is quadratic.
+template <auto Merge, class T>
 CUSMITH_FUNCTION void take_and_put(T* cell, same<T> operand, word_of<T> identity) {
   auto* const word = word_at(cell);
+  const auto seen = peek_word(word);
   auto value = to_word(operand);
   if (!combine_lanes<Merge>(word, value)) return;
-  value = exchange_word<fetch>(word, apply<Merge>(exchange_word<fetch>(word, identity), value));
-  while (value != identity) {
+  if (compare_and_swap_word<fetch>(word, seen, apply<Merge>(seen, value)) == seen) return;
+  do {
     const auto taken = exchange_word<fetch>(word, identity);
-    value = exchange_word<fetch>(word, taken == identity ? value : apply<Rejoin>(taken, value));
-  }
+    value = exchange_word<fetch>(word, taken == identity ? value : apply<Merge>(taken, value));
+  } while (value != identity);
 }
 
-/// Merging with padding, or with an emptied field, must keep every bit: even adding -0 would
-/// saturate an fp8 infinity that nobody updates.
-template <auto Merge, class Bits, Bits Identity>
-struct padded_merge {
-  CUSMITH_FUNCTION static Bits merge(Bits a, Bits b) { return b == Identity ? a : apply<Merge>(a, b); }
-  CUSMITH_FUNCTION static Bits rejoin(Bits a, Bits b) { return a == Identity ? b : merge(a, b); }
-};
-
-/// The same for all the narrow cells of a word.
-template <auto Merge, class Bits, Bits Identity>
-CUSMITH_FUNCTION void take_and_put_fields(u32* word, u32 operands) {
-  using padded = padded_merge<Merge, Bits, Identity>;
-  take_and_put<each_field<padded::merge>, each_field<padded::rejoin>>(word, operands, broadcast(Identity));
+/// Min or max of two halves by the instruction that skips NaNs. Whoever brings or displaces a NaN
+/// writes one afterwards, so the last write to such a half is a NaN.
+template <class Half, class Instruction, class Or, class T>
+CUSMITH_FUNCTION void keeping_nans(T* cell, same<T> operand) {
+  const u32 operands = to_word(operand);
+  const u32 old = modify_word<Instruction, fetch>(word_at(cell), operands);
+  // A magnitude above infinity's carries into its half's sign bit.
+  constexpr u32 headroom = broadcast(u16(0x7FFF - Half::largest));
+  const u32 nans = (((old & 0x7FFF7FFF) + headroom) | ((operands & 0x7FFF7FFF) + headroom)) & 0x80008000;
+  if (nans != 0) modify_word<Or, discard>(word_at(cell), nans - (nans >> 15));
 }
 
 /// One vector instruction, atomic element by element. False where there is none, which is outside
@@ -83,7 +81,8 @@ CUSMITH_FUNCTION void by_sign(T* cell, same<T> operand) {
   auto* const word = word_at(cell);
   auto bits = to_word(operand);
   const auto seen = peek_word(word);
-  if (Merge(seen, bits) == seen) return;
+  const auto merged = Merge(seen, bits);
+  if (merged == seen || (Float::is_nan(merged) && Float::is_nan(seen))) return;
   // Only fmin and fmax get here with a stored NaN. If the swap fails, a number has replaced it.
   if (Float::is_nan(seen) && compare_and_swap_word<fetch>(word, seen, bits) == seen) return;
   if (Float::is_nan(bits)) bits = WinningNan;
@@ -118,6 +117,14 @@ CUSMITH_FUNCTION void by_halves(T* cell, same<T> operand) {
   };
   update(reinterpret_cast<half*>(cell), parts.low);
   update(reinterpret_cast<half*>(cell) + 1, parts.high);
+}
+
+/// The same, by one vector instruction where that is exact.
+template <class Vector, class Instruction, class T>
+CUSMITH_FUNCTION void by_vector_or_halves(T* cell, same<T> operand) {
+  if (!vector_reduce<Vector>(cell, same_bits<chunk<sizeof(T)>>(operand))) {
+    by_halves<Instruction>(cell, operand);
+  }
 }
 
 }  // namespace cusmith::detail

@@ -13,6 +13,7 @@
 #include "../detail/instructions/fmin_bf16_vector.cuh"
 #include "../detail/instructions/fmin_bf16x2.cuh"
 #include "../detail/instructions/max_u64.cuh"
+#include "../detail/instructions/or_b32.cuh"
 #include "../detail/reducer.cuh"
 #include "../detail/small_floats.cuh"
 
@@ -23,19 +24,23 @@ namespace detail {
 template <>
 struct reduction<op::add, __nv_bfloat16> {
   using operand_type = __nv_bfloat16;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<bf16::add>(a, b);
   }
 
-  /// One add.noftz.bf16x2 on the padded word.
+  /// One add.noftz.bf16x2 on the word.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
 #if CUSMITH_SM >= 90
-    hardware<add_bf16x2>(cell, operand, discard{});
-#else
-    take_and_put_fields<bf16::add, u16, 0x8000>(cell, operand);
+    if (in_global(cell)) {
+      hardware<add_bf16x2>(cell, operand, discard{});
+      return;
+    }
 #endif
+    take_and_put<each_field<bf16::add>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -54,15 +59,18 @@ struct reduction<op::add, __nv_bfloat16> {
 template <>
 struct reduction<op::mul, __nv_bfloat16> {
   using operand_type = __nv_bfloat16;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x3f80; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<bf16::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<bf16::mul, u16, 0x3f80>(cell, operand);
+    take_and_put<each_field<bf16::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -74,14 +82,22 @@ struct reduction<op::mul, __nv_bfloat16> {
 template <>
 struct reduction<op::min, __nv_bfloat16> {
   using operand_type = __nv_bfloat16;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7f80; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<bf16::min>(a, b);
   }
 
-  /// A retry loop on the padded word, which only reads when nothing would change.
+  /// One min.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<bf16, fmin_bf16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<each_field<bf16::min>>(cell, operand, discard{});
   }
 
@@ -95,14 +111,22 @@ struct reduction<op::min, __nv_bfloat16> {
 template <>
 struct reduction<op::max, __nv_bfloat16> {
   using operand_type = __nv_bfloat16;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xff80; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<bf16::max>(a, b);
   }
 
-  /// A retry loop on the padded word, which only reads when nothing would change.
+  /// One max.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<bf16, fmax_bf16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<each_field<bf16::max>>(cell, operand, discard{});
   }
 
@@ -116,13 +140,15 @@ struct reduction<op::max, __nv_bfloat16> {
 template <>
 struct reduction<op::fmin, __nv_bfloat16> {
   using operand_type = __nv_bfloat16;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<bf16::fmin>(a, b);
   }
 
-  /// One min.noftz.v2.bf16 on the padded word.
+  /// One min.noftz.v2.bf16 on the word.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
 #if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
     if (in_global(cell)) {
@@ -150,13 +176,15 @@ struct reduction<op::fmin, __nv_bfloat16> {
 template <>
 struct reduction<op::fmax, __nv_bfloat16> {
   using operand_type = __nv_bfloat16;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<bf16::fmax>(a, b);
   }
 
-  /// One max.noftz.v2.bf16 on the padded word.
+  /// One max.noftz.v2.bf16 on the word.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
 #if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
     if (in_global(cell)) {

@@ -11,6 +11,7 @@
 #include "../detail/instructions/fmax_bf16x2.cuh"
 #include "../detail/instructions/fmin_bf16_vector.cuh"
 #include "../detail/instructions/fmin_bf16x2.cuh"
+#include "../detail/instructions/or_b32.cuh"
 #include "../detail/reducer.cuh"
 #include "../detail/small_floats.cuh"
 
@@ -21,6 +22,8 @@ namespace detail {
 template <>
 struct reduction<op::add, __nv_bfloat162> {
   using operand_type = __nv_bfloat162;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -30,10 +33,12 @@ struct reduction<op::add, __nv_bfloat162> {
   /// One hardware instruction, add.noftz.bf16x2.
   CUSMITH_FUNCTION static void update(__nv_bfloat162* cell, __nv_bfloat162 operand) {
 #if CUSMITH_SM >= 90
-    hardware<add_bf16x2>(cell, operand, discard{});
-#else
-    take_and_put<bf16x2::add>(cell, operand, identity());
+    if (in_global(cell)) {
+      hardware<add_bf16x2>(cell, operand, discard{});
+      return;
+    }
 #endif
+    take_and_put<bf16x2::add>(cell, operand, identity());
   }
 
 #if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
@@ -47,13 +52,16 @@ struct reduction<op::add, __nv_bfloat162> {
 template <>
 struct reduction<op::mul, __nv_bfloat162> {
   using operand_type = __nv_bfloat162;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x3f803f80; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<bf16x2::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(__nv_bfloat162* cell, __nv_bfloat162 operand) {
     take_and_put<bf16x2::mul>(cell, operand, identity());
   }
@@ -62,15 +70,22 @@ struct reduction<op::mul, __nv_bfloat162> {
 template <>
 struct reduction<op::min, __nv_bfloat162> {
   using operand_type = __nv_bfloat162;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7f807f80; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<bf16x2::min>(a, b);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// One min.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update(__nv_bfloat162* cell, __nv_bfloat162 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<bf16, fmin_bf16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<bf16x2::min>(cell, operand, discard{});
   }
 };
@@ -78,15 +93,22 @@ struct reduction<op::min, __nv_bfloat162> {
 template <>
 struct reduction<op::max, __nv_bfloat162> {
   using operand_type = __nv_bfloat162;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xff80ff80; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<bf16x2::max>(a, b);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// One max.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update(__nv_bfloat162* cell, __nv_bfloat162 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<bf16, fmax_bf16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<bf16x2::max>(cell, operand, discard{});
   }
 };
@@ -94,6 +116,8 @@ struct reduction<op::max, __nv_bfloat162> {
 template <>
 struct reduction<op::fmin, __nv_bfloat162> {
   using operand_type = __nv_bfloat162;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -122,6 +146,8 @@ struct reduction<op::fmin, __nv_bfloat162> {
 template <>
 struct reduction<op::fmax, __nv_bfloat162> {
   using operand_type = __nv_bfloat162;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {

@@ -16,6 +16,8 @@ namespace detail {
 template <>
 struct reduction<op::add, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -36,6 +38,8 @@ struct reduction<op::add, bool> {
 template <>
 struct reduction<op::mul, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -56,6 +60,8 @@ struct reduction<op::mul, bool> {
 template <>
 struct reduction<op::min, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -76,6 +82,8 @@ struct reduction<op::min, bool> {
 template <>
 struct reduction<op::max, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -96,6 +104,8 @@ struct reduction<op::max, bool> {
 template <>
 struct reduction<op::bit_and, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -116,6 +126,8 @@ struct reduction<op::bit_and, bool> {
 template <>
 struct reduction<op::bit_or, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -136,6 +148,8 @@ struct reduction<op::bit_or, bool> {
 template <>
 struct reduction<op::bit_xor, bool> {
   using operand_type = whole<bool>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {

@@ -18,6 +18,8 @@ namespace detail {
 template <>
 struct reduction<op::add, double2> {
   using operand_type = double2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x8000000000000000, 0x8000000000000000); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
@@ -33,13 +35,16 @@ struct reduction<op::add, double2> {
 template <>
 struct reduction<op::mul, double2> {
   using operand_type = double2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
     return apply<c128::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(double2* cell, double2 operand) {
     take_and_put<c128::mul>(cell, operand, identity());
   }

@@ -19,14 +19,22 @@ namespace detail {
 template <>
 struct reduction<op::add, float2> {
   using operand_type = float2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x8000000080000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<c64::add>(a, b);
   }
 
-  /// One add.f32 for each half.
+  /// One add.v2.f32, unless a part is below 2^-100.
   CUSMITH_FUNCTION static void update(float2* cell, float2 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      by_vector_or_halves<add_f32_vector, add_f32>(cell, operand);
+      return;
+    }
+#endif
     by_halves<add_f32>(cell, operand);
   }
 
@@ -41,13 +49,16 @@ struct reduction<op::add, float2> {
 template <>
 struct reduction<op::mul, float2> {
   using operand_type = float2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x3f800000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<c64::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(float2* cell, float2 operand) {
     take_and_put<c64::mul>(cell, operand, identity());
   }

@@ -13,6 +13,7 @@
 #include "../detail/instructions/fmin_f16_vector.cuh"
 #include "../detail/instructions/fmin_f16x2.cuh"
 #include "../detail/instructions/max_u64.cuh"
+#include "../detail/instructions/or_b32.cuh"
 #include "../detail/reducer.cuh"
 #include "../detail/small_floats.cuh"
 
@@ -23,15 +24,23 @@ namespace detail {
 template <>
 struct reduction<op::add, __half> {
   using operand_type = __half;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<f16::add>(a, b);
   }
 
-  /// One add.noftz.f16x2 on the padded word.
+  /// One add.noftz.f16x2 on the word.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    hardware<add_f16x2>(cell, operand, discard{});
+#if CUSMITH_SM
+    if (in_global(cell)) {
+      hardware<add_f16x2>(cell, operand, discard{});
+      return;
+    }
+#endif
+    take_and_put<each_field<f16::add>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -50,15 +59,18 @@ struct reduction<op::add, __half> {
 template <>
 struct reduction<op::mul, __half> {
   using operand_type = __half;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x3c00; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<f16::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<f16::mul, u16, 0x3c00>(cell, operand);
+    take_and_put<each_field<f16::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -70,14 +82,22 @@ struct reduction<op::mul, __half> {
 template <>
 struct reduction<op::min, __half> {
   using operand_type = __half;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7c00; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<f16::min>(a, b);
   }
 
-  /// A retry loop on the padded word, which only reads when nothing would change.
+  /// One min.noftz.v2.f16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<f16, fmin_f16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<each_field<f16::min>>(cell, operand, discard{});
   }
 
@@ -91,14 +111,22 @@ struct reduction<op::min, __half> {
 template <>
 struct reduction<op::max, __half> {
   using operand_type = __half;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xfc00; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<f16::max>(a, b);
   }
 
-  /// A retry loop on the padded word, which only reads when nothing would change.
+  /// One max.noftz.v2.f16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<f16, fmax_f16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<each_field<f16::max>>(cell, operand, discard{});
   }
 
@@ -112,13 +140,15 @@ struct reduction<op::max, __half> {
 template <>
 struct reduction<op::fmin, __half> {
   using operand_type = __half;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<f16::fmin>(a, b);
   }
 
-  /// One min.noftz.v2.f16 on the padded word.
+  /// One min.noftz.v2.f16 on the word.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
 #if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
     if (in_global(cell)) {
@@ -146,13 +176,15 @@ struct reduction<op::fmin, __half> {
 template <>
 struct reduction<op::fmax, __half> {
   using operand_type = __half;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<f16::fmax>(a, b);
   }
 
-  /// One max.noftz.v2.f16 on the padded word.
+  /// One max.noftz.v2.f16 on the word.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
 #if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
     if (in_global(cell)) {

@@ -11,6 +11,7 @@
 #include "../detail/instructions/fmax_f16x2.cuh"
 #include "../detail/instructions/fmin_f16_vector.cuh"
 #include "../detail/instructions/fmin_f16x2.cuh"
+#include "../detail/instructions/or_b32.cuh"
 #include "../detail/reducer.cuh"
 #include "../detail/small_floats.cuh"
 
@@ -21,6 +22,8 @@ namespace detail {
 template <>
 struct reduction<op::add, __half2> {
   using operand_type = __half2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -29,7 +32,13 @@ struct reduction<op::add, __half2> {
 
   /// One hardware instruction, add.noftz.f16x2.
   CUSMITH_FUNCTION static void update(__half2* cell, __half2 operand) {
-    hardware<add_f16x2>(cell, operand, discard{});
+#if CUSMITH_SM
+    if (in_global(cell)) {
+      hardware<add_f16x2>(cell, operand, discard{});
+      return;
+    }
+#endif
+    take_and_put<f16x2::add>(cell, operand, identity());
   }
 
 #if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
@@ -43,13 +52,16 @@ struct reduction<op::add, __half2> {
 template <>
 struct reduction<op::mul, __half2> {
   using operand_type = __half2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x3c003c00; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<f16x2::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(__half2* cell, __half2 operand) {
     take_and_put<f16x2::mul>(cell, operand, identity());
   }
@@ -58,15 +70,22 @@ struct reduction<op::mul, __half2> {
 template <>
 struct reduction<op::min, __half2> {
   using operand_type = __half2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7c007c00; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<f16x2::min>(a, b);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// One min.noftz.v2.f16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update(__half2* cell, __half2 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<f16, fmin_f16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<f16x2::min>(cell, operand, discard{});
   }
 };
@@ -74,15 +93,22 @@ struct reduction<op::min, __half2> {
 template <>
 struct reduction<op::max, __half2> {
   using operand_type = __half2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xfc00fc00; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<f16x2::max>(a, b);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// One max.noftz.v2.f16 on the word, and an or.b32 to put back a NaN that it skips.
   CUSMITH_FUNCTION static void update(__half2* cell, __half2 operand) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201
+    if (in_global(cell)) {
+      keeping_nans<f16, fmax_f16x2, or_b32>(cell, operand);
+      return;
+    }
+#endif
     retry_if_changed<f16x2::max>(cell, operand, discard{});
   }
 };
@@ -90,6 +116,8 @@ struct reduction<op::max, __half2> {
 template <>
 struct reduction<op::fmin, __half2> {
   using operand_type = __half2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -118,6 +146,8 @@ struct reduction<op::fmin, __half2> {
 template <>
 struct reduction<op::fmax, __half2> {
   using operand_type = __half2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {

@@ -24,6 +24,8 @@ namespace detail {
 template <>
 struct reduction<op::add, float> {
   using operand_type = float;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -47,13 +49,16 @@ struct reduction<op::add, float> {
 template <>
 struct reduction<op::mul, float> {
   using operand_type = float;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<f32::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(float* cell, float operand) {
     take_and_put<f32::mul>(cell, operand, identity());
   }
@@ -62,6 +67,8 @@ struct reduction<op::mul, float> {
 template <>
 struct reduction<op::min, float> {
   using operand_type = float;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -77,6 +84,8 @@ struct reduction<op::min, float> {
 template <>
 struct reduction<op::max, float> {
   using operand_type = float;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -92,6 +101,8 @@ struct reduction<op::max, float> {
 template <>
 struct reduction<op::fmin, float> {
   using operand_type = float;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -107,6 +118,8 @@ struct reduction<op::fmin, float> {
 template <>
 struct reduction<op::fmax, float> {
   using operand_type = float;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {

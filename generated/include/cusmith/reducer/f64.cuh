@@ -18,6 +18,8 @@ namespace detail {
 template <>
 struct reduction<op::add, double> {
   using operand_type = double;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -33,13 +35,16 @@ struct reduction<op::add, double> {
 template <>
 struct reduction<op::mul, double> {
   using operand_type = double;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x3ff0000000000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<f64::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(double* cell, double operand) {
     take_and_put<f64::mul>(cell, operand, identity());
   }
@@ -48,6 +53,8 @@ struct reduction<op::mul, double> {
 template <>
 struct reduction<op::min, double> {
   using operand_type = double;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x7ff0000000000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -63,6 +70,8 @@ struct reduction<op::min, double> {
 template <>
 struct reduction<op::max, double> {
   using operand_type = double;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xfff0000000000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -78,6 +87,8 @@ struct reduction<op::max, double> {
 template <>
 struct reduction<op::fmin, double> {
   using operand_type = double;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -93,6 +104,8 @@ struct reduction<op::fmin, double> {
 template <>
 struct reduction<op::fmax, double> {
   using operand_type = double;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {

@@ -17,15 +17,18 @@ namespace detail {
 template <>
 struct reduction<op::add, __nv_fp8_e4m3> {
   using operand_type = __nv_fp8_e4m3;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x80; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e4m3::add>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<f8e4m3::add, u8, 0x80>(cell, operand);
+    take_and_put<each_field<f8e4m3::add>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -37,15 +40,18 @@ struct reduction<op::add, __nv_fp8_e4m3> {
 template <>
 struct reduction<op::mul, __nv_fp8_e4m3> {
   using operand_type = __nv_fp8_e4m3;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x38; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e4m3::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<f8e4m3::mul, u8, 0x38>(cell, operand);
+    take_and_put<each_field<f8e4m3::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -57,15 +63,12 @@ struct reduction<op::mul, __nv_fp8_e4m3> {
 template <>
 struct reduction<op::min, __nv_fp8_e4m3> {
   using operand_type = __nv_fp8_e4m3;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7e; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e4m3::min>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e4m3::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -78,15 +81,12 @@ struct reduction<op::min, __nv_fp8_e4m3> {
 template <>
 struct reduction<op::max, __nv_fp8_e4m3> {
   using operand_type = __nv_fp8_e4m3;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xfe; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e4m3::max>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e4m3::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -99,15 +99,12 @@ struct reduction<op::max, __nv_fp8_e4m3> {
 template <>
 struct reduction<op::fmin, __nv_fp8_e4m3> {
   using operand_type = __nv_fp8_e4m3;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e4m3::fmin>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e4m3::fmin>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -120,15 +117,12 @@ struct reduction<op::fmin, __nv_fp8_e4m3> {
 template <>
 struct reduction<op::fmax, __nv_fp8_e4m3> {
   using operand_type = __nv_fp8_e4m3;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e4m3::fmax>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e4m3::fmax>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only

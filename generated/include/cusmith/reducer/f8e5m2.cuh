@@ -17,15 +17,12 @@ namespace detail {
 template <>
 struct reduction<op::add, __nv_fp8_e5m2> {
   using operand_type = __nv_fp8_e5m2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x80; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e5m2::add>(a, b);
-  }
-
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<f8e5m2::add, u8, 0x80>(cell, operand);
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -37,15 +34,12 @@ struct reduction<op::add, __nv_fp8_e5m2> {
 template <>
 struct reduction<op::mul, __nv_fp8_e5m2> {
   using operand_type = __nv_fp8_e5m2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x3c; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e5m2::mul>(a, b);
-  }
-
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<f8e5m2::mul, u8, 0x3c>(cell, operand);
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -57,15 +51,12 @@ struct reduction<op::mul, __nv_fp8_e5m2> {
 template <>
 struct reduction<op::min, __nv_fp8_e5m2> {
   using operand_type = __nv_fp8_e5m2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7c; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e5m2::min>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e5m2::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -78,15 +69,12 @@ struct reduction<op::min, __nv_fp8_e5m2> {
 template <>
 struct reduction<op::max, __nv_fp8_e5m2> {
   using operand_type = __nv_fp8_e5m2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xfc; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e5m2::max>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e5m2::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -99,15 +87,12 @@ struct reduction<op::max, __nv_fp8_e5m2> {
 template <>
 struct reduction<op::fmin, __nv_fp8_e5m2> {
   using operand_type = __nv_fp8_e5m2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e5m2::fmin>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e5m2::fmin>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -120,15 +105,12 @@ struct reduction<op::fmin, __nv_fp8_e5m2> {
 template <>
 struct reduction<op::fmax, __nv_fp8_e5m2> {
   using operand_type = __nv_fp8_e5m2;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<f8e5m2::fmax>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<f8e5m2::fmax>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only

@@ -19,6 +19,8 @@ namespace detail {
 template <>
 struct reduction<op::add, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
@@ -39,15 +41,18 @@ struct reduction<op::add, short> {
 template <>
 struct reduction<op::mul, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x1; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<short>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<integer<short>::mul, u16, 0x1>(cell, operand);
+    take_and_put<each_field<integer<short>::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -59,15 +64,12 @@ struct reduction<op::mul, short> {
 template <>
 struct reduction<op::min, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<short>::min>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<short>::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -80,15 +82,12 @@ struct reduction<op::min, short> {
 template <>
 struct reduction<op::max, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<short>::max>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<short>::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -101,6 +100,8 @@ struct reduction<op::max, short> {
 template <>
 struct reduction<op::bit_and, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
@@ -122,6 +123,8 @@ struct reduction<op::bit_and, short> {
 template <>
 struct reduction<op::bit_or, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
@@ -143,6 +146,8 @@ struct reduction<op::bit_or, short> {
 template <>
 struct reduction<op::bit_xor, short> {
   using operand_type = whole<short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {

@@ -19,6 +19,8 @@ namespace detail {
 template <>
 struct reduction<op::add, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -34,13 +36,16 @@ struct reduction<op::add, long long> {
 template <>
 struct reduction<op::mul, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x1; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<integer<long long>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(long long* cell, long long operand) {
     take_and_put<integer<long long>::mul>(cell, operand, identity());
   }
@@ -49,6 +54,8 @@ struct reduction<op::mul, long long> {
 template <>
 struct reduction<op::min, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -64,6 +71,8 @@ struct reduction<op::min, long long> {
 template <>
 struct reduction<op::max, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -79,6 +88,8 @@ struct reduction<op::max, long long> {
 template <>
 struct reduction<op::bit_and, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -94,6 +105,8 @@ struct reduction<op::bit_and, long long> {
 template <>
 struct reduction<op::bit_or, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -109,6 +122,8 @@ struct reduction<op::bit_or, long long> {
 template <>
 struct reduction<op::bit_xor, long long> {
   using operand_type = whole<long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -128,6 +143,8 @@ namespace detail {
 template <>
 struct reduction<op::add, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -143,13 +160,16 @@ struct reduction<op::add, long> {
 template <>
 struct reduction<op::mul, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x1; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<integer<long long>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(long* cell, long operand) {
     take_and_put<integer<long long>::mul>(cell, operand, identity());
   }
@@ -158,6 +178,8 @@ struct reduction<op::mul, long> {
 template <>
 struct reduction<op::min, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -173,6 +195,8 @@ struct reduction<op::min, long> {
 template <>
 struct reduction<op::max, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -188,6 +212,8 @@ struct reduction<op::max, long> {
 template <>
 struct reduction<op::bit_and, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -203,6 +229,8 @@ struct reduction<op::bit_and, long> {
 template <>
 struct reduction<op::bit_or, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -218,6 +246,8 @@ struct reduction<op::bit_or, long> {
 template <>
 struct reduction<op::bit_xor, long> {
   using operand_type = whole<long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {

@@ -17,6 +17,8 @@ namespace detail {
 template <>
 struct reduction<op::add, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
@@ -32,13 +34,16 @@ struct reduction<op::add, __uint128_t> {
 template <>
 struct reduction<op::mul, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x1, 0x0); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
     return apply<integer<__uint128_t>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(__uint128_t* cell, __uint128_t operand) {
     take_and_put<integer<__uint128_t>::mul>(cell, operand, identity());
   }
@@ -47,6 +52,8 @@ struct reduction<op::mul, __uint128_t> {
 template <>
 struct reduction<op::min, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0xffffffffffffffff); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
@@ -63,6 +70,8 @@ struct reduction<op::min, __uint128_t> {
 template <>
 struct reduction<op::max, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
@@ -79,6 +88,8 @@ struct reduction<op::max, __uint128_t> {
 template <>
 struct reduction<op::bit_and, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0xffffffffffffffff); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
@@ -94,6 +105,8 @@ struct reduction<op::bit_and, __uint128_t> {
 template <>
 struct reduction<op::bit_or, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
@@ -109,6 +122,8 @@ struct reduction<op::bit_or, __uint128_t> {
 template <>
 struct reduction<op::bit_xor, __uint128_t> {
   using operand_type = whole<__uint128_t>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
   CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {

@@ -19,6 +19,8 @@ namespace detail {
 template <>
 struct reduction<op::add, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
@@ -39,15 +41,18 @@ struct reduction<op::add, unsigned short> {
 template <>
 struct reduction<op::mul, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x1; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<unsigned short>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<integer<unsigned short>::mul, u16, 0x1>(cell, operand);
+    take_and_put<each_field<integer<unsigned short>::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -59,15 +64,12 @@ struct reduction<op::mul, unsigned short> {
 template <>
 struct reduction<op::min, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<unsigned short>::min>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<unsigned short>::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -80,15 +82,12 @@ struct reduction<op::min, unsigned short> {
 template <>
 struct reduction<op::max, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<unsigned short>::max>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<unsigned short>::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -101,6 +100,8 @@ struct reduction<op::max, unsigned short> {
 template <>
 struct reduction<op::bit_and, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
@@ -122,6 +123,8 @@ struct reduction<op::bit_and, unsigned short> {
 template <>
 struct reduction<op::bit_or, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
@@ -143,6 +146,8 @@ struct reduction<op::bit_or, unsigned short> {
 template <>
 struct reduction<op::bit_xor, unsigned short> {
   using operand_type = whole<unsigned short>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {

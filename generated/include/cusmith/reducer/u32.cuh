@@ -21,6 +21,8 @@ namespace detail {
 template <>
 struct reduction<op::add, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -36,13 +38,16 @@ struct reduction<op::add, unsigned int> {
 template <>
 struct reduction<op::mul, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x1; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
     return apply<integer<unsigned int>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(unsigned int* cell, unsigned int operand) {
     take_and_put<integer<unsigned int>::mul>(cell, operand, identity());
   }
@@ -51,6 +56,8 @@ struct reduction<op::mul, unsigned int> {
 template <>
 struct reduction<op::min, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -66,6 +73,8 @@ struct reduction<op::min, unsigned int> {
 template <>
 struct reduction<op::max, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -81,6 +90,8 @@ struct reduction<op::max, unsigned int> {
 template <>
 struct reduction<op::bit_and, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -96,6 +107,8 @@ struct reduction<op::bit_and, unsigned int> {
 template <>
 struct reduction<op::bit_or, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
@@ -111,6 +124,8 @@ struct reduction<op::bit_or, unsigned int> {
 template <>
 struct reduction<op::bit_xor, unsigned int> {
   using operand_type = whole<unsigned int>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
   CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {

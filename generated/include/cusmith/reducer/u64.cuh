@@ -19,6 +19,8 @@ namespace detail {
 template <>
 struct reduction<op::add, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -34,13 +36,16 @@ struct reduction<op::add, unsigned long long> {
 template <>
 struct reduction<op::mul, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x1; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<integer<unsigned long long>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(unsigned long long* cell, unsigned long long operand) {
     take_and_put<integer<unsigned long long>::mul>(cell, operand, identity());
   }
@@ -49,6 +54,8 @@ struct reduction<op::mul, unsigned long long> {
 template <>
 struct reduction<op::min, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -64,6 +71,8 @@ struct reduction<op::min, unsigned long long> {
 template <>
 struct reduction<op::max, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -79,6 +88,8 @@ struct reduction<op::max, unsigned long long> {
 template <>
 struct reduction<op::bit_and, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -94,6 +105,8 @@ struct reduction<op::bit_and, unsigned long long> {
 template <>
 struct reduction<op::bit_or, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -109,6 +122,8 @@ struct reduction<op::bit_or, unsigned long long> {
 template <>
 struct reduction<op::bit_xor, unsigned long long> {
   using operand_type = whole<unsigned long long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -128,6 +143,8 @@ namespace detail {
 template <>
 struct reduction<op::add, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -143,13 +160,16 @@ struct reduction<op::add, unsigned long> {
 template <>
 struct reduction<op::mul, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x1; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
     return apply<integer<unsigned long long>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update(unsigned long* cell, unsigned long operand) {
     take_and_put<integer<unsigned long long>::mul>(cell, operand, identity());
   }
@@ -158,6 +178,8 @@ struct reduction<op::mul, unsigned long> {
 template <>
 struct reduction<op::min, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -173,6 +195,8 @@ struct reduction<op::min, unsigned long> {
 template <>
 struct reduction<op::max, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -188,6 +212,8 @@ struct reduction<op::max, unsigned long> {
 template <>
 struct reduction<op::bit_and, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -203,6 +229,8 @@ struct reduction<op::bit_and, unsigned long> {
 template <>
 struct reduction<op::bit_or, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
@@ -218,6 +246,8 @@ struct reduction<op::bit_or, unsigned long> {
 template <>
 struct reduction<op::bit_xor, unsigned long> {
   using operand_type = whole<unsigned long>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
   CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {

@@ -19,6 +19,8 @@ namespace detail {
 template <>
 struct reduction<op::add, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -39,15 +41,18 @@ struct reduction<op::add, unsigned char> {
 template <>
 struct reduction<op::mul, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<integer<unsigned char>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<integer<unsigned char>::mul, u8, 0x1>(cell, operand);
+    take_and_put<each_field<integer<unsigned char>::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -59,15 +64,12 @@ struct reduction<op::mul, unsigned char> {
 template <>
 struct reduction<op::min, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xff; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<integer<unsigned char>::min>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<unsigned char>::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -80,15 +82,12 @@ struct reduction<op::min, unsigned char> {
 template <>
 struct reduction<op::max, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<integer<unsigned char>::max>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<unsigned char>::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -101,6 +100,8 @@ struct reduction<op::max, unsigned char> {
 template <>
 struct reduction<op::bit_and, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xff; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -121,6 +122,8 @@ struct reduction<op::bit_and, unsigned char> {
 template <>
 struct reduction<op::bit_or, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -141,6 +144,8 @@ struct reduction<op::bit_or, unsigned char> {
 template <>
 struct reduction<op::bit_xor, unsigned char> {
   using operand_type = whole<unsigned char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -177,6 +182,8 @@ namespace detail {
 template <>
 struct reduction<op::add, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -197,15 +204,18 @@ struct reduction<op::add, char> {
 template <>
 struct reduction<op::mul, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<integer<unsigned char>::mul>(a, b);
   }
 
-  /// No instruction does this, so updaters exchange the value out, merge, and put it back.
+  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
+  /// it, and put it back.
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    take_and_put_fields<integer<unsigned char>::mul, u8, 0x1>(cell, operand);
+    take_and_put<each_field<integer<unsigned char>::mul>>(cell, operand, broadcast(identity()));
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine.
@@ -217,15 +227,12 @@ struct reduction<op::mul, char> {
 template <>
 struct reduction<op::min, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xff; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<integer<unsigned char>::min>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<unsigned char>::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -238,15 +245,12 @@ struct reduction<op::min, char> {
 template <>
 struct reduction<op::max, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = false;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
     return apply<integer<unsigned char>::max>(a, b);
-  }
-
-  /// A retry loop on the padded word, which only reads when nothing would change.
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
-    retry_if_changed<each_field<integer<unsigned char>::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -259,6 +263,8 @@ struct reduction<op::max, char> {
 template <>
 struct reduction<op::bit_and, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xff; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -279,6 +285,8 @@ struct reduction<op::bit_and, char> {
 template <>
 struct reduction<op::bit_or, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
@@ -299,6 +307,8 @@ struct reduction<op::bit_or, char> {
 template <>
 struct reduction<op::bit_xor, char> {
   using operand_type = whole<char>;
+  static constexpr bool has_words = true;
+  static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
   CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {

@@ -6,12 +6,31 @@
 
 #include "words.cuh"
 
+// From sm_80, one instruction does each of ordered_float's four comparisons.
+#ifndef CUSMITH_PTX_EXTREMES
+#if CUSMITH_SM >= 80
+#define CUSMITH_PTX_EXTREME(name, instruction, Bits, constraint)      \
+  CUSMITH_FUNCTION static Bits name(Bits a, Bits b) {                 \
+    asm(instruction " %0, %0, %1;" : "+" constraint(a) : constraint(b)); \
+    return a;                                                         \
+  }
+#define CUSMITH_PTX_EXTREMES(Bits, type, constraint)            \
+  CUSMITH_PTX_EXTREME(min, "min.NaN." type, Bits, constraint)   \
+  CUSMITH_PTX_EXTREME(max, "max.NaN." type, Bits, constraint)   \
+  CUSMITH_PTX_EXTREME(fmin, "min." type, Bits, constraint)      \
+  CUSMITH_PTX_EXTREME(fmax, "max." type, Bits, constraint)
+#else
+#define CUSMITH_PTX_EXTREMES(Bits, type, constraint)
+#endif
+#endif
+
 namespace cusmith::detail {
 
 /// The operations that only compare. `Largest` is the largest magnitude that is no NaN.
 template <class Bits, Bits Largest>
 struct ordered_float {
   using bits = Bits;
+  static constexpr Bits largest = Largest;
   static constexpr Bits sign = Bits(Bits{1} << (sizeof(Bits) * 8 - 1));
 
   CUSMITH_FUNCTION static Bits magnitude(Bits a) { return Bits(a & (sign - 1)); }
@@ -69,6 +88,7 @@ struct f32 : ordered_float<u32, 0x7F800000> {
   CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return host_sum<float>(a, b); }
   CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return host_product<float>(a, b); }
 #endif
+  CUSMITH_PTX_EXTREMES(u32, "f32", "r")
 
   /// From 2^-100 up, half an operand's last place exceeds every subnormal, and no sum with it is
   /// subnormal. So hardware that flushes subnormals adds it exactly.

@@ -31,9 +31,12 @@ CUSMITH_FUNCTION T add_keeping_subnormals(T* cell, same<T> operand, Access how) 
   if (in_shared(cell) || f32::survives_flushing(bits)) {
     return hardware<Instruction>(cell, operand, how);
   }
-  // Adding a zero changes only a -0, into that zero. A swap that fails releases nothing, though.
-  if (!Access::releases && f32::magnitude(bits) == 0) {
-    return same_bits<T>(compare_and_swap_word<Access>(open_cell<Access>(cell), u32{f32::sign}, bits));
+  if (Access::relaxed && f32::magnitude(bits) == 0) {
+    // A zero changes nothing, except that +0 turns -0 into +0.
+    u32* const word = open_cell<Access>(cell);
+    if (!Access::fetches && bits != 0) return operand;
+    const u32 seen = Access::fetches ? load_word<Access>(word) : peek_word(word);
+    return same_bits<T>(seen != f32::sign ? seen : compare_and_swap_word<Access>(word, seen, bits));
   }
   return retry<f32::add>(cell, operand, how);
 }

@@ -25,7 +25,8 @@ namespace detail {
 /// Each configured cell specializes this with
 ///   operand_type, identity(), and merge(a, b) on words;
 ///   update(cell, operand), which changes no other element;
-///   update_word(word, operands), for cells under 4 bytes: every field of an aligned word at once;
+///   update_word(word, operands), if has_words: every narrow element of an aligned word at once;
+///   merges_lanes, if these combine a warp's operands by themselves;
 ///   update_vector(address, chunk), optionally: 8 or 16 bytes at once, or false if it can't.
 template <class Op, class T>
 struct reduction {
@@ -54,9 +55,12 @@ class reducer {
   /// `data[index] = data[index] op operand`, from any set of lanes.
   CUSMITH_FUNCTION void update(size_t index, typename reduction::operand_type operand) const {
     CUSMITH_REQUIRE(index < count_, "a reducer's index is out of bounds");
-    auto* const cell = detail::open_cell<detail::discard>(data_ + index);
+    detail::open_cell<detail::discard>(data_ + index);
     auto bits = detail::to_word<T>(operand);
-    if (detail::combine_lanes<reduction::merge>(cell, bits)) update_element(index, bits);
+    if constexpr (!reduction::merges_lanes) {
+      if (!detail::combine_lanes<reduction::merge>(data_ + index, bits)) return;
+    }
+    update_element(index, bits);
   }
 
   /// The same for each element of `row`, into `data[index]` and those after it.
@@ -72,7 +76,7 @@ class reducer {
 
  private:
   CUSMITH_FUNCTION void update_element(size_t index, detail::word_of<T> bits) const {
-    if constexpr (sizeof(T) < 4) {
+    if constexpr (reduction::has_words) {
       const detail::field<detail::word_of<T>> mine(detail::word_at(data_ + index));
       const size_t before = mine.shift / (sizeof(T) * 8);
       if (index >= before && index - before + 4 / sizeof(T) <= count_) {

@@ -62,7 +62,7 @@ class window {
 template <class Reduction, size_t Bytes, class T, int Count>
 CUSMITH_FUNCTION bool send_front(T* row, size_t& sent, window<T, Count>& rest) {
   constexpr bool vector = Bytes > 4 && Bytes >= sizeof(T) && has_vectors<Reduction>(0);
-  constexpr bool packed = Bytes == 4 && sizeof(T) < 4;
+  constexpr bool packed = Bytes == 4 && Reduction::has_words;
   if constexpr (Bytes <= Count * sizeof(T) && (vector || packed)) {
     if (sent + Bytes / sizeof(T) > Count || !has_alignment(row + sent, Bytes)) return false;
     if constexpr (packed) {

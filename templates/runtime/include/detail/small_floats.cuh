@@ -56,6 +56,7 @@ struct f16 : small_float<u16, 10, 0x7C00, 0x7C00> {
     return a;
   }
 #endif
+  CUSMITH_PTX_EXTREMES(u16, "f16", "h")
 };
 
 struct bf16 : small_float<u16, 7, 0x7F80, 0x7F80> {
@@ -69,11 +70,39 @@ struct bf16 : small_float<u16, 7, 0x7F80, 0x7F80> {
     return a;
   }
 #endif
+  CUSMITH_PTX_EXTREMES(u16, "bf16", "h")
 };
 
-// fp8 saturates to finite, as the toolkit's conversions do.
-using f8e4m3 = small_float<u8, 3, 0x7E, 0x7E>;
-using f8e5m2 = small_float<u8, 2, 0x7C, 0x7B>;
+/// fp8 saturates to finite, as the toolkit's conversions do. From sm_90 they are instructions.
+template <int Mantissa, u8 Largest, u8 LargestFinite>
+struct fp8 : small_float<u8, Mantissa, Largest, LargestFinite> {
+#if CUSMITH_SM >= 90
+  CUSMITH_FUNCTION static u8 add(u8 a, u8 b) { return narrow(f32::add(widen(a), widen(b))); }
+  CUSMITH_FUNCTION static u8 mul(u8 a, u8 b) { return narrow(f32::mul(widen(a), widen(b))); }
+
+ private:
+  CUSMITH_FUNCTION static u32 widen(u8 a) {
+    u32 halves = u32{a} << 8;  // e5m2 is the upper byte of an f16.
+    if constexpr (Mantissa == 3) asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(u16{a}));
+    u32 wide;
+    asm("cvt.f32.f16 %0, %1;" : "=r"(wide) : "h"(static_cast<u16>(halves)));
+    return wide;
+  }
+
+  CUSMITH_FUNCTION static u8 narrow(u32 wide) {
+    u16 pair;
+    if constexpr (Mantissa == 3) {
+      asm("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %1;" : "=h"(pair) : "r"(wide));
+    } else {
+      asm("cvt.rn.satfinite.e5m2x2.f32 %0, %1, %1;" : "=h"(pair) : "r"(wide));
+    }
+    return static_cast<u8>(pair);
+  }
+#endif
+};
+
+using f8e4m3 = fp8<3, 0x7E, 0x7E>;
+using f8e5m2 = fp8<2, 0x7C, 0x7B>;
 
 /// Two independent halves in one word.
 template <class Half>

@@ -34,13 +34,6 @@ class reducer_check {
       if (random_() % 2 == 0) work.append(edges_[random_() % edges_.size()]);
     }
     work.count = work.cells() - 1;
-    // Only adding -0 or multiplying by 1 is no update at all, and so doesn't saturate.
-    if (type_.part_width() == 8 && (name_ == "add" || name_ == "mul")) {
-      const bits identity = type_.encode(name_ == "add" ? -0.0 : 1.0);
-      for (step& call : work.steps) {
-        if (to_bits(call.a) == identity && std::isinf(type_.decode(work.cell(call.cell + 1)))) call.a = {};
-      }
-    }
     verify(work);
   }
 

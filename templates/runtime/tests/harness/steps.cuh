@@ -85,11 +85,16 @@ __global__ void run_steps(job work) {
   }
 }
 
+/// True also if the kernel can't be loaded, so that this fails a test and doesn't skip it.
+inline bool runs_code_for_sm_90(void (*kernel)(job)) {
+  cudaFuncAttributes compiled{};
+  return cudaFuncGetAttributes(&compiled, kernel) != cudaSuccess ||
+         (compiled.ptxVersion >= 90 && CUSMITH_TOOLKIT >= 1203);
+}
+
 template <class Call>
 bool has_code_for() {
-  cudaFuncAttributes compiled{};
-  return !Call::wide || cudaFuncGetAttributes(&compiled, run_steps<Call>) != cudaSuccess ||
-         (compiled.ptxVersion >= 90 && CUSMITH_TOOLKIT >= 1203);
+  return !Call::wide || runs_code_for_sm_90(run_steps<Call>);
 }
 
 template <class Call>

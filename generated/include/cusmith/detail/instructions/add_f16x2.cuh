@@ -13,14 +13,14 @@ struct add_f16x2 {
   template <class Access>
   CUSMITH_FUNCTION static u32 atom(u32* cell, u32 operand) {
     u32 old;
-    CUSMITH_PTX_ATOM(CUSMITH_PTX_ANYWHERE, "atom", ".add.noftz.f16x2 %0, [%1], %2;",
+    CUSMITH_PTX_ATOM(CUSMITH_PTX_GLOBAL, "atom", ".add.noftz.f16x2 %0, [%1], %2;",
                      : "=r"(old) : "l"(address), "r"(operand))
     return old;
   }
 
   template <class Access>
   CUSMITH_FUNCTION static void red(u32* cell, u32 operand) {
-    CUSMITH_PTX_WRITE(CUSMITH_PTX_ANYWHERE, "red", ".add.noftz.f16x2 [%0], %1;",
+    CUSMITH_PTX_WRITE(CUSMITH_PTX_GLOBAL, "red", ".add.noftz.f16x2 [%0], %1;",
                       : : "l"(address), "r"(operand))
   }
 #else

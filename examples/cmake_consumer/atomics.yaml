@@ -1,0 +1,3 @@
+atomics:
+  - types: f32
+    operations: max

@@ -1,0 +1,5 @@
+namespace: acme::gpu
+
+reducers:
+  - types: u8
+    operations: add

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace geo {
+
+struct alignas(8) Sample {
+  float depth;
+  unsigned int colour;
+};
+
+}  // namespace geo

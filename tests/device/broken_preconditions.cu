@@ -1,0 +1,109 @@
+// Usage: broken_preconditions host|device. Breaks each precondition in a process of its own, since
+// that ends it, and looks for the message.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <cuda/barrier>
+#include <cusmith/all.cuh>
+#include <string>
+
+namespace {
+
+using namespace cusmith;
+
+struct violation {
+  const char* message;
+  bool on_host;
+};
+
+constexpr violation violations[] = {
+    {"an atomic cell is not aligned", true},
+    {"the bit's index is outside", true},
+    {"a buffer's index is out of bounds", true},
+    {"a buffer's index is out of bounds", true},
+    {"lacks the buffer's alignment", true},
+    {"not aligned for its type", true},
+    {"a reducer's index is out of bounds", true},
+    {"a reducer's row is out of bounds", true},
+    {"no multiple of its alignment", true},
+    {"lacks the alignment that the copy's size promises", true},
+    {"a tile's index is out of bounds", true},
+    {"in neither global nor shared memory", false},
+    {"too little dynamic shared memory for the layout", false},
+    {"too little dynamic shared memory for this index", false},
+    {"past the warp's elements", false},
+    {"a region's index is out of bounds", false},
+    {"needs a shared destination", false},
+    {"needs a range in shared memory", false},
+};
+
+/// `zero` hides the mistakes from the compiler.
+__host__ __device__ void violate(int which, unsigned char* memory, unsigned int zero) {
+  auto* const floats = reinterpret_cast<float*>(memory);
+  auto& buffer = *reinterpret_cast<aligned_buffer<float, 4>*>(memory + 64);
+  switch (which) {
+    case 0: return atomic::add(reinterpret_cast<float*>(memory + 2 + zero), 1.0F);
+    case 1: return atomic::set_bit(memory, 8 + zero);
+    case 2: buffer[4 + zero] = 1; return;
+    case 3: (*reinterpret_cast<aligned_buffer<u4, 5>*>(memory))[5 + zero] = u4(1); return;
+    case 4: return buffer.load_aligned(floats + 1 + zero);
+    case 5: return buffer.load(reinterpret_cast<float*>(memory + 1 + zero));
+    case 6: return make_reducer<op::add>(floats, 4).update(4 + zero, 1.0F);
+    case 7: return make_reducer<op::add>(floats, 4).update(1 + zero, buffer);
+    case 8: return copy(memory, memory + 64, aligned_size_t<16>(20 + zero));
+    case 9: return copy(memory + 4, memory + 64, cuda::aligned_size_t<16>(16 + zero));
+    case 10: (*reinterpret_cast<shared::tile<float, 2, 2>*>(memory))(0, 2 + zero) = 1; return;
+#ifdef __CUDA_ARCH__
+    case 11: {
+      unsigned int local[2] = {};
+      return atomic::add(local + zero, 1);
+    }
+    case 12: shared::byte_scratch(65 + zero).data()[0] = 1; return;
+    case 13: shared::warp_strided<float>()[16 + zero] = 1; return;
+    case 14: shared::warp_contiguous<float>(4)[4 + zero] = 1; return;
+    case 15: shared::byte_scratch(8).data(8 + zero) = 1; return;
+    case 16: return block_copy_async(memory, memory + 64, 16 + zero);
+    case 17: return shared::fill(floats, 4 + zero, 1.0F);
+#endif
+    default: return;
+  }
+}
+
+__global__ void violate_on_device(int which, unsigned char* memory, unsigned int zero) {
+  violate(which, memory, zero);
+}
+
+int child(bool on_device, int which) {
+  alignas(16) static unsigned char memory[256];
+  if (!on_device) return violate(which, memory, 0), 0;
+  unsigned char* global = nullptr;
+  cudaMalloc(&global, sizeof memory);
+  violate_on_device<<<1, 1, 64>>>(which, global, 0);
+  return cudaDeviceSynchronize() == cudaErrorAssert ? 1 : 0;
+}
+
+bool is_reported(const std::string& command, const char* message) {
+  FILE* const pipe = popen(("exec " + command + " 2>&1").c_str(), "r");
+  char output[4096] = {};
+  const bool printed = std::fread(output, 1, sizeof output - 1, pipe) > 0;
+  return pclose(pipe) != 0 && printed && std::strstr(output, message) != nullptr;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 2) return 2;
+  const bool on_device = std::string(argv[1]) == "device";
+  if (argc == 3) return child(on_device, std::atoi(argv[2]));
+  if (int devices = 0; on_device && cudaGetDeviceCount(&devices) != cudaSuccess) return 77;
+  int which = 0;
+  int missed = 0;
+  for (const violation& each : violations) {
+    const std::string command = "'" + std::string(argv[0]) + "' " + argv[1] + " " + std::to_string(which++);
+    if (!on_device && !each.on_host) continue;
+    const bool reported = is_reported(command, each.message);
+    std::printf("%s: %s\n", reported ? "reported" : "MISSED", each.message);
+    missed += reported ? 0 : 1;
+  }
+  return missed == 0 ? 0 : 1;
+}

@@ -1,0 +1,76 @@
+// Cells in another block's shared memory, which is neither global nor this block's shared memory.
+#include <cooperative_groups.h>
+
+#include <cusmith/all.cuh>
+
+#include "harness/routines.cuh"
+
+namespace cusmith::testing {
+namespace {
+
+constexpr unsigned int blocks = 4;
+
+struct cells {
+  unsigned __int128 wide;
+  unsigned long long large;
+  double real;
+  float single, tiny, peak, reduced;
+  __half2 pair;
+  __half halves[2];
+  unsigned int word;
+  unsigned char bytes[4];
+  aligned_buffer<u4, 8, 4> nibbles;
+};
+
+__global__ void update_first_block([[maybe_unused]] job work) {
+#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203
+  const probe test = probe_of(work);
+  const auto cluster = cooperative_groups::this_cluster();
+  __shared__ aligned_buffer<unsigned char, sizeof(cells)> memory;
+  shared::fill(memory.data(), sizeof(cells), 0);
+  cluster.sync();
+  cells& first = *cluster.map_shared_rank(reinterpret_cast<cells*>(memory.data()), 0);
+  const unsigned int rank = cluster.thread_rank();
+  atomic::add(&first.wide, ~0ULL, scope::cluster);
+  atomic::add(&first.large, 1ULL << 31, scope::cluster);
+  atomic::add(&first.real, 1.0, scope::cluster);
+  atomic::add(&first.single, 1.0F, order::acq_rel, scope::cluster);
+  atomic::add(&first.tiny, reinterpret<float>(1));
+  atomic::max(&first.peak, static_cast<float>(rank));
+  atomic::add(&first.pair, __half2(1.0F, -1.0F));
+  atomic::add(&first.word, 1, scope::cluster);
+  atomic::add(first.bytes, 1);
+  atomic::bit_or(first.bytes + 1, 1 << rank % 8);
+  make_reducer<op::add>(&first.reduced, 1).update(0, 1.0F);
+  make_reducer<op::add>(first.halves, 2).update(1, 1.0F);
+  if (thread_in_block() == 0) first.nibbles[cluster.block_rank()] = u4(9);
+  cluster.sync();
+
+  const unsigned int count = cluster.num_threads();
+  const auto total = static_cast<float>(count);
+  CUSMITH_EXPECT(first.wide == static_cast<unsigned __int128>(~0ULL) * count);
+  CUSMITH_EXPECT(first.large == (1ULL << 31) * count && first.word == count);
+  CUSMITH_EXPECT(first.real == count && first.single == total && first.reduced == total);
+  CUSMITH_EXPECT(as_word(first.tiny) == count && first.peak == total - 1);
+  CUSMITH_EXPECT(float(first.pair.x) == total && float(first.pair.y) == -total);
+  CUSMITH_EXPECT(as_word(first.halves[0]) == 0 && float(first.halves[1]) == total);
+  CUSMITH_EXPECT(first.bytes[0] == count % 256 && first.bytes[1] == 0xFF && first.bytes[2] == 0);
+  CUSMITH_EXPECT(first.nibbles.word(0) == 0x9999);
+  cluster.sync();
+#endif
+}
+
+void launch_cluster(const job& work, dim3, dim3 block, unsigned int) {
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {blocks, 1, 1};
+  const cudaLaunchConfig_t launch{blocks, block, 0, nullptr, &cluster, 1};
+  CUSMITH_EXPECT_ON_HOST(cudaLaunchKernelEx(&launch, update_first_block, work) == cudaSuccess);
+}
+
+bool has_clusters() { return runs_code_for_sm_90(update_first_block); }
+
+CUSMITH_TEST_ADD(check_routine, row{"cells in another block of a cluster", "", "", 16, nullptr, launch_cluster, has_clusters});
+
+}  // namespace
+}  // namespace cusmith::testing

@@ -1,0 +1,285 @@
+// Faults that users have met in other libraries, each with its right value spelt out.
+#include <cstdint>
+#include <cusmith/all.cuh>
+
+#include "harness/routines.cuh"
+
+namespace cusmith::testing {
+namespace {
+
+using u8 = unsigned char;
+using u32 = unsigned int;
+
+/// The memory that a check works in.
+class bench {
+ public:
+  CUSMITH_FUNCTION explicit bench(u8* memory) : memory_(memory) {}
+
+  /// Spreads `count` calls over the block, between barriers.
+  template <class Function>
+  CUSMITH_FUNCTION void together(u32 count, Function function) const {
+#if CUSMITH_SM
+    __syncthreads();
+    for (u32 i = thread_in_block(); i < count; i += threads_in_block()) function(i);
+    __syncthreads();
+#else
+    for (u32 i = 0; i < count; ++i) function(i);
+#endif
+  }
+
+  template <class Function>
+  CUSMITH_FUNCTION void alone(Function function) const {
+    together(1, [&](u32) { function(); });
+  }
+
+  /// Zeroed memory that starts with `bits`.
+  template <class T, class Bits = u32>
+  CUSMITH_FUNCTION T* cell(Bits bits = 0) const {
+    together(256, [&](u32 i) { memory_[i] = 0; });
+    alone([&] { copy(memory_, &bits, sizeof bits); });
+    return reinterpret_cast<T*>(memory_);
+  }
+
+  CUSMITH_FUNCTION u32 word(u32 index = 0) const {
+    return atomic::load(reinterpret_cast<u32*>(memory_) + index);
+  }
+
+ private:
+  u8* memory_;
+};
+
+/// Runs a check in global memory, and on the device again in shared memory.
+template <class Check>
+struct in_each_space : routine_defaults {
+  CUSMITH_FUNCTION static void run(probe test) {
+    Check::run(test, bench(test.scratch));
+#if CUSMITH_SM
+    __shared__ aligned_buffer<u8, 256> memory;
+    Check::run(test, bench(memory.data()));
+#endif
+  }
+};
+
+#define KNOWN_FAULT(name, title)                             \
+  struct name {                                              \
+    CUSMITH_FUNCTION static void run(probe test, bench on);  \
+  };                                                         \
+  CUSMITH_ROUTINE_ROW("known fault: " title, in_each_space<name>); \
+  CUSMITH_FUNCTION void name::run(probe test, bench on)
+
+KNOWN_FAULT(float_order, "floats compared as integers") {
+  float* cell = on.cell<float>(-1.0F);
+  on.together(512, [&](u32 i) { atomic::max(cell, static_cast<float>(i)); });
+  CUSMITH_EXPECT(on.word() == as_word(511.0F));
+  cell = on.cell<float>(0xFF7FFFFF);
+  on.alone([&] { atomic::max(cell, -0.0F); });
+  CUSMITH_EXPECT(on.word() == 0x80000000);
+}
+
+KNOWN_FAULT(nan_order, "the NaN rule depends on the order of threads") {
+  const float nan = reinterpret<float>(0x7FC00000);
+  for (int nan_first = 0; nan_first < 2; ++nan_first) {
+    float* const cells = on.cell<float>();
+    on.alone([&] {
+      for (int k = 0; k < 2; ++k) {
+        atomic::max(cells, k == nan_first ? 2.0F : nan);
+        atomic::fmax(cells + 1, k == nan_first ? 2.0F : nan);
+      }
+    });
+    CUSMITH_EXPECT((on.word() & 0x7FFFFFFF) > 0x7F800000 && on.word(1) == as_word(2.0F));
+  }
+}
+
+KNOWN_FAULT(value_comparison, "a retry loop compares values") {
+  float* cell = on.cell<float>(0x7FC00000);
+  on.together(64, [&](u32) { atomic::mul(cell, 2.0F); });
+  CUSMITH_EXPECT((on.word() & 0x7FFFFFFF) > 0x7F800000);
+  cell = on.cell<float>(0x80000000);
+  on.alone([&] {
+    float expected = 0.0F;
+    CUSMITH_EXPECT(!atomic::compare_exchange(cell, expected, 1.0F) && as_word(expected) == 0x80000000);
+  });
+  CUSMITH_EXPECT(on.word() == 0x80000000);
+}
+
+KNOWN_FAULT(truncation, "a half's operand is truncated") {
+  __half* const cell = on.cell<__half>();
+  on.alone([&] { atomic::max(cell, 42.0F); });
+  CUSMITH_EXPECT(on.word() == 0x5140);
+}
+
+KNOWN_FAULT(spellings, "a 64-bit spelling is missing") {
+  u8* const cells = on.cell<u8>();
+  on.together(1024, [&](u32) {
+    atomic::add(reinterpret_cast<long*>(cells), -1);
+    atomic::add(reinterpret_cast<long long*>(cells) + 1, -1);
+    atomic::add(reinterpret_cast<std::int64_t*>(cells) + 2, -1);
+  });
+  for (u32 k = 0; k < 3; ++k) CUSMITH_EXPECT(on.word(2 * k) == 0xFFFFFC00 && on.word(2 * k + 1) == ~0U);
+}
+
+template <class T>
+CUSMITH_FUNCTION void wrap_at_three(probe test, bench on) {
+  T* const cell = on.cell<T>();
+  on.alone([&] {
+    for (int k = 0; k < 5; ++k) CUSMITH_EXPECT(atomic::fetch_inc(cell, 3) == T(k % 4));
+    for (int start = 0; start <= 7; start += 7) {
+      atomic::store(cell, T(start));
+      atomic::dec(cell, 3);
+      CUSMITH_EXPECT(atomic::load(cell) == 3);
+    }
+  });
+}
+
+KNOWN_FAULT(wrapping, "the wrap rule differs by width") {
+  wrap_at_three<u8>(test, on);
+  wrap_at_three<short>(test, on);
+  wrap_at_three<u32>(test, on);
+  wrap_at_three<unsigned long>(test, on);
+}
+
+KNOWN_FAULT(neighbours, "neighbours are overwritten, or a sign or carry leaks") {
+  u8* const bytes = on.cell<u8>(0xDDCCBBAA);
+  on.alone([&] { atomic::compare_and_swap(bytes, 0xAA, 0xFF); });
+  CUSMITH_EXPECT(on.word() == 0xDDCCBBFF);
+  auto* const cells = on.cell<signed char>(0x44330011);
+  on.alone([&] { atomic::add(cells + 1, -1); });
+  CUSMITH_EXPECT(on.word() == 0x4433FF11);
+  on.alone([&] { atomic::add(cells + 1, 1); });
+  CUSMITH_EXPECT(on.word() == 0x44330011);
+}
+
+KNOWN_FAULT(saturation, "there is no saturating add") {
+  u8* const cells = on.cell<u8>();
+  on.together(6, [&](u32) {
+    atomic::add_sat(cells, 50);
+    atomic::add(cells + 1, 50);
+  });
+  CUSMITH_EXPECT(on.word() == (44 << 8 | 255));
+}
+
+KNOWN_FAULT(high_word, "the high word is lost") {
+  const auto expect_sum = [&] {
+    CUSMITH_EXPECT(on.word(0) == 0xFFFFFC00 && on.word(1) == ~0U && on.word(2) == 0x3FF && on.word(3) == 0);
+  };
+  auto* cell = on.cell<unsigned __int128>();
+  on.together(1024, [&](u32) { make_reducer<op::add>(cell, 1).update(0, ~0ULL); });
+  expect_sum();
+#if !CUSMITH_SM || (CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203)
+  cell = on.cell<unsigned __int128>();
+  on.together(1024, [&](u32) { atomic::add(cell, ~0ULL); });
+  expect_sum();
+#endif
+}
+
+KNOWN_FAULT(subnormals, "subnormals are flushed") {
+  float* const cell = on.cell<float>();
+  on.alone([&] { atomic::add(cell, reinterpret<float>(0x00010000)); });
+  CUSMITH_EXPECT(on.word() == 0x00010000);
+}
+
+KNOWN_FAULT(complex_value, "a complex number isn't one value") {
+  float2* const cell = on.cell<float2>(1.0F);
+  on.together(4, [&](u32) { atomic::mul(cell, float2{1, 1}); });
+  CUSMITH_EXPECT(on.word() == as_word(-4.0F) && on.word(1) == 0);
+}
+
+KNOWN_FAULT(paired_halves, "a paired half add leaves the array") {
+  __half* const cells = on.cell<__half>(0x7C01);
+  on.together(3, [&](u32 i) { make_reducer<op::add>(cells + 1, 3).update(i, 1.0F); });
+  CUSMITH_EXPECT(on.word() == 0x3C007C01 && on.word(1) == 0x3C003C00 && on.word(2) == 0);
+}
+
+template <class T>
+CUSMITH_FUNCTION void add_row_of_four(probe test, bench on) {
+  for (u32 offset = 0; offset < 4; ++offset) {
+    T* const cells = on.cell<T>() + offset;
+    on.alone([&] {
+      aligned_buffer<T, 4> row;
+      for (int k = 0; k < 4; ++k) {
+        cells[k] = T(10.0F * float(k + 1));
+        row[k] = T(float(k + 1));
+      }
+      make_reducer<op::add>(cells, 4).update(0, row);
+    });
+    for (int k = 0; k < 4; ++k) CUSMITH_EXPECT(float(atomic::load(cells + k)) == 11.0F * float(k + 1));
+  }
+}
+
+KNOWN_FAULT(vectors, "a vector add assumes alignment, or global memory") {
+  add_row_of_four<__half>(test, on);
+  add_row_of_four<float>(test, on);
+}
+
+KNOWN_FAULT(sum_order, "a sum depends on its order") {
+  const float terms[] = {1, -1, 0x1p-60F};
+  for (int order = 0; order < 6; ++order) {
+    auto* const sum = on.cell<exact_sum<float>>();
+    on.alone([&] {
+      for (int k = 0; k < 3; ++k) sum->update(terms[(order + k * (1 + order / 3)) % 3]);
+    });
+    CUSMITH_EXPECT(as_word(sum->value()) == 0x21800000);
+  }
+}
+
+KNOWN_FAULT(ties, "ties are unstable") {
+  const float values[] = {3, -2, -2, 7};
+  auto* const least = on.cell<arg_min<float>>();
+  on.together(4, [&](u32 i) { least->update(values[3 - i], 3 - i); });
+  CUSMITH_EXPECT(least->value() == -2 && least->index() == 1);
+}
+
+KNOWN_FAULT(packed_writes, "packed elements overrun or tear") {
+  static_assert(sizeof(aligned_buffer<i4, 64>) == 32);
+  auto& signed_nibbles = *on.cell<aligned_buffer<i4, 64>>();
+  on.alone([&] { signed_nibbles[63] = i4(-1); });
+  CUSMITH_EXPECT(on.word(7) == 0xF0000000 && on.word(8) == 0 && signed_nibbles[63] == -1);
+  auto& nibbles = *on.cell<aligned_buffer<u4, 8>>();
+  on.together(8, [&](u32 i) { nibbles[i] = u4(int(i)); });
+  CUSMITH_EXPECT(on.word() == 0x76543210);
+}
+
+KNOWN_FAULT(destination_alignment, "only the source's alignment is checked") {
+  u8* const bytes = on.cell<u8>();
+  on.together(92, [&](u32 i) { bytes[i] = marker(i); });
+  on.alone([&] { copy(bytes + 92, bytes, 46 * sizeof(__nv_bfloat16)); });
+  on.together(256, [&](u32 i) { CUSMITH_EXPECT(bytes[i] == (i < 184 ? marker(i % 92) : 0)); });
+}
+
+constexpr shared::mixed_scratch mixed;
+static_assert(mixed.flags_offset() == 0 && mixed.sums_offset() == 8 && mixed.totals_offset() == 32);
+
+/// One kernel with several types of dynamic memory, beside a layout.
+struct dynamic_types : routine_defaults {
+  static constexpr u32 shared_bytes = 64;
+  static constexpr bool runs_on_host = false;
+
+  CUSMITH_DEVICE static void run(probe test) {
+    const shared::mixed_scratch layout;
+    u8* const start = layout.flags();
+    CUSMITH_EXPECT(reinterpret_cast<u8*>(layout.sums()) == start + 8);
+    CUSMITH_EXPECT(reinterpret_cast<u8*>(&layout.totals(1)) == start + 48);
+    const void* const all[] = {shared::dynamic<char>(), shared::dynamic<float>(),
+                               shared::dynamic<double>(), shared::dynamic<float4>()};
+    for (const void* each : all) CUSMITH_EXPECT(each == start && detail::address_of(each) % 16 == 0);
+  }
+};
+CUSMITH_ROUTINE_ROW("known fault: dynamic shared types clash, or regions are misaligned", dynamic_types);
+
+__global__ void beside_static_memory(shared::byte_scratch layout, job work) {
+  const probe test = probe_of(work);
+  __shared__ u8 fixed[16];
+  keep(fixed, test);
+  shared::fill(layout.data(), layout.data_count(), 7);
+  CUSMITH_EXPECT(layout.data(49151) == 7);
+}
+
+void launch_past_48_kib(const job& work, dim3 grid, dim3 block, u32) {
+  const shared::byte_scratch layout(49152);
+  CUSMITH_EXPECT_ON_HOST(layout.bytes() == 49152 && layout.prepare(beside_static_memory) == cudaSuccess);
+  beside_static_memory<<<grid, block, layout.bytes()>>>(layout, work);
+}
+CUSMITH_TEST_ADD(check_routine, row{"known fault: the opt-in forgets static memory", "", "", 16, nullptr, launch_past_48_kib});
+
+}  // namespace
+}  // namespace cusmith::testing
