@@ -5,7 +5,8 @@ namespace {
 
 template <class T>
 void every_operation(const std::string& type) {
-  race_atomics<T, add, mul, add_sat, maximum, bit_and, bit_or, bit_xor, logical_or, logical_xor, inc, exchange>(type);
+  race_atomics<T, add, mul, add_sat, maximum, bit_and, bit_or, bit_xor, logical_or, logical_xor,
+               inc, exchange>(type);
 }
 
 const bool added = add_suite([] {

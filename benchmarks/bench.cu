@@ -113,9 +113,11 @@ const std::vector<pattern>& patterns() {
     made.push_back(make_pattern("runs", 1 << 22, 1 << 17, [](u32 i) { return i / 32; }));
     made.push_back(make_pattern("random", 1 << 24, 1 << 22, [](u32 i) { return drawn(i) >> 10; }));
     made.push_back(make_pattern("dense", 1 << 24, 1 << 24, [](u32 i) { return i; }));
-    made.push_back(make_pattern("few", 1 << 24, 1 << 22, [&](u32 i) { return drawn(repeating(i, 8)) >> 10; }));
+    made.push_back(
+        make_pattern("few", 1 << 24, 1 << 22, [&](u32 i) { return drawn(repeating(i, 8)) >> 10; }));
     made.push_back(make_pattern("some", 1 << 24, 1 << 24, [&](u32 i) { return repeating(i, 4); }));
-    made.push_back(make_pattern("channels", 1 << 22, 1 << 19, [](u32 i) { return i / 32 * 4 + i % 4; }));
+    made.push_back(
+        make_pattern("channels", 1 << 22, 1 << 19, [](u32 i) { return i / 32 * 4 + i % 4; }));
     made.push_back(make_pattern("end", 1 << 15, 1, [](u32) { return 0U; }));
     return made;
   }();

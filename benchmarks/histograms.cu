@@ -23,7 +23,8 @@ __global__ void in_shared_memory(T* out, const unsigned int* indices, const T* w
   __shared__ T storage[bins];
   const cusmith::block_reducer mine(cusmith::make_reducer<cusmith::op::add>(out, bins), storage);
   mine.clear();
-  for (unsigned int i = 4 * (blockIdx.x * blockDim.x + threadIdx.x); i < samples; i += 4 * gridDim.x * blockDim.x) {
+  for (unsigned int i = 4 * (blockIdx.x * blockDim.x + threadIdx.x); i < samples;
+       i += 4 * gridDim.x * blockDim.x) {
     cusmith::aligned_buffer<unsigned int, 4> index;
     cusmith::aligned_buffer<T, 4> weight;
     index.load_aligned(indices + i);
@@ -48,15 +49,24 @@ void race_histogram(const std::string& cell) {
   require(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
   const T* const given = Weighted ? weights.data() : nullptr;
   std::vector<contender> contenders = {
-      {"cusmith", [&] { in_shared_memory<T, Weighted><<<2 * multiprocessors, 1024>>>(out.data(), indices.data(), given); }},
-      {"built-in", [&] { in_global_memory<<<samples / block_size, block_size>>>(out.data(), indices.data(), given); }},
+      {"cusmith",
+       [&] {
+         in_shared_memory<T, Weighted>
+             <<<2 * multiprocessors, 1024>>>(out.data(), indices.data(), given);
+       }},
+      {"built-in",
+       [&] {
+         in_global_memory<<<samples / block_size, block_size>>>(out.data(), indices.data(), given);
+       }},
   };
   const device_array<char> scratch(1 << 24);
   if constexpr (!Weighted) {
     contenders.push_back({"CUB", [&] {
-      std::size_t bytes = scratch.bytes();
-      require(cub::DeviceHistogram::HistogramEven(scratch.data(), bytes, indices.data(), out.data(), bins + 1, 0U, bins, int{samples}));
-    }});
+                            std::size_t bytes = scratch.bytes();
+                            require(cub::DeviceHistogram::HistogramEven(
+                                scratch.data(), bytes, indices.data(), out.data(), bins + 1, 0U,
+                                bins, int{samples}));
+                          }});
   }
   std::vector<T> expected(bins);
   const std::vector<unsigned int> index = indices.to_host();
@@ -67,10 +77,12 @@ void race_histogram(const std::string& cell) {
     each.launch();
     require(out.to_host() == expected, cell + " by " + each.name);
   }
-  race(cell, "histogram", [&] { out.clear(); }, contenders);
+  race(
+      cell, "histogram", [&] { out.clear(); }, contenders);
 }
 
-__global__ void sum_exactly(cusmith::exact_sum<float>* out, const unsigned int* indices, const float* values) {
+__global__ void sum_exactly(cusmith::exact_sum<float>* out, const unsigned int* indices,
+                            const float* values) {
   const unsigned int i = blockIdx.x * block_size + threadIdx.x;
   out[indices[i]].update(values[i]);
 }
@@ -84,8 +96,15 @@ void race_exact_sum() {
   for_each(load.updates, [to = values.data()] __device__(std::size_t i) { to[i] = uniform(i); });
   const unsigned int blocks = load.updates / block_size;
   const std::vector<contender> contenders = {
-      {"cusmith", [&] { sum_exactly<<<blocks, block_size>>>(exact.data(), load.indices.data(), values.data()); }},
-      {"built-in", [&] { in_global_memory<<<blocks, block_size>>>(rounded.data(), load.indices.data(), static_cast<const float*>(values.data())); }},
+      {"cusmith",
+       [&] {
+         sum_exactly<<<blocks, block_size>>>(exact.data(), load.indices.data(), values.data());
+       }},
+      {"built-in",
+       [&] {
+         in_global_memory<<<blocks, block_size>>>(rounded.data(), load.indices.data(),
+                                                  static_cast<const float*>(values.data()));
+       }},
   };
   for (const contender& each : contenders) each.launch();
   // The values are multiples of 2^-23, so a double holds their sums exactly.
@@ -98,7 +117,8 @@ void race_exact_sum() {
     require(ours[bin].value() == static_cast<float>(expected[bin]), "exact_sum");
     require(std::fabs(theirs[bin] - expected[bin]) < 1e-2, "the f32 sum");
   }
-  race("exact_sum f32", "bins", [&] { exact.clear(), rounded.clear(); }, contenders);
+  race(
+      "exact_sum f32", "bins", [&] { exact.clear(), rounded.clear(); }, contenders);
 }
 
 const bool added = add_suite([] {

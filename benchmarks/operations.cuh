@@ -71,26 +71,26 @@ __device__ T extreme(T a, T b) {
 enum class operands { terms, factors, candidates, any_bits, positive, limit, half_zero };
 
 // A built-in or member named `none` doesn't exist, so its overload drops out.
-#define BENCH_OPERATION(name, ours, kind, built_in_name, member, ...)                            \
-  struct name {                                                                                  \
-    static constexpr const char* label = #ours;                                                  \
-    static constexpr operands wants = operands::kind;                                            \
-    template <class T>                                                                           \
-    __device__ static T plain([[maybe_unused]] T a, T b) {                                       \
-      return static_cast<T>(__VA_ARGS__);                                                        \
-    }                                                                                            \
-    template <class T>                                                                           \
-    __device__ static void by_cusmith(T* cell, T b) {                                            \
-      cusmith::atomic::ours(cell, b);                                                            \
-    }                                                                                            \
-    template <class T>                                                                           \
-    __device__ static auto by_built_in(T* cell, T b) -> decltype(built_in_name(cell, b)) {       \
-      return built_in_name(cell, b);                                                             \
-    }                                                                                            \
-    template <class Reference, class T>                                                          \
-    __device__ static auto by_reference(Reference cell, T b) -> decltype(cell.member(b)) {       \
-      return cell.member(b, cuda::memory_order_relaxed);                                         \
-    }                                                                                            \
+#define BENCH_OPERATION(name, ours, kind, built_in_name, member, ...)                      \
+  struct name {                                                                            \
+    static constexpr const char* label = #ours;                                            \
+    static constexpr operands wants = operands::kind;                                      \
+    template <class T>                                                                     \
+    __device__ static T plain([[maybe_unused]] T a, T b) {                                 \
+      return static_cast<T>(__VA_ARGS__);                                                  \
+    }                                                                                      \
+    template <class T>                                                                     \
+    __device__ static void by_cusmith(T* cell, T b) {                                      \
+      cusmith::atomic::ours(cell, b);                                                      \
+    }                                                                                      \
+    template <class T>                                                                     \
+    __device__ static auto by_built_in(T* cell, T b) -> decltype(built_in_name(cell, b)) { \
+      return built_in_name(cell, b);                                                       \
+    }                                                                                      \
+    template <class Reference, class T>                                                    \
+    __device__ static auto by_reference(Reference cell, T b) -> decltype(cell.member(b)) { \
+      return cell.member(b, cuda::memory_order_relaxed);                                   \
+    }                                                                                      \
   }
 
 BENCH_OPERATION(add, add, terms, atomicAdd, fetch_add, sum(a, b));

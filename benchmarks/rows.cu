@@ -31,7 +31,8 @@ void race_rows(const std::string& cell, const std::vector<std::string>& names) {
   const device_array<T> expected(table_rows * width);
   const device_array<T> values(std::size_t{rows} * width);
   const device_array<unsigned int> indices(rows);
-  for_each(rows, [to = indices.data()] __device__(std::size_t i) { to[i] = hashed(i) % table_rows; });
+  for_each(rows,
+           [to = indices.data()] __device__(std::size_t i) { to[i] = hashed(i) % table_rows; });
   // Small whole numbers, whose sums are exact in any order.
   for_each(std::size_t{rows} * width, [to = values.data()] __device__(std::size_t i) {
     to[i] = static_cast<T>(static_cast<float>(hashed(i) % 4 + 1));
@@ -41,14 +42,17 @@ void race_rows(const std::string& cell, const std::vector<std::string>& names) {
   std::vector<contender> contenders;
   const auto enter = [&](auto kernel, unsigned int count) {
     contenders.push_back({names[contenders.size()], [&, kernel, count] {
-      kernel<<<rows / count, block_size>>>(table.data(), indices.data(), values.data());
-    }});
+                            kernel<<<rows / count, block_size>>>(table.data(), indices.data(),
+                                                                 values.data());
+                          }});
     table.clear();
     contenders.back().launch();
-    require(same_bytes(table.data(), expected.data(), table.bytes()), cell + " by " + contenders.back().name);
+    require(same_bytes(table.data(), expected.data(), table.bytes()),
+            cell + " by " + contenders.back().name);
   };
   (enter(add_rows<T, Vectors>, sizeof(Vectors) / sizeof(T)), ...);
-  race(cell, "rows", [&] { table.clear(); }, contenders);
+  race(
+      cell, "rows", [&] { table.clear(); }, contenders);
 }
 
 const bool added = add_suite([] {

@@ -18,7 +18,8 @@ struct scatter_arguments {
 template <class Method, class T>
 __global__ void scatter(scatter_arguments<T> given) {
   const unsigned int i = blockIdx.x * block_size + threadIdx.x;
-  if (i < given.updates) Method::update(given.out, given.cells, given.indices[i], from_float<T>(given.values[i]));
+  if (i < given.updates)
+    Method::update(given.out, given.cells, given.indices[i], from_float<T>(given.values[i]));
 }
 
 template <class T>
@@ -30,7 +31,9 @@ struct method {
 template <class Op>
 struct by_atomic {
   template <class T>
-  __device__ static void update(T* out, unsigned int, unsigned int i, T b) { Op::by_cusmith(out + i, b); }
+  __device__ static void update(T* out, unsigned int, unsigned int i, T b) {
+    Op::by_cusmith(out + i, b);
+  }
 };
 
 template <class Tag>
@@ -44,7 +47,9 @@ struct by_reducer {
 template <class Op>
 struct by_built_in {
   template <class T>
-  __device__ static void update(T* out, unsigned int, unsigned int i, T b) { Op::by_built_in(out + i, b); }
+  __device__ static void update(T* out, unsigned int, unsigned int i, T b) {
+    Op::by_built_in(out + i, b);
+  }
 };
 
 template <class T>
@@ -73,7 +78,8 @@ struct by_cas_loop {
     do {
       assumed = old;
       const T next = Op::plain(cusmith::reinterpret<T>(bits(assumed >> inside * 8)), b);
-      old = atomicCAS(address, assumed, (assumed & ~mask) | word{cusmith::as_word(next)} << inside * 8);
+      old = atomicCAS(address, assumed,
+                      (assumed & ~mask) | word{cusmith::as_word(next)} << inside * 8);
     } while (old != assumed);
   }
 };
@@ -81,12 +87,16 @@ struct by_cas_loop {
 template <class Op, class T, class = void>
 constexpr bool has_built_in = false;
 template <class Op, class T>
-constexpr bool has_built_in<Op, T, std::void_t<decltype(Op::by_built_in(static_cast<T*>(nullptr), T{}))>> = true;
+constexpr bool
+    has_built_in<Op, T, std::void_t<decltype(Op::by_built_in(static_cast<T*>(nullptr), T{}))>> =
+        true;
 
 template <class Op, class T, class = void>
 constexpr bool has_member = false;
 template <class Op, class T>
-constexpr bool has_member<Op, T, std::void_t<decltype(Op::by_reference(std::declval<reference<T>>(), T{}))>> = true;
+constexpr bool
+    has_member<Op, T, std::void_t<decltype(Op::by_reference(std::declval<reference<T>>(), T{}))>> =
+        true;
 
 /// A complex built-in is not one atomic value, so it is a peer for a reducer only.
 template <class Op, class T>
@@ -115,7 +125,8 @@ __device__ float operand(operands kind, std::size_t i, bool checking) {
   if (kind == operands::limit) return checking ? 100 : 50 + x * 40;
   if (kind == operands::positive) return x * 2 + 2;
   if (kind == operands::factors && is_integer<T>) return 2 * truncf(x * 50) + 1;
-  if (kind == operands::factors) return checking ? copysignf(1, x) : 1 + x * (sizeof(T) < 4 || is_pair<T> ? 0.07F : 1e-4F);
+  if (kind == operands::factors)
+    return checking ? copysignf(1, x) : 1 + x * (sizeof(T) < 4 || is_pair<T> ? 0.07F : 1e-4F);
   if (kind == operands::half_zero && hashed(~i) % 2 == 0) return 0;
   if (is_integer<T>) return x * 100;
   return checking && kind != operands::candidates ? rare : x;
@@ -144,7 +155,8 @@ __global__ void reset_cells(T* out, unsigned int cells) {
 
 /// Folds each cell's updates in one thread, with no atomic, and flags a cell that differs.
 template <class Op, class T>
-__global__ void check_cells(scatter_arguments<T> given, const unsigned int* sorted, const unsigned int* starts, int* wrong) {
+__global__ void check_cells(scatter_arguments<T> given, const unsigned int* sorted,
+                            const unsigned int* starts, int* wrong) {
   const unsigned int cell = blockIdx.x * block_size + threadIdx.x;
   if (cell >= given.cells) return;
   T expected = first_value<Op, T>();
@@ -169,25 +181,32 @@ inline scatter_memory& memory() {
 }
 
 template <class Op, class T>
-void race_scatter(const std::string& cell, const std::vector<method<T>>& methods, std::size_t pattern_count) {
+void race_scatter(const std::string& cell, const std::vector<method<T>>& methods,
+                  std::size_t pattern_count) {
   if (!selected(cell)) return;
   const auto blocks = [](unsigned int threads) { return (threads + block_size - 1) / block_size; };
   auto* const out = reinterpret_cast<T*>(memory().out.data());
   for (const bool checking : {true, false}) {
-    make_operands<Op, T><<<blocks(scatter_memory::most), block_size>>>(memory().values.data(), checking);
+    make_operands<Op, T>
+        <<<blocks(scatter_memory::most), block_size>>>(memory().values.data(), checking);
     for (std::size_t p = 0; p < pattern_count; ++p) {
       const pattern& load = patterns()[p];
       const scatter_arguments<T> given{out, load.cells, load.indices.data(), memory().values.data(),
                                        checking ? load.checked : load.updates};
-      const auto reset = [&] { reset_cells<Op><<<blocks(load.cells), block_size>>>(out, load.cells); };
+      const auto reset = [&] {
+        reset_cells<Op><<<blocks(load.cells), block_size>>>(out, load.cells);
+      };
       std::vector<contender> contenders;
       for (const method<T>& each : methods) {
-        contenders.push_back({each.name, [&] { each.kernel<<<blocks(given.updates), block_size>>>(given); }});
+        contenders.push_back(
+            {each.name, [&] { each.kernel<<<blocks(given.updates), block_size>>>(given); }});
         if (!checking) continue;
         reset();
         contenders.back().launch();
-        check_cells<Op><<<blocks(load.cells), block_size>>>(given, load.sorted.data(), load.starts.data(), memory().wrong.data());
-        require(memory().wrong.to_host()[0] == 0, cell + " by " + each.name + " is wrong on " + load.name);
+        check_cells<Op><<<blocks(load.cells), block_size>>>(
+            given, load.sorted.data(), load.starts.data(), memory().wrong.data());
+        require(memory().wrong.to_host()[0] == 0,
+                cell + " by " + each.name + " is wrong on " + load.name);
       }
       if (!checking) race(cell, load.name, reset, contenders);
     }

@@ -58,7 +58,8 @@ void race_staging(const std::string& cell, unsigned int offset) {
   const device_array<unsigned int> expected(tiles);
   for_each(tiles, [to = expected.data(), in] __device__(std::size_t tile) {
     const auto* const from = reinterpret_cast<const unsigned char*>(in) + tile * tile_bytes;
-    for (unsigned int i = 0; i < tile_bytes; ++i) to[tile] += (unsigned(from[i]) << i % 4 * 8) * (i / 4 * 2 + 1);
+    for (unsigned int i = 0; i < tile_bytes; ++i)
+      to[tile] += (unsigned(from[i]) << i % 4 * 8) * (i / 4 * 2 + 1);
   });
 
   std::vector<contender> contenders;
@@ -66,13 +67,16 @@ void race_staging(const std::string& cell, unsigned int offset) {
     sums.clear();
     kernel<<<tiles, block_size>>>(sums.data(), in, Size(tile_bytes), 1);
     require(same_bytes(sums.data(), expected.data(), sums.bytes()), cell + " by " + name);
-    contenders.push_back({name, [&, kernel] { kernel<<<tiles, block_size>>>(sums.data(), in, Size(tile_bytes), 15); }});
+    contenders.push_back({name, [&, kernel] {
+                            kernel<<<tiles, block_size>>>(sums.data(), in, Size(tile_bytes), 15);
+                          }});
   };
   enter("cusmith", stage<way::async, T, Size>);
   enter("cusmith block_copy", stage<way::sync, T, Size>);
   enter("memcpy_async pipeline", stage<way::pipeline, T, Size>);
   enter("memcpy_async barrier", stage<way::barrier, T, Size>);
-  race(cell, "copy", [] {}, contenders);
+  race(
+      cell, "copy", [] {}, contenders);
 }
 
 const bool added = add_suite([] {

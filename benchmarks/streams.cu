@@ -29,9 +29,13 @@ void race_streams(const std::string& type) {
   constexpr std::size_t count = bytes / sizeof(T);
   const device_array<T> in(count);
   const device_array<T> out(count);
-  for_each(count, [to = in.data()] __device__(std::size_t i) { to[i] = static_cast<T>(hashed(i)); });
-  const contender memcpy{"cudaMemcpy", [&] { require(cudaMemcpyAsync(out.data(), in.data(), bytes, cudaMemcpyDeviceToDevice)); }};
-  const contender streaming{"cusmith", [&] { stream<<<bytes / 16 / block_size, block_size>>>(out.data(), in.data()); }};
+  for_each(count,
+           [to = in.data()] __device__(std::size_t i) { to[i] = static_cast<T>(hashed(i)); });
+  const contender memcpy{
+      "cudaMemcpy",
+      [&] { require(cudaMemcpyAsync(out.data(), in.data(), bytes, cudaMemcpyDeviceToDevice)); }};
+  const contender streaming{
+      "cusmith", [&] { stream<<<bytes / 16 / block_size, block_size>>>(out.data(), in.data()); }};
   streaming.launch();
   require(same_bytes(out.data(), in.data(), bytes), "stream " + type);
   race("stream " + type, "copy", [] {}, {streaming, memcpy});
@@ -45,9 +49,11 @@ void race_streams(const std::string& type) {
   });
   std::vector<contender> contenders;
   const auto enter = [&](const char* name, auto kernel) {
-    contenders.push_back({name, [&, kernel] {
-      kernel<<<example::transpose_grid(rows, columns), example::transpose_threads>>>(out.data(), in.data(), rows, columns);
-    }});
+    contenders.push_back(
+        {name, [&, kernel] {
+           kernel<<<example::transpose_grid(rows, columns), example::transpose_threads>>>(
+               out.data(), in.data(), rows, columns);
+         }});
     out.clear();
     contenders.back().launch();
     require(same_bytes(out.data(), expected.data(), bytes), "transpose " + type + " by " + name);
@@ -55,7 +61,8 @@ void race_streams(const std::string& type) {
   enter("cusmith", example::transpose<T>);
   enter("padded by one", example::transpose<T, padded_by_one<T>>);
   contenders.push_back(memcpy);
-  race("transpose " + type, "copy", [] {}, contenders);
+  race(
+      "transpose " + type, "copy", [] {}, contenders);
 }
 
 const bool added = add_suite([] {

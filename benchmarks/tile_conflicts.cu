@@ -18,7 +18,8 @@ __global__ void rows_then_columns(T* data) {
   __syncthreads();
   // Rolled, or the compiler would merge neighbouring columns into one wider load.
 #pragma unroll 1
-  for (unsigned int column = 0; column < 32; ++column) data[column * 32 + threadIdx.x] = tile(threadIdx.x, column);
+  for (unsigned int column = 0; column < 32; ++column)
+    data[column * 32 + threadIdx.x] = tile(threadIdx.x, column);
 }
 
 template <class... T>

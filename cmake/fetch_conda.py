@@ -1,6 +1,10 @@
-"""Unpacks conda-forge packages, without their dependencies: fetch_conda.py PREFIX SPEC..."""
+"""Unpacks conda-forge packages: fetch_conda.py PREFIX SPEC...
+
+Of their dependencies it takes only their own family, such as cuda-*; the system has the rest.
+"""
 
 import asyncio
+import re
 import sys
 from pathlib import Path
 
@@ -15,8 +19,8 @@ async def fetch(prefix: Path, specs: list[str]) -> None:
         gateway=rattler.Gateway(cache_dir=cache),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    names = {spec.partition("=")[0] for spec in specs}
-    wanted = [record for record in records if record.name.normalized in names]
+    families = tuple(re.split("[-=]", spec)[0] for spec in specs)
+    wanted = [record for record in records if record.name.normalized.startswith(families)]
     await rattler.install(wanted, prefix, cache_dir=cache, show_progress=False)
 
 

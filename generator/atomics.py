@@ -58,13 +58,14 @@ def _ladder(type_: Type, operation: Operation, operand: str) -> Ladder:
         return (best, _retry(type_, operation, operand)) if best.global_only else (best,)
     if type_.size == 1 and name in ("and", "or", "xor"):
         instruction = INSTRUCTIONS["u32", name]
-        reason = f"One {instruction.ptx} on the enclosing word, padded so that its other bytes stay."
+        reason = (
+            f"One {instruction.ptx} on the enclosing word, padded so that its other bytes stay."
+        )
         call = f"detail::masked<detail::{instruction.name}>(cell, {operand}, how)"
         return (Algorithm("stand-in", reason, call, (instruction,)),)
-    if type_.size in (4, 8) and name.startswith("logical_"):
-        if logical := _logical(type_, name, operand):
-            return (logical,)
-    return (_retry(type_, operation, operand),)
+    logical = type_.size in (4, 8) and name.startswith("logical_")
+    stand_in = _logical(type_, name, operand) if logical else None
+    return (stand_in or _retry(type_, operation, operand),)
 
 
 def _hardware(instruction: Instruction, operand: str) -> Algorithm:
@@ -122,6 +123,8 @@ def _basic(type_: Type, name: str) -> Algorithm:
     if name == "fetch_update":
         return Algorithm("loop", f"Your function, by {_COMBINING}.", "", wide=wide)
     if type_.size < 4 and name not in ("load", "store"):
-        reason = "Hardware swaps nothing under 32 bits, so it is a retry loop on the enclosing word."
+        reason = (
+            "Hardware swaps nothing under 32 bits, so it is a retry loop on the enclosing word."
+        )
         return Algorithm("loop", reason, "")
     return Algorithm("hardware", "One hardware instruction.", "", wide=wide)

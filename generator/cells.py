@@ -68,11 +68,15 @@ class Cell:
     def verdict(self, sm: int, space: Space) -> Verdict:
         step = next(s for s in self.up_to(sm).ladder if space == "global" or not s.global_only)
         if step.wide and sm < WIDE_CELLS.sm:
-            reason = f"A 16-byte cell needs sm_{WIDE_CELLS.sm}; device code that uses it won't build."
+            reason = (
+                f"A 16-byte cell needs sm_{WIDE_CELLS.sm}; device code that uses it won't build."
+            )
             return Verdict("unavailable", reason)
         names = tuple(instruction.ptx.format(2) for instruction in step.instructions)
         if space == "shared" and any(each.shared_loops for each in step.instructions):
-            reason = f"Shared memory has no {' or '.join(names)}, so ptxas makes a retry loop of it."
+            reason = (
+                f"Shared memory has no {' or '.join(names)}, so ptxas makes a retry loop of it."
+            )
             return Verdict("loop", reason, names)
         return Verdict(step.method, step.reason, names)
 

@@ -25,7 +25,9 @@ def formatted(files: dict[str, str], style: Path | str) -> dict[str, str]:
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(files[path], encoding="utf-8")
         command = [Path(program).absolute(), "-i", option, *paths]
-        run = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", check=False)
+        run = subprocess.run(
+            command, cwd=folder, capture_output=True, errors="replace", check=False
+        )
         if run.returncode != 0:
             raise InputError(f"{style}: {name} failed; mend what it reports:\n{run.stderr[:2000]}")
         return files | {path: Path(folder, path).read_text(encoding="utf-8") for path in paths}

@@ -8,18 +8,30 @@ import re
 MAX_NAME = 64
 
 _KEYWORDS = """
-alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t
-class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit
-continue decltype default delete do double dynamic_cast else enum explicit export extern false float
-for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq
-private protected public register reinterpret_cast requires return short signed sizeof static
-static_assert static_cast struct switch template this thread_local throw true try typedef typeid
-typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
+alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
+char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr
+constinit continue decltype default delete do double dynamic_cast else enum explicit export extern
+false float for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr
+operator or or_eq private protected public register reinterpret_cast requires return short signed
+sizeof static static_assert static_cast struct switch template this thread_local throw true try
+typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
 """
 KEYWORDS = frozenset(_KEYWORDS.split())
 # The compiler or the headers that nvcc always includes define these.
 _MACROS = frozenset(
-    ("linux", "unix", "assert", "errno", "offsetof", "stdin", "stdout", "stderr", "NULL", "EOF", "NAN")
+    (
+        "linux",
+        "unix",
+        "assert",
+        "errno",
+        "offsetof",
+        "stdin",
+        "stdout",
+        "stderr",
+        "NULL",
+        "EOF",
+        "NAN",
+    )
 )
 _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 

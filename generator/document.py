@@ -1,5 +1,6 @@
-"""Reads YAML into located nodes. Scalars stay text, so `016`, `12.10` and `no` mean what they say."""
+"""Reads YAML into located nodes. Scalars stay text, so `016` and `12.10` mean what they say."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -83,7 +84,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes, problems: Problems) 
     return problems.fatal(
         at,
         f"{error.problem}{began if error.context else ''}",
-        "check the indentation and brackets, and quote text that holds `: ` or starts with a symbol",
+        "check the indentation and brackets, and quote text with `: ` or a leading symbol",
     )
 
 
@@ -108,8 +109,9 @@ class _Composer:
             return self._alias(str(event.anchor), at)
         if depth > MAX_DEPTH:
             raise self._problems.fatal(at, f"nested over {MAX_DEPTH} deep", "remove some levels")
-        if event.tag and not event.tag.startswith("tag:yaml.org,2002:") or "python" in str(event.tag):
-            self._problems.add(at, f"a YAML tag, {quoted(event.tag)}", "remove it, or quote the text")
+        if event.tag and not re.fullmatch(r"tag:yaml\.org,2002:\w+", event.tag):
+            wrong = f"a YAML tag, {quoted(event.tag)}"
+            self._problems.add(at, wrong, "remove it, or quote the text")
         values, characters = self._values, self._characters
         self._count(at, 1, len(getattr(event, "value", "")))
         node: Node

@@ -62,7 +62,9 @@ def _select(plan: Plan, query: Query) -> list[Entry]:
         cells = [(family, cell) for family, cell in cells if cell.type.name == name]
     if query.operation:
         known = [cell.operation for _, cell in cells]
-        name = _pick("--operation", query.operation, spellings.operation_name(query.operation), known)
+        name = _pick(
+            "--operation", query.operation, spellings.operation_name(query.operation), known
+        )
         cells = [(family, cell) for family, cell in cells if cell.operation == name]
     return [
         Entry(family, cell.type.name, cell.operation, sm, space, cell.verdict(sm, space))

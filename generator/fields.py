@@ -87,7 +87,9 @@ class Fields:
     def choices(
         self, node: Node | None, what: str, parse: Callable[[str], T | None], known: Iterable[str]
     ) -> set[T]:
-        values = (self.choice(item, what, parse, known) for item in self.scalars(node, f"each {what}"))
+        values = (
+            self.choice(item, what, parse, known) for item in self.scalars(node, f"each {what}")
+        )
         return {value for value in values if value is not None}
 
     def number(self, node: Node | None, what: str) -> int | None:
@@ -105,7 +107,9 @@ class Fields:
             return None
         if value.bit_count() != 1 or value > MAX_ALIGNMENT:
             wrong = f"the alignment {value} is no power of two up to {MAX_ALIGNMENT}"
-            self.report(node.at, wrong, f"use one such as {min(1 << value.bit_length(), MAX_ALIGNMENT)}")
+            self.report(
+                node.at, wrong, f"use one such as {min(1 << value.bit_length(), MAX_ALIGNMENT)}"
+            )
             return None
         return value
 

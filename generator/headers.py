@@ -95,7 +95,9 @@ def _nvrtc_condition(types: list[Type]) -> str:
     return parts[0].removeprefix("(").removesuffix(")") if len(parts) == 1 else " && ".join(parts)
 
 
-def _includes(types: Iterable[Type], own: Iterable[str], cells: Iterable[Cell] = ()) -> dict[str, object]:
+def _includes(
+    types: Iterable[Type], own: Iterable[str], cells: Iterable[Cell] = ()
+) -> dict[str, object]:
     types = list(types)
     paths = {f"../{path}" for path in own}
     paths |= {f"../detail/types/{type_.name}.cuh" for type_ in types if type_.custom}
@@ -110,7 +112,12 @@ def _includes(types: Iterable[Type], own: Iterable[str], cells: Iterable[Cell] =
 
 
 def _atomic(path: str, type_: Type, cells: list[Cell]) -> File:
-    own = ["options.cuh", "detail/cell.cuh", "detail/hardware.cuh", f"detail/{arithmetic_header(type_)}"]
+    own = [
+        "options.cuh",
+        "detail/cell.cuh",
+        "detail/hardware.cuh",
+        f"detail/{arithmetic_header(type_)}",
+    ]
     context = {
         "type": type_,
         "spellings": spellings(type_),

@@ -1,4 +1,4 @@
-"""Which read-modify-write instructions are really hardware, as read in SASS from sm_75 to sm_120."""
+"""Which read-modify-write instructions are really hardware, as read in SASS for sm_75 to 120."""
 
 from dataclasses import dataclass
 

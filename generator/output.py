@@ -92,7 +92,9 @@ def _differences(folder: Path, wanted: Manifest, recorded: Manifest) -> list[Dif
                 found.append(Difference(path, "missing"))
         elif content != wanted.files.get(path):
             foreign = target.is_symlink() or not recorded.wrote(path, content)
-            state: State = "orphaned" if path not in wanted.files else "edited" if foreign else "stale"
+            state: State = (
+                "orphaned" if path not in wanted.files else "edited" if foreign else "stale"
+            )
             found.append(Difference(path, state, content, foreign))
     return found
 
@@ -121,7 +123,7 @@ def _apply(
     folder: Path, staging: Path, files: dict[str, str], wanted: Manifest, changes: list[Difference]
 ) -> None:
     """All is written before anything is replaced, so a full disk leaves the folder as it was. In
-    between, the manifest owns the old and the new content, so any later run can go on from a kill."""
+    between, the manifest owns the old and the new content, so a later run can go on from a kill."""
     interim = Manifest(wanted.files, {each.path: each.content for each in changes if each.content})
     steps = [
         (NAME, interim.encoded()),

@@ -118,9 +118,13 @@ class _Rows:
         named: dict[Type, set[str]] = {}
         for row in fields.items(node):
             required = ("types",) if atomic else ("types", "operations")
-            keys = fields.keys(row, f"a row of `{section}`", ("types", "operations", "require"), required)
+            keys = fields.keys(
+                row, f"a row of `{section}`", ("types", "operations", "require"), required
+            )
             native = fields.choices(keys.get("require"), "requirement", _requirement, ["native"])
-            written = {item.text: item for item in fields.scalars(keys.get("operations"), "each operation")}
+            written = {
+                item.text: item for item in fields.scalars(keys.get("operations"), "each operation")
+            }
             types = self._types.resolve_all(keys.get("types"))
             if not types:
                 self._check_spelling(list(written.values()))
@@ -130,7 +134,9 @@ class _Rows:
                 own = offered(type_)
                 named.setdefault(type_, set())
                 for scalar in written.values():
-                    for name in self._operations(scalar, type_, own, BASIC_OPERATIONS if atomic else ()):
+                    for name in self._operations(
+                        scalar, type_, own, BASIC_OPERATIONS if atomic else ()
+                    ):
                         named[type_].add(name)
                         if native:
                             self._check_native(plan(type_, name), scalar.at)
@@ -155,19 +161,25 @@ class _Rows:
 
     def _can_be_cell(self, type_: Type, at: Location, section: str) -> bool:
         if section == "reducers" and type_.kind == "custom":
-            wrong = f"a reducer may reorder updates, which is not known to be right for {type_.name}"
+            wrong = (
+                f"a reducer may reorder updates, which is not known to be right for {type_.name}"
+            )
             self._fields.report(at, wrong, "list it under `atomics`, or say what it is `like`")
             return False
         if type_.align != type_.size:
             wrong = f"an atomic cell is aligned to its size, but {type_.name} only to {type_.align}"
-            self._fields.report(at, wrong, f"declare it alignas({type_.size}), and say so in `align`")
+            self._fields.report(
+                at, wrong, f"declare it alignas({type_.size}), and say so in `align`"
+            )
         return True
 
     def _check_spelling(self, operations: list[Scalar]) -> None:
         """For a row whose types are all in error. A custom type's operations can have any name."""
         if not self._types.has_custom_types:
             for scalar in operations:
-                self._fields.choice(scalar, "operation", spellings.operation_name, spellings.ALL_OPERATIONS)
+                self._fields.choice(
+                    scalar, "operation", spellings.operation_name, spellings.ALL_OPERATIONS
+                )
 
     def _operations(
         self, scalar: Scalar, type_: Type, own: list[str], basic: tuple[str, ...]
@@ -179,7 +191,9 @@ class _Rows:
         if name and (name in own or name in basic):
             return [name]
         if name is None:
-            remedy = nearest(scalar.text, [*own, *basic] if type_.custom else spellings.ALL_OPERATIONS)
+            remedy = nearest(
+                scalar.text, [*own, *basic] if type_.custom else spellings.ALL_OPERATIONS
+            )
             self._fields.report(scalar.at, f"unknown operation {quoted(scalar.text)}", remedy)
         else:
             remedy = f"give it a row of its own, with any of {', '.join(own or basic)}"

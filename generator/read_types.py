@@ -103,7 +103,10 @@ class TypeTable:
         scalar = fields.scalar(keys["like"], "`like`") or Scalar(keys["like"].at, "")
         unpacked = {name: type_ for name, type_ in TYPES.items() if type_.kind != "packed"}
         like = fields.choice(
-            scalar, "built-in type", lambda text: unpacked.get(spellings.type_name(text) or ""), unpacked
+            scalar,
+            "built-in type",
+            lambda text: unpacked.get(spellings.type_name(text) or ""),
+            unpacked,
         )
         for name in ("size", "align"):
             given = fields.number(keys.get(name), f"`{name}`")
@@ -146,8 +149,12 @@ class TypeTable:
             scalar = fields.scalar(value, "an expression")
             expression = scalar.text.rstrip("; \n") if scalar else ""
             if not expression or not re.sub(r"\s", "", expression).isprintable():
-                remedy = 'write quoted C++ in the stored value `a` and the operand `b`, such as "a + b"'
-                fields.report(key.at, f"the operation {quoted(name)} has no readable expression", remedy)
+                remedy = (
+                    'write quoted C++ in the stored value `a` and the operand `b`, such as "a + b"'
+                )
+                fields.report(
+                    key.at, f"the operation {quoted(name)} has no readable expression", remedy
+                )
             if named:
                 expressions[name] = "\n".join(expression.splitlines())
         return tuple(sorted(expressions.items()))
@@ -156,7 +163,9 @@ class TypeTable:
 def in_order(types: Iterable[Type]) -> tuple[Type, ...]:
     """The built-ins as in the catalog, then the custom types by name."""
     rank = {name: index for index, name in enumerate(TYPES)}
-    return tuple(sorted(set(types), key=lambda type_: (rank.get(type_.name, len(rank)), type_.name)))
+    return tuple(
+        sorted(set(types), key=lambda type_: (rank.get(type_.name, len(rank)), type_.name))
+    )
 
 
 def check_alignment(fields: Fields, node: Node, align: int, type_: Type) -> None:

@@ -1,4 +1,4 @@
-"""Chooses each reducer cell's algorithm. These may reassociate, and disturb their range meanwhile."""
+"""Chooses each reducer cell's algorithm. These may reassociate, and disturb their range."""
 
 from .atomics import plan_atomic
 from .catalog import ARG_OPERATIONS, EXACT_SUM, OPERATIONS, TYPES, Type
@@ -9,7 +9,9 @@ from .instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
 def plan_reducer(type_: Type, name: str) -> Cell:
     if name in ARG_OPERATIONS:
         reason = "One max.u64 on a key made of the value and the index."
-        return Cell(type_, name, (Algorithm("stand-in", reason, "", (INSTRUCTIONS["u64", "max"],)),))
+        return Cell(
+            type_, name, (Algorithm("stand-in", reason, "", (INSTRUCTIONS["u64", "max"],)),)
+        )
     if name == EXACT_SUM:
         reason = "One add.u64 on a limb of a fixed-point sum."
         used = (INSTRUCTIONS["u64", "add"], INSTRUCTIONS["u32", "or"])
@@ -80,7 +82,9 @@ def _packed_halves(half: str, name: str) -> Ladder:
     if instruction := INSTRUCTIONS.get((f"{half}x2", name)):
         return (_hardware(instruction, f"One {instruction.ptx} on the word."),)
     if instruction := INSTRUCTIONS.get((f"{half}x2", f"f{name}")):
-        reason = f"One {instruction.ptx} on the word, and an or.b32 to put back a NaN that it skips."
+        reason = (
+            f"One {instruction.ptx} on the word, and an or.b32 to put back a NaN that it skips."
+        )
         restore = INSTRUCTIONS["u32", "or"]
         arguments = f"detail::{half}, detail::{instruction.name}, detail::{restore.name}"
         call = f"detail::keeping_nans<{arguments}>(cell, operand)"
@@ -135,6 +139,8 @@ def _by_sign(type_: Type, name: str) -> Algorithm:
         f"{arithmetic(type_)}, {merge_function(type_, name)}, "
         f"detail::{signed.name}, detail::{unsigned.name}, {nan:#x}"
     )
-    reason = f"One {signed.ptx} or {unsigned.ptx} by the operand's sign, unless a read rules it out."
+    reason = (
+        f"One {signed.ptx} or {unsigned.ptx} by the operand's sign, unless a read rules it out."
+    )
     call = f"detail::by_sign<{arguments}>(cell, operand)"
     return Algorithm("stand-in", reason, call, (signed, unsigned))

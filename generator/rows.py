@@ -45,7 +45,9 @@ def test_files(plan: Plan) -> Iterator[File]:
         yield _file("options", "atomic.cuh", "atomic_rows.cuh", groups)
     for type_, cells in plan.reducers.items():
         header = f"reducer/{type_.name}.cuh"
-        yield _file(f"reducer_{type_.name}", header, "reducer_rows.cuh", _reducer_groups(type_, cells))
+        yield _file(
+            f"reducer_{type_.name}", header, "reducer_rows.cuh", _reducer_groups(type_, cells)
+        )
     if config.buffers:
         yield _file("buffers", "buffer.cuh", "buffer_routines.cuh", [_buffer_group(config)])
     if config.buffers or config.shared_memory:
@@ -210,7 +212,9 @@ def _buffer_group(config: Config) -> Group:
 
 
 def _copy_group() -> Group:
-    sizes = {"any size": "unsigned int"} | {f"{n}-aligned": f"aligned_size_t<{n}>" for n in (4, 8, 16)}
+    sizes = {"any size": "unsigned int"} | {
+        f"{n}-aligned": f"aligned_size_t<{n}>" for n in (4, 8, 16)
+    }
     return Group(
         [
             _routine(f"copy by {who} of {label}", f"copy_routine<copier::{who}, {size}>")

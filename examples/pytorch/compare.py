@@ -61,7 +61,9 @@ def compare_scatter(dtype: torch.dtype, reduce: str, cells: int, count: int = 1 
     torch.testing.assert_close(out, expected, rtol=0, atol=0)
 
     source = (1 + noise / 32 if reduce == "prod" else noise * 9).to(dtype)
-    ours = microseconds(partial(torch.ops.scatter.scatter_reduce_, out, index, source, reduce), reset)
+    ours = microseconds(
+        partial(torch.ops.scatter.scatter_reduce_, out, index, source, reduce), reset
+    )
     theirs = microseconds(partial(out.scatter_reduce_, 0, index, source, reduce), reset)
     show(f"{reduce}, {str(dtype).removeprefix('torch.')}, {cells:,} cells", ours, theirs)
 
@@ -70,7 +72,9 @@ def compare_embedding(rows: int, width: int, table_rows: int) -> None:
     index = torch.randint(table_rows, (rows,))
     gradient = torch.randint(-3, 4, (rows, width)).bfloat16()
     ours = partial(torch.ops.scatter.embedding_backward, gradient, index, table_rows)
-    theirs = partial(torch.ops.aten.embedding_dense_backward, gradient, index, table_rows, -1, False)
+    theirs = partial(
+        torch.ops.aten.embedding_dense_backward, gradient, index, table_rows, -1, False
+    )
     torch.testing.assert_close(ours(), theirs(), rtol=0, atol=0)
     label = f"embedding backward, bfloat16, {rows:,} rows of {width}"
     show(label, microseconds(ours, tuple), microseconds(theirs, tuple))

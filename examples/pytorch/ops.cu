@@ -18,7 +18,8 @@ using piece = scatter::aligned_buffer<c10::BFloat16, 8>;
 unsigned int blocks_for(int64_t count) { return (count + threads - 1) / threads; }
 
 template <class Op, class T>
-__global__ void scatter_kernel(scatter::reducer<Op, T> out, const int64_t* index, const T* source, int64_t count) {
+__global__ void scatter_kernel(scatter::reducer<Op, T> out, const int64_t* index, const T* source,
+                               int64_t count) {
   const int64_t i = int64_t{blockIdx.x} * threads + threadIdx.x;
   if (i >= count) return;
   CUDA_KERNEL_ASSERT(static_cast<size_t>(index[i]) < out.size());
@@ -26,7 +27,8 @@ __global__ void scatter_kernel(scatter::reducer<Op, T> out, const int64_t* index
 }
 
 template <class T>
-void scatter_as(const at::Tensor& out, const at::Tensor& index, const at::Tensor& source, const std::string& reduce) {
+void scatter_as(const at::Tensor& out, const at::Tensor& index, const at::Tensor& source,
+                const std::string& reduce) {
   const auto launch = [&](auto tag) {
     scatter_kernel<<<blocks_for(index.numel()), threads, 0, c10::cuda::getCurrentCUDAStream()>>>(
         scatter::make_reducer<decltype(tag)>(out.data_ptr<T>(), out.numel()),
@@ -39,7 +41,8 @@ void scatter_as(const at::Tensor& out, const at::Tensor& index, const at::Tensor
   launch(op::max{});
 }
 
-void scatter_reduce_(const at::Tensor& out, const at::Tensor& index, const at::Tensor& source, const std::string& reduce) {
+void scatter_reduce_(const at::Tensor& out, const at::Tensor& index, const at::Tensor& source,
+                     const std::string& reduce) {
   for (const at::Tensor& each : {out, index, source}) {
     TORCH_CHECK(each.dim() == 1 && each.is_contiguous() && each.device() == out.device(),
                 "the tensors must be contiguous vectors on one device");
@@ -48,13 +51,15 @@ void scatter_reduce_(const at::Tensor& out, const at::Tensor& index, const at::T
   if (index.numel() == 0) return;
   const c10::cuda::CUDAGuard guard(out.device());
   if (out.scalar_type() == at::kHalf) return scatter_as<c10::Half>(out, index, source, reduce);
-  if (out.scalar_type() == at::kBFloat16) return scatter_as<c10::BFloat16>(out, index, source, reduce);
+  if (out.scalar_type() == at::kBFloat16)
+    return scatter_as<c10::BFloat16>(out, index, source, reduce);
   scatter_as<float>(out, index, source, reduce);
 }
 
 /// Each thread adds eight elements of a row; the last of a row may have fewer.
-__global__ void embedding_kernel(scatter::reducer<op::add, c10::BFloat16> table, const int64_t* index,
-                                 const c10::BFloat16* gradient, int64_t rows, int64_t width) {
+__global__ void embedding_kernel(scatter::reducer<op::add, c10::BFloat16> table,
+                                 const int64_t* index, const c10::BFloat16* gradient, int64_t rows,
+                                 int64_t width) {
   const int64_t pieces = (width + piece::kCount - 1) / piece::kCount;
   const int64_t i = int64_t{blockIdx.x} * threads + threadIdx.x;
   const int64_t row = i / pieces;
@@ -72,9 +77,12 @@ __global__ void embedding_kernel(scatter::reducer<op::add, c10::BFloat16> table,
   }
 }
 
-at::Tensor embedding_backward(const at::Tensor& gradient, const at::Tensor& index, int64_t table_rows) {
-  TORCH_CHECK(gradient.dim() == 2 && gradient.is_contiguous(), "the gradient must be a contiguous matrix");
-  TORCH_CHECK(index.is_contiguous() && index.numel() == gradient.size(0) && index.device() == gradient.device(),
+at::Tensor embedding_backward(const at::Tensor& gradient, const at::Tensor& index,
+                              int64_t table_rows) {
+  TORCH_CHECK(gradient.dim() == 2 && gradient.is_contiguous(),
+              "the gradient must be a contiguous matrix");
+  TORCH_CHECK(index.is_contiguous() && index.numel() == gradient.size(0) &&
+                  index.device() == gradient.device(),
               "each row of the gradient needs one index, on its device");
   const c10::cuda::CUDAGuard guard(gradient.device());
   const int64_t width = gradient.size(1);
@@ -83,7 +91,8 @@ at::Tensor embedding_backward(const at::Tensor& gradient, const at::Tensor& inde
   const int64_t pieces = index.numel() * ((width + piece::kCount - 1) / piece::kCount);
   embedding_kernel<<<blocks_for(pieces), threads, 0, c10::cuda::getCurrentCUDAStream()>>>(
       scatter::make_reducer<op::add>(table.data_ptr<c10::BFloat16>(), table.numel()),
-      index.const_data_ptr<int64_t>(), gradient.const_data_ptr<c10::BFloat16>(), index.numel(), width);
+      index.const_data_ptr<int64_t>(), gradient.const_data_ptr<c10::BFloat16>(), index.numel(),
+      width);
   C10_CUDA_KERNEL_LAUNCH_CHECK();
   return table;
 }

@@ -10,7 +10,8 @@ __global__ void weigh_buckets(unsigned int* totals, const unsigned long long* ke
                               const unsigned short* weights, smem::bucket_scratch scratch) {
   const size_t count = scratch.keys_count();
   cusmith::block_copy_async(scratch.keys(), keys + blockIdx.x * count, count * sizeof *keys);
-  cusmith::block_copy_async(scratch.weights(), weights + blockIdx.x * count, count * sizeof *weights);
+  cusmith::block_copy_async(scratch.weights(), weights + blockIdx.x * count,
+                            count * sizeof *weights);
   smem::fill(scratch.bins(), scratch.bins_count(), 0);
   cusmith::block_copy_wait();
 

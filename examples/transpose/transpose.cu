@@ -27,5 +27,6 @@ bool transposes_any_size() {
 int main() {
   example::require_gpu();
   return example::report("transpose", transposes_any_size<unsigned short>() &&
-                                          transposes_any_size<float>() && transposes_any_size<double>());
+                                          transposes_any_size<float>() &&
+                                          transposes_any_size<double>());
 }

@@ -12,7 +12,8 @@ int main() {
   cudaMemset(counts, 0, sizeof found);
   tally<<<3, 400>>>(acme::gpu::make_reducer<acme::gpu::op::add>(counts, 4));
   const cudaError_t status = cudaMemcpy(found, counts, sizeof found, cudaMemcpyDeviceToHost);
-  std::printf("%d %d %d %d (%s)\n", found[0], found[1], found[2], found[3], cudaGetErrorString(status));
+  std::printf("%d %d %d %d (%s)\n", found[0], found[1], found[2], found[3],
+              cudaGetErrorString(status));
   // Each of the 300 counts wraps in its own byte.
   return found[0] == 44 && found[1] == 44 && found[2] == 44 && found[3] == 44 ? 0 : 1;
 }

@@ -38,5 +38,6 @@ int main() {
 
   const auto same = [&](geo::Sample a, geo::Sample b) { return ranked(a) == ranked(b); };
   const std::vector<geo::Sample> drawn = example::to_host(image, pixels);
-  return example::report("z-buffer", std::equal(drawn.begin(), drawn.end(), expected.begin(), same));
+  return example::report("z-buffer",
+                         std::equal(drawn.begin(), drawn.end(), expected.begin(), same));
 }

@@ -42,30 +42,55 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
   auto* const floats = reinterpret_cast<float*>(memory);
   auto& buffer = *reinterpret_cast<aligned_buffer<float, 4>*>(memory + 64);
   switch (which) {
-    case 0: return atomic::add(reinterpret_cast<float*>(memory + 2 + zero), 1.0F);
-    case 1: return atomic::set_bit(memory, 8 + zero);
-    case 2: buffer[4 + zero] = 1; return;
-    case 3: (*reinterpret_cast<aligned_buffer<u4, 5>*>(memory))[5 + zero] = u4(1); return;
-    case 4: return buffer.load_aligned(floats + 1 + zero);
-    case 5: return buffer.load(reinterpret_cast<float*>(memory + 1 + zero));
-    case 6: return make_reducer<op::add>(floats, 4).update(4 + zero, 1.0F);
-    case 7: return make_reducer<op::add>(floats, 4).update(1 + zero, buffer);
-    case 8: return copy(memory, memory + 64, aligned_size_t<16>(20 + zero));
-    case 9: return copy(memory + 4, memory + 64, cuda::aligned_size_t<16>(16 + zero));
-    case 10: (*reinterpret_cast<shared::tile<float, 2, 2>*>(memory))(0, 2 + zero) = 1; return;
+    case 0:
+      return atomic::add(reinterpret_cast<float*>(memory + 2 + zero), 1.0F);
+    case 1:
+      return atomic::set_bit(memory, 8 + zero);
+    case 2:
+      buffer[4 + zero] = 1;
+      return;
+    case 3:
+      (*reinterpret_cast<aligned_buffer<u4, 5>*>(memory))[5 + zero] = u4(1);
+      return;
+    case 4:
+      return buffer.load_aligned(floats + 1 + zero);
+    case 5:
+      return buffer.load(reinterpret_cast<float*>(memory + 1 + zero));
+    case 6:
+      return make_reducer<op::add>(floats, 4).update(4 + zero, 1.0F);
+    case 7:
+      return make_reducer<op::add>(floats, 4).update(1 + zero, buffer);
+    case 8:
+      return copy(memory, memory + 64, aligned_size_t<16>(20 + zero));
+    case 9:
+      return copy(memory + 4, memory + 64, cuda::aligned_size_t<16>(16 + zero));
+    case 10:
+      (*reinterpret_cast<shared::tile<float, 2, 2>*>(memory))(0, 2 + zero) = 1;
+      return;
 #ifdef __CUDA_ARCH__
     case 11: {
       unsigned int local[2] = {};
       return atomic::add(local + zero, 1);
     }
-    case 12: shared::byte_scratch(65 + zero).data()[0] = 1; return;
-    case 13: shared::warp_strided<float>()[16 + zero] = 1; return;
-    case 14: shared::warp_contiguous<float>(4)[4 + zero] = 1; return;
-    case 15: shared::byte_scratch(8).data(8 + zero) = 1; return;
-    case 16: return block_copy_async(memory, memory + 64, 16 + zero);
-    case 17: return shared::fill(floats, 4 + zero, 1.0F);
+    case 12:
+      shared::byte_scratch(65 + zero).data()[0] = 1;
+      return;
+    case 13:
+      shared::warp_strided<float>()[16 + zero] = 1;
+      return;
+    case 14:
+      shared::warp_contiguous<float>(4)[4 + zero] = 1;
+      return;
+    case 15:
+      shared::byte_scratch(8).data(8 + zero) = 1;
+      return;
+    case 16:
+      return block_copy_async(memory, memory + 64, 16 + zero);
+    case 17:
+      return shared::fill(floats, 4 + zero, 1.0F);
 #endif
-    default: return;
+    default:
+      return;
   }
 }
 
@@ -99,7 +124,8 @@ int main(int argc, char** argv) {
   int which = 0;
   int missed = 0;
   for (const violation& each : violations) {
-    const std::string command = "'" + std::string(argv[0]) + "' " + argv[1] + " " + std::to_string(which++);
+    const std::string command =
+        "'" + std::string(argv[0]) + "' " + argv[1] + " " + std::to_string(which++);
     if (!on_device && !each.on_host) continue;
     const bool reported = is_reported(command, each.message);
     std::printf("%s: %s\n", reported ? "reported" : "MISSED", each.message);

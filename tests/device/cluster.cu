@@ -70,7 +70,8 @@ void launch_cluster(const job& work, dim3, dim3 block, unsigned int) {
 
 bool has_clusters() { return runs_code_for_sm_90(update_first_block); }
 
-CUSMITH_TEST_ADD(check_routine, row{"cells in another block of a cluster", "", "", 16, nullptr, launch_cluster, has_clusters});
+CUSMITH_TEST_ADD(check_routine, row{"cells in another block of a cluster", "", "", 16, nullptr,
+                                    launch_cluster, has_clusters});
 
 }  // namespace
 }  // namespace cusmith::testing

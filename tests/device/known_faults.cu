@@ -60,10 +60,10 @@ struct in_each_space : routine_defaults {
   }
 };
 
-#define KNOWN_FAULT(name, title)                             \
-  struct name {                                              \
-    CUSMITH_FUNCTION static void run(probe test, bench on);  \
-  };                                                         \
+#define KNOWN_FAULT(name, title)                                   \
+  struct name {                                                    \
+    CUSMITH_FUNCTION static void run(probe test, bench on);        \
+  };                                                               \
   CUSMITH_ROUTINE_ROW("known fault: " title, in_each_space<name>); \
   CUSMITH_FUNCTION void name::run(probe test, bench on)
 
@@ -97,7 +97,8 @@ KNOWN_FAULT(value_comparison, "a retry loop compares values") {
   cell = on.cell<float>(0x80000000);
   on.alone([&] {
     float expected = 0.0F;
-    CUSMITH_EXPECT(!atomic::compare_exchange(cell, expected, 1.0F) && as_word(expected) == 0x80000000);
+    CUSMITH_EXPECT(!atomic::compare_exchange(cell, expected, 1.0F) &&
+                   as_word(expected) == 0x80000000);
   });
   CUSMITH_EXPECT(on.word() == 0x80000000);
 }
@@ -115,7 +116,8 @@ KNOWN_FAULT(spellings, "a 64-bit spelling is missing") {
     atomic::add(reinterpret_cast<long long*>(cells) + 1, -1);
     atomic::add(reinterpret_cast<std::int64_t*>(cells) + 2, -1);
   });
-  for (u32 k = 0; k < 3; ++k) CUSMITH_EXPECT(on.word(2 * k) == 0xFFFFFC00 && on.word(2 * k + 1) == ~0U);
+  for (u32 k = 0; k < 3; ++k)
+    CUSMITH_EXPECT(on.word(2 * k) == 0xFFFFFC00 && on.word(2 * k + 1) == ~0U);
 }
 
 template <class T>
@@ -160,7 +162,8 @@ KNOWN_FAULT(saturation, "there is no saturating add") {
 
 KNOWN_FAULT(high_word, "the high word is lost") {
   const auto expect_sum = [&] {
-    CUSMITH_EXPECT(on.word(0) == 0xFFFFFC00 && on.word(1) == ~0U && on.word(2) == 0x3FF && on.word(3) == 0);
+    CUSMITH_EXPECT(on.word(0) == 0xFFFFFC00 && on.word(1) == ~0U && on.word(2) == 0x3FF &&
+                   on.word(3) == 0);
   };
   auto* cell = on.cell<unsigned __int128>();
   on.together(1024, [&](u32) { make_reducer<op::add>(cell, 1).update(0, ~0ULL); });
@@ -202,7 +205,8 @@ CUSMITH_FUNCTION void add_row_of_four(probe test, bench on) {
       }
       make_reducer<op::add>(cells, 4).update(0, row);
     });
-    for (int k = 0; k < 4; ++k) CUSMITH_EXPECT(float(atomic::load(cells + k)) == 11.0F * float(k + 1));
+    for (int k = 0; k < 4; ++k)
+      CUSMITH_EXPECT(float(atomic::load(cells + k)) == 11.0F * float(k + 1));
   }
 }
 
@@ -261,10 +265,12 @@ struct dynamic_types : routine_defaults {
     CUSMITH_EXPECT(reinterpret_cast<u8*>(&layout.totals(1)) == start + 48);
     const void* const all[] = {shared::dynamic<char>(), shared::dynamic<float>(),
                                shared::dynamic<double>(), shared::dynamic<float4>()};
-    for (const void* each : all) CUSMITH_EXPECT(each == start && detail::address_of(each) % 16 == 0);
+    for (const void* each : all)
+      CUSMITH_EXPECT(each == start && detail::address_of(each) % 16 == 0);
   }
 };
-CUSMITH_ROUTINE_ROW("known fault: dynamic shared types clash, or regions are misaligned", dynamic_types);
+CUSMITH_ROUTINE_ROW("known fault: dynamic shared types clash, or regions are misaligned",
+                    dynamic_types);
 
 __global__ void beside_static_memory(shared::byte_scratch layout, job work) {
   const probe test = probe_of(work);
@@ -276,10 +282,12 @@ __global__ void beside_static_memory(shared::byte_scratch layout, job work) {
 
 void launch_past_48_kib(const job& work, dim3 grid, dim3 block, u32) {
   const shared::byte_scratch layout(49152);
-  CUSMITH_EXPECT_ON_HOST(layout.bytes() == 49152 && layout.prepare(beside_static_memory) == cudaSuccess);
+  CUSMITH_EXPECT_ON_HOST(layout.bytes() == 49152 &&
+                         layout.prepare(beside_static_memory) == cudaSuccess);
   beside_static_memory<<<grid, block, layout.bytes()>>>(layout, work);
 }
-CUSMITH_TEST_ADD(check_routine, row{"known fault: the opt-in forgets static memory", "", "", 16, nullptr, launch_past_48_kib});
+CUSMITH_TEST_ADD(check_routine, row{"known fault: the opt-in forgets static memory", "", "", 16,
+                                    nullptr, launch_past_48_kib});
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -47,7 +47,7 @@ CUSMITH_DEVICE void block_copy_async(void* destination, const void* source, Size
 #endif
 }
 
-/// Waits for all but the latest `Pending` calls of `block_copy_async`; ends with the block's barrier.
+/// Waits for all but the latest `Pending` asynchronous copies; ends with the block's barrier.
 template <int Pending = 0>
 CUSMITH_DEVICE void block_copy_wait() {
   static_assert(Pending >= 0, "the number of pending copies can't be negative");

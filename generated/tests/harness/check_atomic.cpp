@@ -29,7 +29,8 @@ class atomic_check {
         if (work.cells() % 7 == 0) work.append(guard());
         // Half of the swaps expect what is there; the others differ in one bit, such as the sign.
         const bits last_bit = type_.kind == format::boolean ? 0 : type_.width - 1;
-        const bits expected = random_() % 2 == 0 ? old : old ^ bits{1} << last_bit * (random_() % 2);
+        const bits expected =
+            random_() % 2 == 0 ? old : old ^ bits { 1 } << last_bit * (random_() % 2);
         work.steps.push_back({unsigned(work.cells()), how, to_value(operand), to_value(expected)});
         work.append(old | dirty_padding());
         if (work.memory.size() > most_bytes) {
@@ -43,7 +44,8 @@ class atomic_check {
 
   /// Many calls on few cells. When `diverging`, some lanes sit out and some take the other form.
   void contention(const pattern& indices, shape launch, bool diverging) {
-    INFO(indices.name << (diverging ? ", diverging" : "") << ", blocks " << launch.block.x << " wide");
+    INFO(indices.name << (diverging ? ", diverging" : "") << ", blocks " << launch.block.x
+                      << " wide");
     trial work = start(launch);
     const unsigned int first = random_() % 4;
     for (unsigned int i = 0; i < first; ++i) work.append(guard());
@@ -88,15 +90,17 @@ class atomic_check {
     }
     std::size_t right = 0;
     for (std::size_t cell = 0; cell < work.cells(); ++cell) {
-      if (calls[cell].empty() ? work.cell(cell) == before.cell(cell)
-                              : is_serial(before.cell(cell), work.cell(cell), calls[cell], work, results)) {
+      if (calls[cell].empty()
+              ? work.cell(cell) == before.cell(cell)
+              : is_serial(before.cell(cell), work.cell(cell), calls[cell], work, results)) {
         ++right;
       } else if (right == cell) {
         const std::size_t call = calls[cell].empty() ? 0 : calls[cell][0];
         UNSCOPED_INFO("cell " << cell << " went from " << hex{before.cell(cell)} << " to "
-                      << hex{work.cell(cell)} << " in " << calls[cell].size()
-                      << " calls; the first had the operand " << hex{to_bits(work.steps[call].a)}
-                      << " and returned " << hex{to_bits(results[call])});
+                              << hex{work.cell(cell)} << " in " << calls[cell].size()
+                              << " calls; the first had the operand "
+                              << hex{to_bits(work.steps[call].a)} << " and returned "
+                              << hex{to_bits(results[call])});
       }
     }
     REQUIRE(right == work.cells());
@@ -108,7 +112,8 @@ class atomic_check {
                  const std::vector<value>& results) const {
     const step& head = work.steps[calls[0]];
     if (head.how == form::bare || calls.size() == 1) {
-      if (head.how == form::fetch && canonical_(to_bits(results[calls[0]])) != canonical_(first)) return false;
+      if (head.how == form::fetch && canonical_(to_bits(results[calls[0]])) != canonical_(first))
+        return false;
       for (const std::size_t call : calls) first = effect_(first, work.steps[call]);
       return canonical_(first) == canonical_(last);
     }
@@ -154,7 +159,8 @@ void check_atomic(const row& subject, bool on_device) {
     const std::vector<bits> operands = edge_operands(subject);
     for (const form how : {form::fetch, form::bare}) check.pairs(edge_values(type), operands, how);
 
-    const bool small = type.width == 8 && (type.kind == format::integer || type.kind == format::floating);
+    const bool small =
+        type.width == 8 && (type.kind == format::integer || type.kind == format::floating);
     if (small && (where == place::host || where == place::global)) {
       std::vector<bits> all(256);
       for (std::size_t i = 0; i < all.size(); ++i) all[i] = i;
@@ -192,7 +198,8 @@ void check_message(const row& subject, bool on_device) {
   work.where = place::global;
   work.cell_size = subject.cell_size;
   for (const form how : {form::bare, form::fetch}) {
-    for (unsigned int i = 0; i < messages; ++i) work.steps.push_back({i, how, publish.a, publish.b});
+    for (unsigned int i = 0; i < messages; ++i)
+      work.steps.push_back({i, how, publish.a, publish.b});
   }
   for (unsigned int i = 0; i < messages; ++i) work.append(to_bits(publish.b));
   work.launch = subject.one_block ? shape{1, 2 * messages} : shape{2 * messages / 32, 32};
@@ -202,7 +209,8 @@ void check_message(const row& subject, bool on_device) {
   if (on_device) {
     results = run(subject, work);
   } else {
-    const job task{work.memory.data(), 0, 0, 0, work.steps.data(), results.data(), 2 * messages, place::host, false};
+    const job task{work.memory.data(), 0,           0,    0, work.steps.data(), results.data(),
+                   2 * messages,       place::host, false};
     const auto call = [&](unsigned int first) {
       for (unsigned int i = first; i < first + messages; ++i) subject.on_host(task, i);
     };
@@ -211,7 +219,8 @@ void check_message(const row& subject, bool on_device) {
     receiver.join();
   }
   unsigned int received = 0;
-  for (unsigned int i = 0; i < messages; ++i) received += results[messages + i].low == i + 1 ? 1 : 0;
+  for (unsigned int i = 0; i < messages; ++i)
+    received += results[messages + i].low == i + 1 ? 1 : 0;
   REQUIRE(received == messages);
 }
 

@@ -32,7 +32,8 @@ struct copy_routine : routine_defaults {
         CUSMITH_NO_UNROLL
         for (const unsigned int length : lengths) {
           const unsigned int bytes = length / alignment * alignment;
-          once(test, target, target % 2 == 0 ? test.scratch + source : sources_end - source - bytes, bytes);
+          once(test, target, target % 2 == 0 ? test.scratch + source : sources_end - source - bytes,
+               bytes);
         }
       }
       once(test, source * 5 % 16, sources_end - (longest - source), longest - source);
@@ -53,7 +54,8 @@ struct copy_routine : routine_defaults {
 #endif
   }
 
-  CUSMITH_FUNCTION static void once(probe test, unsigned int offset, const unsigned char* from, unsigned int bytes) {
+  CUSMITH_FUNCTION static void once(probe test, unsigned int offset, const unsigned char* from,
+                                    unsigned int bytes) {
 #if CUSMITH_SM
     unsigned char* const guarded = Who == copier::thread ? test.scratch + 1056 : staging();
 #else

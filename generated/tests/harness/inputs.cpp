@@ -21,13 +21,16 @@ std::vector<bits> edge_parts(const format& type) {
   const bits least_normal = bits{1} << type.mantissa_bits;
   const bits infinity = sign - least_normal;
   const bits one = type.encode(1);
-  std::vector<bits> parts = {0,   1,       least_normal - 1, least_normal, least_normal + 1,
-                             one, one + 1, infinity - 1,     infinity,     infinity + 1, sign - 1};
+  std::vector<bits> parts = {0,       1,       least_normal - 1, least_normal, least_normal + 1,
+                             one,     one + 1, infinity - 1,     infinity,     infinity + 1,
+                             sign - 1};
   // Half of 1's last place makes a tie. Around 2^-100, an f32 add changes its method.
-  for (const double number : {std::ldexp(1, -type.mantissa_bits - 1), 0.5, 3.0, 0x1p-100, 0x1.fp-101, 0x1p-103, 0x1p-120}) {
+  for (const double number : {std::ldexp(1, -type.mantissa_bits - 1), 0.5, 3.0, 0x1p-100,
+                              0x1.fp-101, 0x1p-103, 0x1p-120}) {
     if (type.encode(number) != 0) parts.push_back(type.encode(number));
   }
-  for (std::size_t i = 0, positives = parts.size(); i < positives; ++i) parts.push_back(parts[i] | sign);
+  for (std::size_t i = 0, positives = parts.size(); i < positives; ++i)
+    parts.push_back(parts[i] | sign);
   return parts;
 }
 
@@ -49,7 +52,9 @@ std::vector<bits> edge_values(const format& type) {
   } else {
     const bits half = type.ones() >> type.width / 2;
     const bits most = type.ones() >> 1;
-    values = {0, 1, 2, 3, 7, half, half + 1, most - 1, most, most + 1, most + 2, type.ones() - 1, type.ones()};
+    values = {0,          1,        2,    3,        7,        half,
+              half + 1,   most - 1, most, most + 1, most + 2, type.ones() - 1,
+              type.ones()};
     while (values.size() < 18) values.push_back(any_bits(type, random));
   }
   return values;
@@ -58,7 +63,8 @@ std::vector<bits> edge_values(const format& type) {
 std::vector<bits> edge_operands(const row& subject) {
   const format type = format_of(subject);
   const std::string name = subject.operation;
-  if (subject.expression != nullptr || (name != "set_bit" && name != "clear_bit")) return edge_values(type);
+  if (subject.expression != nullptr || (name != "set_bit" && name != "clear_bit"))
+    return edge_values(type);
   std::vector<bits> indices(type.width);
   for (int i = 0; i < type.width; ++i) indices[i] = i;
   return indices;
@@ -73,7 +79,8 @@ bits lively_value(const format& type, const std::string& operation, random_bits&
       return type.encode(std::uniform_real_distribution<>(low, high)(random));
     };
     if (operation != "mul") return type.join(between(-1, 1), between(-1, 1));
-    return type.join(between(0.875, 1.125), type.kind == format::pair ? between(-1.125, -0.875) : between(-0.1, 0.1));
+    return type.join(between(0.875, 1.125),
+                     type.kind == format::pair ? between(-1.125, -0.875) : between(-0.1, 0.1));
   }
   const bits one_bit = bits{1} << random() % type.width;
   if (operation == "set_bit" || operation == "clear_bit") return random() % type.width;

@@ -32,8 +32,9 @@ __global__ void use_layout(typename Row::layout layout, detail::size_t n, job wo
       auto* const bytes = static_cast<unsigned char*>(data);
       const detail::size_t size = region.count * region.element_size;
       if (++tag == 1) base = bytes;
-      bool right = bytes == base + region.offset && detail::address_of(bytes) % region.alignment == 0 &&
-                   bytes >= start && bytes + size <= start + shared::dynamic_size();
+      bool right = bytes == base + region.offset &&
+                   detail::address_of(bytes) % region.alignment == 0 && bytes >= start &&
+                   bytes + size <= start + shared::dynamic_size();
       for (unsigned int i = thread_in_block(); right && i < size; i += threads_in_block()) {
         if (writing) bytes[i] = marker(i + tag);
         right = bytes[i] == marker(i + tag);
@@ -73,7 +74,9 @@ void launch_layouts(const job& work, dim3 grid, dim3 block, unsigned int) {
   cudaGetDevice(&device);
   cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
   cudaFuncGetAttributes(&kernel, use_layout<Row>);
-  const auto fits = [&](detail::size_t n) { return Row::make(n).bytes() + kernel.sharedSizeBytes <= unsigned(limit); };
+  const auto fits = [&](detail::size_t n) {
+    return Row::make(n).bytes() + kernel.sharedSizeBytes <= unsigned(limit);
+  };
   detail::size_t most = 0;
   while (most < unsigned(limit) && fits(most + 1)) ++most;
   for (const detail::size_t n : {most + 1, most, detail::size_t{0}}) {

@@ -31,7 +31,8 @@ struct reducer_call {
 
   /// Flushes twice, since a flush must leave the copy clear.
   CUSMITH_DEVICE static void run_privatized(const job& work) {
-    const auto target = make_reducer<Op>(reinterpret_cast<T*>(work.memory) + work.first, work.count);
+    const auto target =
+        make_reducer<Op>(reinterpret_cast<T*>(work.memory) + work.first, work.count);
     const block_reducer<Op, T> mine(target, reinterpret_cast<T*>(staging()));
     mine.clear();
     CUSMITH_NO_UNROLL
@@ -66,7 +67,8 @@ struct cell_call {
     Cell& cell = cells[call.cell];
     value read{};
     if constexpr (HasIndex) {
-      if (call.how == form::bare) cell.update(from_value<T>(call.a), static_cast<unsigned int>(call.b.low));
+      if (call.how == form::bare)
+        cell.update(from_value<T>(call.a), static_cast<unsigned int>(call.b.low));
       if (call.how == form::fetch) read.high = (cell.empty() ? 1ULL << 32 : 0) | cell.index();
     } else {
       if (call.how == form::bare) cell.update(from_value<T>(call.a));
@@ -80,10 +82,13 @@ struct cell_call {
 
 // The enclosing namespace gives `T` and `reference_type`. A `wide` row needs 16-byte atomics.
 #define CUSMITH_REDUCER_ROW(name, operation, tag, row_length, wide) \
-  CUSMITH_TEST_ADD(check_reducer, reducer_row<tag, T, row_length, wide>(name, reference_type, operation))
+  CUSMITH_TEST_ADD(check_reducer,                                   \
+                   reducer_row<tag, T, row_length, wide>(name, reference_type, operation))
 
 #define CUSMITH_ARG_ROW(name, cell) \
-  CUSMITH_TEST_ADD(check_arg_cell, row_of_steps<cell_call<cell<T>, T, true>>(name, reference_type, #cell))
+  CUSMITH_TEST_ADD(check_arg_cell,  \
+                   row_of_steps<cell_call<cell<T>, T, true>>(name, reference_type, #cell))
 
 #define CUSMITH_EXACT_SUM_ROW(name) \
-  CUSMITH_TEST_ADD(check_exact_sum, row_of_steps<cell_call<exact_sum<T>, T, false>>(name, reference_type, "add"))
+  CUSMITH_TEST_ADD(check_exact_sum, \
+                   row_of_steps<cell_call<exact_sum<T>, T, false>>(name, reference_type, "add"))

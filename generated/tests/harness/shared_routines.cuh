@@ -25,8 +25,10 @@ struct view_routine : routine_defaults {
     const auto padding = reinterpret_cast<unsigned char*>(all) - shared::dynamic<unsigned char>();
     const unsigned int count = shared::dynamic_size<T>();
     CUSMITH_EXPECT(detail::address_of(all) % alignof(T) == 0 && padding < int{alignof(T)});
-    CUSMITH_EXPECT(shared::dynamic_size() == shared_bytes && count == (shared_bytes - padding) / sizeof(T));
-    CUSMITH_EXPECT(shared::static_size() >= sizeof before && shared::size() >= shared_bytes + sizeof before);
+    CUSMITH_EXPECT(shared::dynamic_size() == shared_bytes &&
+                   count == (shared_bytes - padding) / sizeof(T));
+    CUSMITH_EXPECT(shared::static_size() >= sizeof before &&
+                   shared::size() >= shared_bytes + sizeof before);
 
     const unsigned int warp = thread_in_block() / 32;
     const unsigned int warps = (threads_in_block() + 31) / 32;
@@ -74,12 +76,14 @@ struct tile_routine : routine_defaults {
     static shared::tile<T, Rows, Columns> tile;
     static_assert(__is_trivial(decltype(tile)));
     bool any = false;
-    for (int row = 0; row < Rows; ++row) any |= conflicts(Columns, [&](int lane) { return &tile(row, lane); });
+    for (int row = 0; row < Rows; ++row)
+      any |= conflicts(Columns, [&](int lane) { return &tile(row, lane); });
     for (int column = 0; column < Columns; ++column) {
       any |= conflicts(Rows, [&](int lane) { return &tile(lane, column); });
     }
     CUSMITH_EXPECT_ON_HOST(!any);
-    CUSMITH_EXPECT_ON_HOST(detail::address_of(&tile(Rows - 1, Columns - 1) + 1) <= detail::address_of(&tile + 1));
+    CUSMITH_EXPECT_ON_HOST(detail::address_of(&tile(Rows - 1, Columns - 1) + 1) <=
+                           detail::address_of(&tile + 1));
   }
 
   CUSMITH_FUNCTION static void run([[maybe_unused]] probe test) {
@@ -91,7 +95,8 @@ struct tile_routine : routine_defaults {
     }
     __syncthreads();
     for (unsigned int i = thread_in_block(); i < rows * columns; i += threads_in_block()) {
-      CUSMITH_EXPECT(first_byte(&tile(i % rows, i / rows)) == marker(i % rows * columns + i / rows));
+      CUSMITH_EXPECT(first_byte(&tile(i % rows, i / rows)) ==
+                     marker(i % rows * columns + i / rows));
     }
 #else
     model_banks<32, 32>();

@@ -61,7 +61,8 @@ template <class T>
 CUSMITH_FUNCTION auto* word_address(T* cell) {
   using plain = detail::word_of<T>;
   using constant = detail::conditional<detail::is_same<T, const T>, const plain, plain>;
-  using qualified = detail::conditional<detail::is_same<T, volatile T>, volatile constant, constant>;
+  using qualified =
+      detail::conditional<detail::is_same<T, volatile T>, volatile constant, constant>;
   return reinterpret_cast<qualified*>(cell);
 }
 

@@ -30,7 +30,8 @@ struct access {
 };
 
 template <class T>
-inline constexpr bool is_order = is_any_of<T, relaxed_t, acquire_t, release_t, acq_rel_t, seq_cst_t>;
+inline constexpr bool is_order =
+    is_any_of<T, relaxed_t, acquire_t, release_t, acq_rel_t, seq_cst_t>;
 
 template <class T>
 inline constexpr bool is_scope = is_any_of<T, block_t, cluster_t, device_t, system_t>;
@@ -45,8 +46,8 @@ template <bool Fetches, class Option>
 struct parse_options<Fetches, Option> {
   static_assert(is_order<Option> || is_scope<Option>,
                 "after its operands a call takes an order and a scope");
-  using type = conditional<is_order<Option>, access<Fetches, Option>,
-                           access<Fetches, relaxed_t, Option>>;
+  using type =
+      conditional<is_order<Option>, access<Fetches, Option>, access<Fetches, relaxed_t, Option>>;
 };
 
 /// The form without a result hands its own access to the `fetch_` form.

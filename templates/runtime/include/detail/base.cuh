@@ -138,11 +138,21 @@ CUSMITH_FUNCTION bool has_alignment(const void* pointer, size_t alignment) {
   return address_of(pointer) % alignment == 0;
 }
 
+#if CUSMITH_SM
+/// The same address, but not visibly a char in a struct: asked for the space of one that may lie in
+/// either of two, nvcc stops with "Broken function found". ptxas folds the zero away.
+CUSMITH_FUNCTION const void* untyped(const void* pointer) {
+  int zero;
+  asm("mov.u32 %0, 0;" : "=r"(zero));
+  return static_cast<const u16*>(pointer) + zero;
+}
+#endif
+
 // Each of these folds to a constant wherever the compiler knows where the pointer came from.
 
 CUSMITH_FUNCTION bool in_global([[maybe_unused]] const void* pointer) {
 #if CUSMITH_SM
-  return __isGlobal(pointer);
+  return __isGlobal(untyped(pointer));
 #else
   return false;
 #endif
@@ -151,7 +161,7 @@ CUSMITH_FUNCTION bool in_global([[maybe_unused]] const void* pointer) {
 /// In this block's shared memory; another block's, in a cluster, doesn't count.
 CUSMITH_FUNCTION bool in_shared([[maybe_unused]] const void* pointer) {
 #if CUSMITH_SM
-  return __isShared(pointer);
+  return __isShared(untyped(pointer));
 #else
   return false;
 #endif
@@ -159,7 +169,7 @@ CUSMITH_FUNCTION bool in_shared([[maybe_unused]] const void* pointer) {
 
 CUSMITH_FUNCTION bool in_local([[maybe_unused]] const void* pointer) {
 #if CUSMITH_SM
-  return __isLocal(pointer);
+  return __isLocal(untyped(pointer));
 #else
   return false;
 #endif
@@ -167,7 +177,7 @@ CUSMITH_FUNCTION bool in_local([[maybe_unused]] const void* pointer) {
 
 CUSMITH_FUNCTION bool in_constant([[maybe_unused]] const void* pointer) {
 #if CUSMITH_SM
-  return __isConstant(pointer);
+  return __isConstant(untyped(pointer));
 #else
   return false;
 #endif

@@ -116,10 +116,14 @@ class buffer : public buffer_storage<T, N, Align> {
 
   /// Copies all N elements, at any address that is right for a `T`: wide accesses if it allows.
   CUSMITH_FUNCTION void load(const T* source) { this->move(data(), source, source); }
-  CUSMITH_FUNCTION void store(T* destination) const { this->move(destination, data(), destination); }
+  CUSMITH_FUNCTION void store(T* destination) const {
+    this->move(destination, data(), destination);
+  }
 
   /// The same by the widest accesses, at an address that must be a multiple of `Align`.
-  CUSMITH_FUNCTION void load_aligned(const T* source) { this->move_aligned(data(), source, source); }
+  CUSMITH_FUNCTION void load_aligned(const T* source) {
+    this->move_aligned(data(), source, source);
+  }
   CUSMITH_FUNCTION void store_aligned(T* destination) const {
     this->move_aligned(destination, data(), destination);
   }

@@ -34,7 +34,8 @@ CUSMITH_FUNCTION Bits compare_and_swap_bits(Bits* cell, Bits expected, Bits desi
     // A change in the neighbours alone is no failure.
     const field<Bits> mine(cell);
     for (u32 guess = mine.put(peek_word(mine.address), expected);;) {
-      const u32 found = compare_and_swap_word<Access>(mine.address, guess, mine.put(guess, desired));
+      const u32 found =
+          compare_and_swap_word<Access>(mine.address, guess, mine.put(guess, desired));
       if (found == guess || mine.get(found) != expected) return mine.get(found);
       guess = found;
     }
@@ -54,7 +55,8 @@ template <class T, class Access>
 CUSMITH_FUNCTION bool compare_exchange(T* cell, T& expected, same<T> desired, Access) {
   auto* const bytes = reinterpret_cast<chunk<sizeof(T)>*>(&expected);
   const auto wanted = to_word(*bytes);
-  const auto found = compare_and_swap_bits<Access>(open_cell<Access>(cell), wanted, to_word(desired));
+  const auto found =
+      compare_and_swap_bits<Access>(open_cell<Access>(cell), wanted, to_word(desired));
   if (found == wanted) return true;
   *bytes = same_bits<chunk<sizeof(T)>>(found);
   return false;

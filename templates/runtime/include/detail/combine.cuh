@@ -27,15 +27,17 @@ CUSMITH_FUNCTION Word merge_team(lane_set lanes, lane_set team, Word value) {
 
 /// False if another lane has taken over this one's `value`.
 ///
-/// One vote looks for two cheap signs of repeats: the address of the lane below (sorted or segmented
-/// indices), and that of the first lane (few distinct ones). It may err, as it only picks a method.
+/// One vote looks for two cheap signs of repeats: the address of the lane below (sorted or
+/// segmented indices), and that of the first lane (few distinct ones). It may err, as it only picks
+/// a method.
 template <auto Merge, class Word>
 CUSMITH_FUNCTION bool combine_lanes(const void* address, Word& value) {
   const lane_set lanes = active_lanes();
   const u32 low = static_cast<u32>(address_of(address));
   const u32 below = shuffle(lanes, low, this_lane() - 1);
   const u32 first = shuffle(lanes, low, first_lane(lanes));
-  if (count_lanes(ballot(lanes, low == below || low == first)) < repeats_worth_combining) return true;
+  const u32 repeats = count_lanes(ballot(lanes, low == below || low == first));
+  if (repeats < repeats_worth_combining) return true;
 
   const lane_set following = followers(lanes, address);
   const bool mostly_runs = 2 * count_lanes(following) >= count_lanes(ballot(lanes, low == first));

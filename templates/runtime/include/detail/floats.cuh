@@ -1,7 +1,7 @@
 // What each operation stores in a floating cell. `a` is the stored value, `b` the operand.
 //
-// Everything works on bits, so it needs none of the toolkit's operators (PyTorch turns them off) and
-// serves any type of the same layout. Device arithmetic is PTX, which --use_fast_math can't alter.
+// Everything works on bits, so it needs none of the toolkit's operators (PyTorch turns them off)
+// and serves any type of the same layout. Device arithmetic is PTX, safe from --use_fast_math.
 #pragma once
 
 #include "words.cuh"
@@ -9,15 +9,15 @@
 // From sm_80, one instruction does each of ordered_float's four comparisons.
 #ifndef CUSMITH_PTX_EXTREMES
 #if CUSMITH_SM >= 80
-#define CUSMITH_PTX_EXTREME(name, instruction, Bits, constraint)      \
-  CUSMITH_FUNCTION static Bits name(Bits a, Bits b) {                 \
+#define CUSMITH_PTX_EXTREME(name, instruction, Bits, constraint)         \
+  CUSMITH_FUNCTION static Bits name(Bits a, Bits b) {                    \
     asm(instruction " %0, %0, %1;" : "+" constraint(a) : constraint(b)); \
-    return a;                                                         \
+    return a;                                                            \
   }
-#define CUSMITH_PTX_EXTREMES(Bits, type, constraint)            \
-  CUSMITH_PTX_EXTREME(min, "min.NaN." type, Bits, constraint)   \
-  CUSMITH_PTX_EXTREME(max, "max.NaN." type, Bits, constraint)   \
-  CUSMITH_PTX_EXTREME(fmin, "min." type, Bits, constraint)      \
+#define CUSMITH_PTX_EXTREMES(Bits, type, constraint)          \
+  CUSMITH_PTX_EXTREME(min, "min.NaN." type, Bits, constraint) \
+  CUSMITH_PTX_EXTREME(max, "max.NaN." type, Bits, constraint) \
+  CUSMITH_PTX_EXTREME(fmin, "min." type, Bits, constraint)    \
   CUSMITH_PTX_EXTREME(fmax, "max." type, Bits, constraint)
 #else
 #define CUSMITH_PTX_EXTREMES(Bits, type, constraint)
@@ -92,7 +92,9 @@ struct f32 : ordered_float<u32, 0x7F800000> {
 
   /// From 2^-100 up, half an operand's last place exceeds every subnormal, and no sum with it is
   /// subnormal. So hardware that flushes subnormals adds it exactly.
-  CUSMITH_FUNCTION static bool survives_flushing(u32 b) { return magnitude(b) >= (127 - 100) << 23; }
+  CUSMITH_FUNCTION static bool survives_flushing(u32 b) {
+    return magnitude(b) >= (127 - 100) << 23;
+  }
 };
 
 struct f64 : ordered_float<u64, 0x7FF0000000000000> {

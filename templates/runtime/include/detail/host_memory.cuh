@@ -7,11 +7,11 @@
 namespace cusmith::detail {
 
 template <class Access>
-inline constexpr int host_order = is_same<typename Access::order, seq_cst_t> ? __ATOMIC_SEQ_CST
-                                  : Access::acquires && Access::releases     ? __ATOMIC_ACQ_REL
-                                  : Access::acquires                         ? __ATOMIC_ACQUIRE
-                                  : Access::releases                         ? __ATOMIC_RELEASE
-                                                                             : __ATOMIC_RELAXED;
+CUSMITH_FUNCTION constexpr int host_order() {
+  if (is_same<typename Access::order, seq_cst_t>) return __ATOMIC_SEQ_CST;
+  if (Access::acquires) return Access::releases ? __ATOMIC_ACQ_REL : __ATOMIC_ACQUIRE;
+  return Access::releases ? __ATOMIC_RELEASE : __ATOMIC_RELAXED;
+}
 
 template <class Access>
 CUSMITH_FUNCTION void begin_access() {}
@@ -43,7 +43,7 @@ CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desi
   if constexpr (sizeof(Word) == 16) {
     return compare_and_swap_wide(cell, expected, desired);
   } else {
-    constexpr int success = host_order<Access>;
+    constexpr int success = host_order<Access>();
     constexpr int failure = success == __ATOMIC_ACQ_REL   ? __ATOMIC_ACQUIRE
                             : success == __ATOMIC_RELEASE ? __ATOMIC_RELAXED
                                                           : success;
@@ -59,7 +59,7 @@ CUSMITH_FUNCTION Word load_word(const Word* cell) {
     return compare_and_swap_wide(const_cast<Word*>(cell), 0, 0);
   } else {
     const compiler_barrier barrier;
-    return __atomic_load_n(cell, host_order<Access>);
+    return __atomic_load_n(cell, host_order<Access>());
   }
 }
 
@@ -83,7 +83,7 @@ CUSMITH_FUNCTION void store_word(Word* cell, Word value) {
     exchange_word<Access>(cell, value);
   } else {
     const compiler_barrier barrier;
-    __atomic_store_n(cell, value, host_order<Access>);
+    __atomic_store_n(cell, value, host_order<Access>());
   }
 }
 

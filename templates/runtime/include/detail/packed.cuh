@@ -26,6 +26,9 @@ class packed_int {
 template <int Bits, bool Signed>
 inline constexpr size_t bits_of<packed_int<Bits, Signed>> = Bits;
 
+template <class T>
+inline constexpr u32 element_mask = ~(~0U << bits_of<T>);
+
 /// Stands for one element. `Byte` is const for one that can only be read.
 template <class T, class Byte>
 class packed_reference {
@@ -35,7 +38,8 @@ class packed_reference {
 
   CUSMITH_FUNCTION T get() const {
 #if CUSMITH_SM
-    return T(static_cast<int>(reinterpret_cast<const chunk<4>*>(bytes_)[bit() / 32].parts[0] >> bit() % 32));
+    return T(static_cast<int>(reinterpret_cast<const chunk<4>*>(bytes_)[bit() / 32].parts[0] >>
+                              bit() % 32));
 #else
     return T(__atomic_load_n(bytes_ + bit() / 8, __ATOMIC_RELAXED) >> bit() % 8);
 #endif
@@ -46,7 +50,7 @@ class packed_reference {
   /// Changes only this element's bits, so other threads may write its neighbours meanwhile.
   CUSMITH_FUNCTION const packed_reference& operator=(T value) const {
     constexpr u32 unit = CUSMITH_SM != 0 ? 32 : 8;
-    const u32 mask = ((1U << bits_of<T>) - 1) << bit() % unit;
+    const u32 mask = element_mask<T> << bit() % unit;
     const u32 ones = static_cast<u32>(int{value}) << bit() % unit & mask;
 #if CUSMITH_SM
     using Access = access<false>;
@@ -144,7 +148,7 @@ class packed_buffer : public buffer_storage<T, N, Align> {
   }
 
   CUSMITH_FUNCTION void fill(T value) {
-    constexpr u32 mask = (1U << bits_of<T>) - 1;
+    constexpr u32 mask = element_mask<T>;
     for (int i = 0; i != kWords; ++i) word(i) = ~0U / mask * (static_cast<u32>(int{value}) & mask);
   }
 

@@ -11,10 +11,10 @@ namespace cusmith::detail {
 using fetch = access<true>;
 using discard = access<false>;
 
-/// For an operation that hardware lacks. If one compare-and-swap fails, the cell is emptied (left at
-/// the identity), merged in a register, and put back; whatever the put displaces is merged in the
-/// same way. A displaced value means that the next take merges two values into one, so the work is
-/// linear in the updates, where a compare-and-swap loop's is quadratic.
+/// For an operation that hardware lacks. If one compare-and-swap fails, the cell is emptied (left
+/// at the identity), merged in a register, and put back; whatever the put displaces is merged in
+/// the same way. A displaced value means that the next take merges two values into one, so the work
+/// is linear in the updates, where a compare-and-swap loop's is quadratic.
 template <auto Merge, class T>
 CUSMITH_FUNCTION void take_and_put(T* cell, same<T> operand, word_of<T> identity) {
   auto* const word = word_at(cell);
@@ -36,7 +36,8 @@ CUSMITH_FUNCTION void keeping_nans(T* cell, same<T> operand) {
   const u32 old = modify_word<Instruction, fetch>(word_at(cell), operands);
   // A magnitude above infinity's carries into its half's sign bit.
   constexpr u32 headroom = broadcast(u16(0x7FFF - Half::largest));
-  const u32 nans = (((old & 0x7FFF7FFF) + headroom) | ((operands & 0x7FFF7FFF) + headroom)) & 0x80008000;
+  const u32 nans =
+      (((old & 0x7FFF7FFF) + headroom) | ((operands & 0x7FFF7FFF) + headroom)) & 0x80008000;
   if (nans != 0) modify_word<Or, discard>(word_at(cell), nans - (nans >> 15));
 }
 
@@ -60,7 +61,7 @@ template <class Add, class Bits>
 CUSMITH_FUNCTION void add_undoing_carries(u32* word, u32 operands) {
   constexpr u32 signs = broadcast(Bits(1U << (sizeof(Bits) * 8 - 1)));
   constexpr u32 below_top_field = ~0U >> sizeof(Bits) * 8;
-  // A small negative operand is subtracted, which seldom borrows; adding it would nearly always carry.
+  // A small negative operand is subtracted, which seldom borrows; adding it would mostly carry.
   while ((operands & below_top_field) != 0) {
     const u32 step = operands - ((operands & signs) << 1);
     const u32 old = modify_word<Add, fetch>(word, step);

@@ -52,7 +52,8 @@ struct slot<Bits, true> : field<Bits> {
       u32 hidden_shift = this->shift;
       asm("" : "+r"(hidden_shift));
       const u32 whole = sees_word() ? load_word<Access>(this->address) : 0;
-      const u32 half = hidden_shift == 0 ? load_word<Access>(reinterpret_cast<u16*>(this->address)) : 0;
+      const u32 half =
+          hidden_shift == 0 ? load_word<Access>(reinterpret_cast<u16*>(this->address)) : 0;
       return whole | half;
     }
   }
@@ -66,8 +67,8 @@ struct slot<Bits, true> : field<Bits> {
   }
 };
 
-/// One attempt by each `team` among `lanes`; true if this lane's went through. `seen` is the word as
-/// last known, and `old` becomes what this lane's update was applied to.
+/// One attempt by each `team` among `lanes`; true if this lane's went through. `seen` is the word
+/// as last known, and `old` becomes what this lane's update was applied to.
 template <bool MaySkip, class Access, class Bits, class Word, class Update>
 CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_set team, Word& seen,
                                   Bits& old, Update& update) {
@@ -108,7 +109,8 @@ CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_s
 template <bool Settles, class Access, class Bits, class Update>
 CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
   constexpr bool may_skip = Settles && Access::relaxed;
-  using first_read = access<true, relaxed_t, conditional<may_skip, typename Access::scope, block_t>>;
+  using first_read =
+      access<true, relaxed_t, conditional<may_skip, typename Access::scope, block_t>>;
 
   const slot<Bits> mine(cell);
   auto seen = mine.template load<first_read>();

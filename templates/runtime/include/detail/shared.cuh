@@ -5,8 +5,8 @@
 
 namespace cusmith::detail {
 
-/// What dynamic shared memory is sure to start on. A larger declared alignment doesn't hold on every
-/// toolchain after static variables, so larger ones are made at run time.
+/// What dynamic shared memory is sure to start on. A larger declared alignment doesn't hold on
+/// every toolchain after static variables, so larger ones are made at run time.
 inline constexpr size_t dynamic_alignment = 16;
 
 }  // namespace cusmith::detail

@@ -1,4 +1,5 @@
-// Rows for atomic operations. Their calls name `cell`, the operands `a` and `b`, and a bit's `index`.
+// Rows for atomic operations. Their calls name `cell`, the operands `a` and `b`, and a bit's
+// `index`.
 #pragma once
 
 #include "steps.cuh"
@@ -68,7 +69,9 @@ row message_row(const char* name, const char* type, const char* operation) {
   const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int) {
     pass_messages<T, Forms><<<grid, block>>>(work);
   };
-  const auto on_host = [](const job& work, unsigned int i) { return pass_message<T, Forms>(work, i); };
+  const auto on_host = [](const job& work, unsigned int i) {
+    return pass_message<T, Forms>(work, i);
+  };
   return {name, type, operation, sizeof(T), on_host, launch};
 }
 
@@ -91,36 +94,37 @@ CUSMITH_FUNCTION T held(bool swapped, const T& expected_after, T expected_before
 
 }  // namespace cusmith::testing
 
-#define CUSMITH_TEST_FORMS(fetch_form, bare_form)                                                  \
-  struct CUSMITH_TEST_LOCAL(forms_) {                                                              \
-    CUSMITH_FUNCTION static value call(T* cell, [[maybe_unused]] T a, [[maybe_unused]] T b,        \
-                                       [[maybe_unused]] unsigned int index, bool fetches) {        \
-      if (fetches) return value_of<T>(fetch_form);                                                 \
-      static_cast<void>(bare_form);                                                                \
-      return {};                                                                                   \
-    }                                                                                              \
+#define CUSMITH_TEST_FORMS(fetch_form, bare_form)                                           \
+  struct CUSMITH_TEST_LOCAL(forms_) {                                                       \
+    CUSMITH_FUNCTION static value call(T* cell, [[maybe_unused]] T a, [[maybe_unused]] T b, \
+                                       [[maybe_unused]] unsigned int index, bool fetches) { \
+      if (fetches) return value_of<T>(fetch_form);                                          \
+      static_cast<void>(bare_form);                                                         \
+      return {};                                                                            \
+    }                                                                                       \
   }
 
 // The enclosing namespace gives `T` and `reference_type`.
-#define CUSMITH_ATOMIC_ROW_IN(one_block, name, operation, fetch_form, bare_form) \
-  CUSMITH_TEST_FORMS(fetch_form, bare_form);                                     \
-  CUSMITH_TEST_ADD(check_atomic,                                                 \
-                   atomic_row<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, operation, one_block))
+#define CUSMITH_ATOMIC_ROW_IN(one_block, name, operation, fetch_form, bare_form)                 \
+  CUSMITH_TEST_FORMS(fetch_form, bare_form);                                                     \
+  CUSMITH_TEST_ADD(check_atomic, atomic_row<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, \
+                                                                           operation, one_block))
 
 #define CUSMITH_ATOMIC_ROW(...) CUSMITH_ATOMIC_ROW_IN(false, __VA_ARGS__)
 #define CUSMITH_ONE_BLOCK_ROW(...) CUSMITH_ATOMIC_ROW_IN(true, __VA_ARGS__)
 
 /// `function` is the config's expression, which the host runs as the reference.
-#define CUSMITH_CUSTOM_ROW(name, function, fetch_form, bare_form)                                \
-  CUSMITH_TEST_FORMS(fetch_form, bare_form);                                                     \
-  CUSMITH_TEST_ADD(check_atomic,                                                                 \
-                   with_expression(                                                              \
-                       atomic_row<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, "", false), \
-                       [](value a, value b) {                                                    \
-                         return value_of(function(from_value<T>(a), from_value<T>(b)));          \
-                       }))
+#define CUSMITH_CUSTOM_ROW(name, function, fetch_form, bare_form)                                 \
+  CUSMITH_TEST_FORMS(fetch_form, bare_form);                                                      \
+  CUSMITH_TEST_ADD(                                                                               \
+      check_atomic,                                                                               \
+      with_expression(atomic_row<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, "", false), \
+                      [](value a, value b) {                                                      \
+                        return value_of(function(from_value<T>(a), from_value<T>(b)));            \
+                      }))
 
 /// `receive` must leave a flag that still holds `b` as it is.
 #define CUSMITH_MESSAGE_ROW(name, operation, receive, send) \
   CUSMITH_TEST_FORMS(receive, send);                        \
-  CUSMITH_TEST_ADD(check_message, message_row<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, operation))
+  CUSMITH_TEST_ADD(check_message,                           \
+                   message_row<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, operation))

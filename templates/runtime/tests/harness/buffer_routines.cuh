@@ -11,7 +11,8 @@ namespace cusmith::testing {
 template <class Buffer, class Element, bool Aligned>
 CUSMITH_FUNCTION void move_through(probe test, unsigned int step) {
   constexpr unsigned int bytes = Buffer::kBytes;
-  unsigned char* const from = test.scratch + (0 - detail::address_of(test.scratch)) % Buffer::kAlign;
+  unsigned char* const from =
+      test.scratch + (0 - detail::address_of(test.scratch)) % Buffer::kAlign;
   unsigned char* const to = from + detail::round_up(bytes + 64, Buffer::kAlign);
   CUSMITH_NO_UNROLL
   for (unsigned int offset = 0; offset <= 32; offset += step) {
@@ -47,8 +48,10 @@ struct buffer_routine : routine_defaults {
 
   static_assert(__is_trivial(buffer) && alignof(buffer) % Align == 0);
   static_assert(sizeof(T) > 1 || sizeof(aligned_buffer<T, 1, Align>) % 4 == 0);
-  static_assert(buffer::kCount == count && buffer::kAlign == Align && buffer::kBytes == count * sizeof(T));
-  static_assert(sizeof(typename buffer::Array) >= buffer::kBytes && sizeof(typename buffer::Storage) == 1);
+  static_assert(buffer::kCount == count && buffer::kAlign == Align &&
+                buffer::kBytes == count * sizeof(T));
+  static_assert(sizeof(typename buffer::Array) >= buffer::kBytes &&
+                sizeof(typename buffer::Storage) == 1);
   static_assert(detail::is_same<typename buffer::reference, T&>);
 
   CUSMITH_FUNCTION static void run(probe test) {
@@ -74,7 +77,8 @@ struct packed_routine : routine_defaults {
   using buffer = aligned_buffer<T, count, Align>;
 
   static_assert(__is_trivial(buffer) && sizeof(buffer) % 4 == 0 && size_in_bits<T>() == Bits);
-  static_assert(buffer::kBytes == (count * Bits + 7) / 8 && aligned_buffer<T, 64, Align>::kBytes == 8 * Bits);
+  static_assert(buffer::kBytes == (count * Bits + 7) / 8 &&
+                aligned_buffer<T, 64, Align>::kBytes == 8 * Bits);
 
   CUSMITH_FUNCTION static int low_bits(int i) { return marker(i) % (1 << Bits); }
 
@@ -107,7 +111,8 @@ struct packed_routine : routine_defaults {
 #ifdef __CUDA_ARCH__
     __shared__ buffer in_shared;
     write_together(test, in_shared);
-    write_together(test, *reinterpret_cast<buffer*>(test.scratch + (0 - detail::address_of(test.scratch)) % Align));
+    write_together(test, *reinterpret_cast<buffer*>(
+                             test.scratch + (0 - detail::address_of(test.scratch)) % Align));
 #endif
     if (!test.is_first_thread()) return;
     buffer local;

@@ -24,7 +24,8 @@ std::vector<value> accumulate(const row& subject, place where, const std::vector
   if (shuffled) std::shuffle(work.steps.begin(), work.steps.end(), random);
   run(subject, work);
   work.steps.clear();
-  for (unsigned int cell = 0; cell < lists.size(); ++cell) work.steps.push_back({cell, form::fetch, {}, {}});
+  for (unsigned int cell = 0; cell < lists.size(); ++cell)
+    work.steps.push_back({cell, form::fetch, {}, {}});
   return run(subject, work);
 }
 
@@ -69,7 +70,8 @@ double exactly_rounded_sum(const format& type, const updates& list) {
       special += number;
     } else if (number != 0) {
       const int place = std::max(std::ilogb(number) - 23, -149);
-      const fixed_point term = fixed_point(std::llround(std::ldexp(std::fabs(number), -place))) << (place + 149);
+      const fixed_point term = fixed_point(std::llround(std::ldexp(std::fabs(number), -place)))
+                               << (place + 149);
       add_to(sum, number < 0 ? negated(term) : term);
     }
   }
@@ -88,7 +90,9 @@ void check_arg_cell(const row& subject, bool on_device) {
   const format type = format_of(subject);
   const auto canonical = canonical_for(subject);
   const bool wants_least = std::string(subject.operation) == "arg_min";
-  const auto is_nan = [&](bits number) { return type.has_floats() && std::isnan(type.decode(number)); };
+  const auto is_nan = [&](bits number) {
+    return type.has_floats() && std::isnan(type.decode(number));
+  };
   const auto beats = [&](const step& x, const step& y) {
     const bits a = canonical(to_bits(x.a));
     const bits b = canonical(to_bits(y.a));
@@ -137,7 +141,8 @@ void check_exact_sum(const row& subject, bool on_device) {
       const std::vector<value> read = accumulate(subject, where, lists, shuffled, random);
       for (std::size_t cell = 0; cell < lists.size(); ++cell) {
         const bits expected = type.encode(exactly_rounded_sum(type, lists[cell]));
-        INFO(where << ", cell " << cell << ": " << hex{read[cell].low} << ", not " << hex{expected});
+        INFO(where << ", cell " << cell << ": " << hex{read[cell].low} << ", not "
+                   << hex{expected});
         REQUIRE((canonical(read[cell].low) == expected));
       }
     }

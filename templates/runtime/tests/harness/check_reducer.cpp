@@ -28,7 +28,8 @@ class reducer_check {
     while (next < edges_.size() * edges_.size() && work.memory.size() < 40000) {
       for (unsigned int k = 0; k < length; ++k, ++next) {
         const bits operand = edges_[next % edges_.size()];
-        work.steps.push_back({unsigned(work.cells()) - 1, k == 0 ? how : form::idle, to_value(operand), {}});
+        work.steps.push_back(
+            {unsigned(work.cells()) - 1, k == 0 ? how : form::idle, to_value(operand), {}});
         work.append(edges_[next / edges_.size() % edges_.size()]);
       }
       if (random_() % 2 == 0) work.append(edges_[random_() % edges_.size()]);
@@ -42,18 +43,21 @@ class reducer_check {
     INFO(count << " elements at offset " << offset);
     trial work = start(offset);
     work.steps.push_back({0, form::idle, {}, {}});
-    for (unsigned int call = 0; call < 64 * count; ++call) add_call(work, random_() % count, form::bare);
+    for (unsigned int call = 0; call < 64 * count; ++call)
+      add_call(work, random_() % count, form::bare);
     fill_and_verify(work, count, offset + count == 0 || random_() % 2 == 0 ? 5 : 0);
   }
 
   void contention(const pattern& indices, shape launch, form how, bool privatized) {
-    INFO(indices.name << (how == form::row ? " in rows" : "") << (privatized ? " by block_reducer" : ""));
+    INFO(indices.name << (how == form::row ? " in rows" : "")
+                      << (privatized ? " by block_reducer" : ""));
     trial work = start(random_() % 8);
     work.launch = launch;
     work.privatized = privatized;
     const bool diverging = launch.block.x % 32 != 0;
     for (unsigned int call = 0; work.steps.size() < 4096; ++call) {
-      add_call(work, indices.index(call, random_), diverging && random_() % 4 == 0 ? form::idle : how);
+      add_call(work, indices.index(call, random_),
+               diverging && random_() % 4 == 0 ? form::idle : how);
     }
     fill_and_verify(work, indices.cells + (how == form::row ? subject_.row_length - 1 : 0), 3);
   }
@@ -69,7 +73,9 @@ class reducer_check {
   }
 
   /// A signalling NaN as a half, which a padded instruction would rewrite.
-  bits guard() { return type_.ones() & (~bits{0} / 0xFFFF * (random_() % 2 == 0 ? 0x7C01 : 0xFFFF)); }
+  bits guard() {
+    return type_.ones() & (~bits{0} / 0xFFFF * (random_() % 2 == 0 ? 0x7C01 : 0xFFFF));
+  }
 
   /// A row's further operands ride in the idle steps after it.
   void add_call(trial& work, unsigned int index, form how) const {
@@ -84,8 +90,11 @@ class reducer_check {
     std::vector<std::vector<step*>> found(work.count);
     for (std::size_t i = 0; i < work.steps.size(); ++i) {
       const form how = work.steps[i].how;
-      const unsigned int length = how == form::row ? subject_.row_length : how == form::idle ? 0 : 1;
-      for (unsigned int k = 0; k < length; ++k) found[work.steps[i].cell + k].push_back(&work.steps[i + k]);
+      const unsigned int length = how == form::row    ? subject_.row_length
+                                  : how == form::idle ? 0
+                                                      : 1;
+      for (unsigned int k = 0; k < length; ++k)
+        found[work.steps[i].cell + k].push_back(&work.steps[i + k]);
     }
     return found;
   }
@@ -112,11 +121,13 @@ class reducer_check {
       return rises ? 0 : type_.kind == format::boolean ? 1 : type_.ones();
     }
     if (name_ != "add" && name_ != "mul") {
-      return wild && nth < 4 ? edges_[random_() % edges_.size()] : lively_value(type_, name_, random_);
+      return wild && nth < 4 ? edges_[random_() % edges_.size()]
+                             : lively_value(type_, name_, random_);
     }
     const auto part = [&](bool vanishes) {
       double size = nth < 3 ? 2 : 1;
-      if (name_ == "add") size = nth >> (type_.mantissa_bits + 1) != 0 ? 0 : subnormal_ ? type_.decode(1) : 1;
+      if (name_ == "add")
+        size = nth >> (type_.mantissa_bits + 1) != 0 ? 0 : subnormal_ ? type_.decode(1) : 1;
       return type_.encode((random_() % 2 == 0 ? size : -size) * (vanishes ? 0 : 1));
     };
     const bool on_an_axis = type_.kind == format::complex && name_ == "mul";
@@ -126,7 +137,9 @@ class reducer_check {
 
   /// The sign of a complex product's zero part depends on the order of the factors.
   bits without_zero_signs(bits cell) const {
-    const auto plain = [&](int index) { return type_.encode(type_.decode(type_.part(cell, index)) + 0.0); };
+    const auto plain = [&](int index) {
+      return type_.encode(type_.decode(type_.part(cell, index)) + 0.0);
+    };
     return type_.join(plain(0), plain(1));
   }
 
@@ -142,15 +155,17 @@ class reducer_check {
       if (cell >= work.first && cell < work.first + work.count) {
         const std::vector<step*>& mine = calls[cell - work.first];
         for (const step* call : mine) expected = effect_(expected, *call);
-        const bool loose = type_.kind == format::complex && name_ == "mul" && (mine.size() > 1 || work.privatized);
+        const bool loose =
+            type_.kind == format::complex && name_ == "mul" && (mine.size() > 1 || work.privatized);
         expected = loose ? without_zero_signs(expected) : canonical_(expected);
         actual = loose ? without_zero_signs(actual) : canonical_(actual);
       }
       if (actual == expected) {
         ++right;
       } else if (right == cell) {
-        UNSCOPED_INFO("cell " << cell << " went from " << hex{before.cell(cell)} << " to " << hex{actual}
-                      << ", not " << hex{expected} << "; the range is " << work.count << " from " << work.first);
+        UNSCOPED_INFO("cell " << cell << " went from " << hex{before.cell(cell)} << " to "
+                              << hex{actual} << ", not " << hex{expected} << "; the range is "
+                              << work.count << " from " << work.first);
       }
     }
     REQUIRE(right == work.cells());

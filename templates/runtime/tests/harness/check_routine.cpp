@@ -15,7 +15,9 @@ void check_routine(const row& subject, bool on_device) {
     work.steps = {{0, form::fetch, {}, {}}};
     if (!on_device) {
       // On this thread, where Catch2's assertions work.
-      subject.on_host({work.memory.data(), subject.cell_size, 0, 0, nullptr, nullptr, 0, place::host, false}, 0);
+      subject.on_host(
+          {work.memory.data(), subject.cell_size, 0, 0, nullptr, nullptr, 0, place::host, false},
+          0);
       return;
     }
     const value outcome = run(subject, work)[0];

@@ -70,14 +70,16 @@ binary on_floats(const format& type, const std::string& name) {
 binary on_parts(const format& type, const std::string& name) {
   const binary each = on_floats(type, name);
   if (type.kind == format::complex && name == "mul") {
-    return [type, mul = each, add = on_floats(type, "add"), sub = on_floats(type, "sub")](bits x, bits y) {
+    return [type, mul = each, add = on_floats(type, "add"), sub = on_floats(type, "sub")](bits x,
+                                                                                          bits y) {
       const bits a = type.part(x, 0), b = type.part(x, 1), c = type.part(y, 0), d = type.part(y, 1);
       return type.join(sub(mul(a, c), mul(b, d)), add(mul(a, d), mul(b, c)));
     };
   }
   if (type.parts() == 1) return each;
   return [type, each](bits a, bits b) {
-    return type.join(each(type.part(a, 0), type.part(b, 0)), each(type.part(a, 1), type.part(b, 1)));
+    return type.join(each(type.part(a, 0), type.part(b, 0)),
+                     each(type.part(a, 1), type.part(b, 1)));
   };
 }
 
@@ -160,12 +162,14 @@ effect effect_of(const row& subject) {
   if (name == "exchange") return [](bits, const step& call) { return to_bits(call.a); };
   if (name == "flip") return [](bits old, const step& call) { return old ^ to_bits(call.a); };
   if (name == "compare_and_swap") {
-    return [](bits old, const step& call) { return old == to_bits(call.b) ? to_bits(call.a) : old; };
+    return
+        [](bits old, const step& call) { return old == to_bits(call.b) ? to_bits(call.a) : old; };
   }
   const format type = format_of(subject);
   const binary compute = type.has_floats() ? on_parts(type, name) : on_integers(type, name);
   const bits kept = type.kind == format::boolean ? 1 : type.ones();
-  return [compute, kept](bits old, const step& call) { return compute(old, to_bits(call.a)) & kept; };
+  return
+      [compute, kept](bits old, const step& call) { return compute(old, to_bits(call.a)) & kept; };
 }
 
 std::function<bits(bits)> canonical_for(const row& subject) {
@@ -174,8 +178,11 @@ std::function<bits(bits)> canonical_for(const row& subject) {
     return [mask = to_bits(subject.significant)](bits cell) { return cell & mask; };
   }
   return [type](bits cell) {
-    const auto one_nan = [&](bits part) { return std::isnan(type.decode(part)) ? type.encode(NAN) : part; };
-    return type.join(one_nan(type.part(cell, 0)), type.parts() == 2 ? one_nan(type.part(cell, 1)) : 0);
+    const auto one_nan = [&](bits part) {
+      return std::isnan(type.decode(part)) ? type.encode(NAN) : part;
+    };
+    return type.join(one_nan(type.part(cell, 0)),
+                     type.parts() == 2 ? one_nan(type.part(cell, 1)) : 0);
   };
 }
 

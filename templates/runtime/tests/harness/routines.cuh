@@ -67,7 +67,9 @@ row routine_row(const char* name) {
   };
   row made{name, "", "", Routine::scratch_bytes, nullptr, launch};
   if constexpr (Routine::runs_on_host) {
-    made.on_host = [](const job& work, unsigned int) { return Routine::run(probe_of(work)), value{}; };
+    made.on_host = [](const job& work, unsigned int) {
+      return Routine::run(probe_of(work)), value{};
+    };
   }
   return made;
 }
@@ -76,4 +78,5 @@ row routine_row(const char* name) {
 
 #define CUSMITH_EXPECT(...) test.expect((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #define CUSMITH_EXPECT_ON_HOST(...) expect_on_host((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
-#define CUSMITH_ROUTINE_ROW(name, ...) CUSMITH_TEST_ADD(check_routine, routine_row<__VA_ARGS__>(name))
+#define CUSMITH_ROUTINE_ROW(name, ...) \
+  CUSMITH_TEST_ADD(check_routine, routine_row<__VA_ARGS__>(name))

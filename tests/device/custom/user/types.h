@@ -51,4 +51,6 @@ To bit_cast(const From&) = delete;
 
 }  // namespace user
 
-__host__ __device__ inline unsigned char max(unsigned char a, unsigned char b) { return a < b ? b : a; }
+__host__ __device__ inline unsigned char max(unsigned char a, unsigned char b) {
+  return a < b ? b : a;
+}

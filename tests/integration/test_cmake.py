@@ -1,0 +1,220 @@
+"""Separate projects that use cusmith by each route, in paths with spaces."""
+
+import shutil
+import sys
+
+import pytest
+
+from support import ROOT, cusmith, run, snapshot, write
+
+GENERATORS = ["Ninja", "Unix Makefiles", "Ninja Multi-Config"]
+CONFIG = "atomics: {types: [i32], operations: add}\n"
+MAIN = """#include <cusmith/atomic/i32.cuh>
+int main() { int cell = 1; return cusmith::atomic::fetch_add(&cell, 1) + cell - 3; }"""
+LIBRARY = "cusmith_add_library(atomics CONFIG atomics.yaml)\n"
+APP = "add_executable(app main.cpp)\ntarget_link_libraries(app PRIVATE atomics)\n"
+ROUTES = {
+    "find_package": 'find_package(cusmith 0.1 CONFIG REQUIRED PATHS "${CUSMITH}")\n',
+    "add_subdirectory": 'add_subdirectory("${CUSMITH}" cusmith)\n',
+    "FetchContent": """include(FetchContent)
+        FetchContent_Declare(cusmith URL "${CUSMITH}" DOWNLOAD_EXTRACT_TIMESTAMP ON)
+        FetchContent_MakeAvailable(cusmith)\n""",
+}
+
+
+class Project:
+    def __init__(self, folder):
+        self.source, self.binary = folder / "my source", folder / "my build"
+        self.cusmith = folder / "cusmith copy"
+        for name in ("cmake", "generator", "templates"):
+            shutil.copytree(ROOT / name, self.cusmith / name)
+        shutil.copy(ROOT / "CMakeLists.txt", self.cusmith)
+        self.write("atomics.yaml", CONFIG)
+        self.write("main.cpp", MAIN)
+
+    def write(self, name, text):
+        return write(self.source / name, text)
+
+    def configure(self, lines, *options, generator="Ninja", python=sys.executable, check=True):
+        head = "cmake_minimum_required(VERSION 3.25)\nproject(user LANGUAGES CXX)\n"
+        self.write("CMakeLists.txt", head + lines)
+        options = [f"-DCUSMITH={self.cusmith}", f"-DPython3_EXECUTABLE={python}", *options]
+        folders = ["-S", self.source, "-B", self.binary]
+        return run("cmake", *folders, "-G", generator, *options, check=check)
+
+    def build(self, *target, check=True):
+        target = ["--target", *target] if target else []
+        return run("cmake", "--build", self.binary, "-j16", *target, check=check)
+
+    def work(self):
+        """A plain build's numbers of generator runs and of compilations."""
+        log = self.build().stdout
+        return log.count(" written, "), log.count("Building CXX")
+
+    def run_app(self):
+        [app] = (path for path in self.binary.rglob("app") if path.is_file())
+        run(app)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def append(path, text):
+    path.write_text(path.read_text() + text)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_builds_and_adds_nothing_else(project, route):
+    report = """get_directory_property(flags COMPILE_OPTIONS)
+        get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+        list(REMOVE_ITEM languages NONE)
+        message(STATUS "<${flags}|${CMAKE_CXX_FLAGS}|${languages}|${CMAKE_BUILD_TYPE}>")\n"""
+    log = project.configure("enable_testing()\n" + ROUTES[route] + LIBRARY + APP + report).stdout
+    assert "<||CXX|>" in log
+    assert "Catch2" not in (project.binary / "CMakeCache.txt").read_text()
+    assert "Total Tests: 0" in run("ctest", "-N", cwd=project.binary).stdout
+    project.build()
+    project.run_app()
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_each_edit_takes_one_plain_build_and_no_more_work_than_it_must(project, generator):
+    apps = "".join(APP.replace("(app", f"(app{n}") for n in ["", *range(7)])
+    project.configure(ROUTES["add_subdirectory"] + LIBRARY + apps, generator=generator)
+    config = project.source / "atomics.yaml"
+    include = project.binary / "_cusmith/atomics.dir/generated/include/cusmith"
+    assert project.work() == (1, 8)
+    assert project.work() == (0, 0)
+    run("cmake", project.binary)
+    assert project.work() == (0, 0)
+
+    append(config, "# A comment.\n")
+    assert project.work() == (1, 0)
+    write(config, CONFIG.replace("i32", "i32, f64"))
+    assert project.work() == (1, 0)
+    assert (include / "atomic/f64.cuh").exists()
+    write(config, CONFIG.replace("add", "[add, max]"))
+    assert project.work() == (1, 8)
+    assert not (include / "atomic/f64.cuh").exists()
+
+    for source, text in (
+        ("templates/atomic.cuh.j2", "// Edited.\n"),
+        ("templates/runtime/include/detail/base.cuh", "// Edited.\n"),
+        ("generator/render.py", "_WIDTH = 60\n"),
+    ):
+        append(project.cusmith / source, text)
+        assert project.work() == (1, 8)
+
+    (include / "atomic/i32.cuh").unlink()
+    assert project.work() == (1, 8)
+    assert project.work() == (0, 0)
+    project.build("clean")
+    assert project.work() == (1, 8)
+    project.run_app()
+
+
+def test_two_libraries_coexist(project):
+    project.write("sub/other.yaml", "namespace: other\natomics: {types: i32, operations: max}")
+    project.write("sub/CMakeLists.txt", "cusmith_add_library(other CONFIG other.yaml)")
+    extra = "#include <other/all.cuh>\nvoid raise(int* p) { other::atomic::max(p, 1); }\n"
+    project.write("main.cpp", extra + MAIN)
+    more = "add_subdirectory(sub)\ntarget_link_libraries(app PRIVATE other)"
+    project.configure(ROUTES["find_package"] + LIBRARY + APP + more)
+    assert project.work() == (2, 1)
+    project.run_app()
+
+
+def test_the_target_can_be_installed_and_exported(project, tmp_path):
+    export = """install(TARGETS atomics EXPORT mine FILE_SET HEADERS)
+        install(EXPORT mine DESTINATION cmake FILE mineConfig.cmake)"""
+    project.configure(ROUTES["find_package"] + LIBRARY + export)
+    project.build()
+    run("cmake", "--install", project.binary, "--prefix", tmp_path / "a prefix")
+    shutil.rmtree(project.binary)
+    shutil.rmtree(project.cusmith)
+    project.configure("find_package(mine REQUIRED)\n" + APP, f"-Dmine_DIR={tmp_path}/a prefix/cmake")
+    assert project.work() == (0, 1)
+    project.run_app()
+
+
+def test_cusmith_itself_can_be_installed(project, tmp_path):
+    run("cmake", "-S", project.cusmith, "-B", tmp_path / "b", "-DCUSMITH_BUILD_TESTS=OFF")
+    run("cmake", "--install", tmp_path / "b", "--prefix", tmp_path / "a prefix")
+    shutil.rmtree(project.cusmith)
+    lines = "find_package(cusmith CONFIG REQUIRED)\n" + LIBRARY + APP
+    project.configure(lines, f"-DCMAKE_PREFIX_PATH={tmp_path}/a prefix")
+    assert project.work() == (1, 1)
+
+
+def test_a_config_error_shows_its_location_and_can_be_mended(project):
+    project.configure(ROUTES["find_package"] + LIBRARY + APP)
+    config = project.write("atomics.yaml", "atomics: {types: i33}")
+    done = project.build(check=False)
+    assert done.returncode != 0
+    assert f"{config}:1:18: unknown type 'i33'" in done.stdout
+    write(config, CONFIG)
+    assert project.work() == (1, 1)
+
+
+def test_a_python_without_jinja2(project, tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare")
+    python = tmp_path / "bare/bin/python"
+    before = snapshot(tmp_path / "bare")
+    lines = ROUTES["find_package"] + LIBRARY + APP
+    done = project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=ON", python=python, check=False)
+    assert done.returncode != 0
+    assert f"\"{python}\" -m pip install 'Jinja2>=3.0' 'PyYAML>=6.0'" in done.stdout
+
+    project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=OFF", python=python)
+    assert project.work() == (1, 1)
+    assert (project.binary / "_cusmith/venv").is_dir()
+    assert snapshot(tmp_path / "bare") == before
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_vendoring(project, generator):
+    vendor = 'cusmith_vendor(atomics CONFIG atomics.yaml DESTINATION "third party")\n'
+    project.configure(ROUTES["find_package"] + vendor + APP, generator=generator)
+    assert project.build("atomics_check", check=False).returncode != 0
+    project.build("atomics_update")
+    project.build("atomics_check")
+    vendored = snapshot(project.source / "third party")
+    assert project.work() == (0, 1)
+    project.build("clean")
+    project.write("atomics.yaml", CONFIG.replace("add", "all"))
+    assert project.work() == (0, 1)
+    assert "stale: " in project.build("atomics_check", check=False).stdout
+    assert snapshot(project.source / "third party") == vendored
+
+
+def test_a_vendored_folder_needs_neither_cusmith_nor_python(project):
+    cusmith("generate", project.source / "atomics.yaml", "-o", project.source / "gpu")
+    shutil.rmtree(project.cusmith)
+    lines = "add_subdirectory(gpu)\n" + APP.replace("atomics", "cusmith::headers")
+    project.configure(lines, python="/nowhere")
+    project.build()
+    project.run_app()
+
+
+def test_a_vendored_folder_builds_its_own_tests(project):
+    folder = project.source / "gpu"
+    cusmith("generate", project.source / "atomics.yaml", "-o", folder)
+    catch2 = f"-DCMAKE_PREFIX_PATH={ROOT}/build/test/_cusmith/catch2"
+    run("cmake", "-S", folder, "-B", project.binary, "-G", "Ninja", catch2)
+    project.build()
+    hidden = {"CUDA_VISIBLE_DEVICES": ""}
+    log = run("ctest", cwd=project.binary, env=hidden).stdout
+    assert "cusmith_tests.host ...............   Passed" in log
+    assert "cusmith_tests.device (Skipped)" in log
+    required = run("ctest", cwd=project.binary, env=hidden | {"CUSMITH_REQUIRE_GPU": 1}, check=False)
+    assert "cusmith_tests.device (Failed)" in required.stdout
+
+
+def test_the_vendored_example_builds(tmp_path):
+    shutil.copytree(ROOT / "examples/vendored_consumer", tmp_path, dirs_exist_ok=True)
+    cusmith("generate", "gpu.yaml", "-o", "third_party/gpu", cwd=tmp_path)
+    run("cmake", "-B", "build", cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+    assert (tmp_path / "build/tally").exists()

@@ -1,0 +1,107 @@
+"""What compiles, what must not, and what it costs."""
+
+from random import Random
+
+import pytest
+import yaml
+
+from compilers import ALL, INCLUDE, TOOLKIT, nvcc, nvrtc
+from support import GENERATED, cusmith, random_config, run, write
+
+REFUSED = [
+    ("atomic::add(i, 1.5F);", "deleted function"),
+    ("atomic::store(i, 1.0);", "deleted function"),
+    ("make_reducer<op::add>(i, 1).update(0, 0.5);", "deleted function"),
+    ("atomic::load(i, order::release);", "a load can't release"),
+    ("atomic::store(i, 1, order::acquire);", "a store can't acquire"),
+    ("atomic::add(i, 1, 2);", "takes an order and a scope"),
+    ("aligned_size_t<24> size(48);", "must be a power of two"),
+    ("constexpr aligned_size_t<16> size(20);", "the_size_is_no_multiple_of_its_alignment"),
+    ("aligned_buffer<int, 4, 64> buffer;", "no such buffer was generated"),
+    ("make_reducer<op::fmax>(i, 1).update(0, 1);", "no such reducer was generated"),
+    ("reinterpret<double>(*i);", "two types of the same size"),
+    ("reinterpret<float&>(*i);", "not a reference"),
+]
+
+
+@pytest.mark.parametrize(("statement", "message"), REFUSED)
+def test_a_misuse_does_not_compile(tmp_path, statement, message):
+    source = f"{ALL}__global__ void k([[maybe_unused]] int* i) {{ {statement} }}"
+    done = nvcc(tmp_path, source, "-cubin", check=False)
+    assert done.returncode != 0
+    assert message in done.stdout
+
+
+def test_before_sm_90_only_a_wide_cell_in_device_code_fails(tmp_path):
+    source = ALL + "void on_host(double2* p) { atomic::add(p, *p); }\n"
+    source += "__global__ void sum(double2* p) { make_reducer<op::add>(p, 1).update(0, *p); }\n"
+    nvcc(tmp_path, source, "-c", sm=80)
+    source += "__global__ void k(double2* p) { atomic::add(p, *p); }"
+    done = nvcc(tmp_path, source, "-c", sm=80, check=False)
+    assert done.returncode != 0
+    assert "a_16_byte_atomic_needs_sm_90" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("struct", "message"),
+    [
+        ("struct alignas(4) S { int a; };", "size is not 8"),
+        ("struct S { int a, b; };", "alignment is not 8"),
+        ("struct S { long a; S(const S&); };", "not trivially copyable"),
+    ],
+)
+def test_a_wrong_custom_type_names_its_entry(tmp_path, struct, message):
+    config = "custom_types: {mine: {cpp: S, size: 8}}\natomics: {types: mine}"
+    cusmith("generate", write(tmp_path / "config.yaml", config))
+    include = f"-I{tmp_path}/generated/include"
+    done = nvcc(tmp_path, f"{struct}\n{ALL}", "-cubin", include=include, check=False)
+    assert any(
+        "custom_types.mine in the config" in line and message in line
+        for line in done.stdout.splitlines()
+    )
+
+
+def test_a_char_in_a_struct_that_may_lie_in_either_space(tmp_path):
+    source = """struct S { unsigned char a, b; int c; };
+        __global__ void k(S* global, bool staged) {
+          __shared__ S copy;
+          S* s = global;
+          if (staged) { copy = *global; __syncthreads(); s = &copy; }
+          global[1].a = atomic::fetch_or(&s->a, 1) + atomic::load(&s->b);
+        }"""
+    nvcc(tmp_path, ALL + source, "-cubin")
+
+
+def compile_each_header_alone(include, folder):
+    headers = [path.relative_to(include) for path in sorted(include.rglob("*.cuh"))]
+    flags = [f"-I{include}", f"-I{TOOLKIT}/include"]
+    for header in (path for path in headers if "detail" not in path.parts[-3:-1]):
+        source = f"#include <{header}>\n"
+        run("g++", "-std=c++17", "-fsyntax-only", *flags, write(folder / "alone.cpp", source))
+        assert nvrtc(source, "--device-int128", "-arch=compute_90", *flags) == "", header
+
+
+def test_each_header_compiles_alone(tmp_path):
+    compile_each_header_alone(GENERATED / "include", tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_config_and_its_tests_compile(tmp_path, seed):
+    config = random_config(Random(seed))
+    cusmith("generate", write(tmp_path / "config.yaml", yaml.safe_dump(config)))
+    folder = tmp_path / "generated"
+    compile_each_header_alone(folder / "include", tmp_path)
+    for rows in sorted(folder.glob("tests/*.cu")):
+        flags = [f"-I{folder}/tests", "-cubin"]
+        sm = Random(rows.name).choice([75, 90, 120])
+        nvcc(tmp_path, rows.read_text(), *flags, sm=sm, include=f"-I{folder}/include")
+
+
+@pytest.mark.parametrize("name", ["u8", "i32", "i64", "f32", "f64", "u128", "c64"])
+def test_a_types_header_adds_under_a_tenth_to_an_empty_file(tmp_path, name):
+    def lines(source):
+        path = write(tmp_path / "source.cu", source)
+        return run("nvcc", "-E", "-arch=sm_90", INCLUDE, path).stdout.count("\n")
+
+    empty = lines("")
+    assert empty < lines(f"#include <cusmith/atomic/{name}.cuh>") <= 1.1 * empty

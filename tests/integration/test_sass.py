@@ -1,0 +1,124 @@
+"""Holds the machine code against `cusmith explain`, and against what the headers promise."""
+
+import re
+
+import pytest
+
+from compilers import ALL, explained, kernel, sass
+from generator.catalog import DEFAULT_ARCHITECTURES, OPERATIONS
+
+
+def forms(cell):
+    if cell["family"] == "reducer" or cell["operation"] in ("store", "compare_exchange"):
+        return ["bare"]
+    if cell["method"] == "loop" or cell["operation"] not in OPERATIONS:
+        return ["fetch"]
+    return ["bare", "fetch", "dropped"]
+
+
+def faults(cell, form, code):
+    def has(pattern):
+        return [name for name in code if re.match(pattern, name)]
+
+    name, in_global = cell["operation"], cell["space"] == "global"
+    swaps = has(r"ATOM\w*\..*CAS")
+    if has("LDL|STL"):
+        yield "local memory"
+    # In shared memory, a 16-byte compare-and-swap is ATOMS too.
+    if has("ATOMS" if in_global else r"ATOMG|ATOM\.|RED(?!UX)"):
+        yield "an atomic of the wrong address space"
+    if cell["method"] == "loop":
+        if not swaps:
+            yield "no compare-and-swap in a loop"
+    elif name.startswith("compare"):
+        if len(swaps) != 1:
+            yield "not one compare-and-swap"
+    elif name in ("load", "store"):
+        if has("ATOM|RED"):
+            yield "an atomic for a plain access"
+    else:
+        if not set(has("ATOM|RED(?!UX)")) - set(swaps):
+            yield "no hardware instruction"
+        if swaps and not rarely_swaps(cell):
+            yield "a compare-and-swap"
+        if in_global and form != "fetch" and not reads_its_result(cell) and not has("RED(?!UX)"):
+            yield "no RED for an unused result"
+
+
+def rarely_swaps(cell):
+    """For a tiny f32 operand, and for a reducer's fmin or fmax on a stored NaN."""
+    on_nan = cell["operation"] in ("fmin", "fmax") and cell["type"] in ("f32", "f64")
+    return "add.f32" in cell["instructions"] or (on_nan and cell["family"] == "reducer")
+
+
+def reads_its_result(cell):
+    """There is no RED that exchanges."""
+    return cell["operation"] == "exchange"
+
+
+@pytest.mark.parametrize("family", ["atomic", "reducer"])
+@pytest.mark.parametrize("sm", DEFAULT_ARCHITECTURES)
+def test_every_cell_is_what_explain_says(tmp_path, sm, family):
+    calls = {
+        f"{family}_{cell['type']}_{cell['operation']}_{cell['space']}_{form}": (cell, form)
+        for cell in explained(sm)
+        if cell["family"] == family
+        for form in forms(cell)
+    }
+    kernels = "".join(kernel(name, *call) for name, call in calls.items())
+    code = sass(tmp_path, ALL + kernels, sm=sm)
+    assert len(code) == len(calls) > 200
+    wrong = [f"{name}: {fault}" for name in calls for fault in faults(*calls[name], code[name])]
+    assert not wrong, "\n".join(wrong)
+
+
+def body(folder, statements, *flags, **options):
+    signature = 'extern "C" __global__ void k(float* p, unsigned n, shared::sort_scratch layout)'
+    source = f"{ALL}{signature} {{ (void)layout; (void)n; {statements} }}"
+    code = sass(folder, source, *flags, **options)["k"]
+    return [name for name in code if name != "NOP"]
+
+
+def accesses(code):
+    pattern = r"(LD|ST)[GSL]?(\.|$)|LDGSTS|ATOM|RED(?!UX)"
+    return sorted(name for name in code if re.match(pattern, name))
+
+
+def test_layouts_views_and_tiles_stay_in_shared_memory(tmp_path):
+    code = body(
+        tmp_path,
+        """__shared__ shared::tile<float, 32, 32> tile;
+        layout.keys()[n] = n; layout.values(n) = p[0]; tile(n, 1) = p[1];
+        shared::warp_strided<float>()[n] = 1; __syncthreads();
+        p[2] = layout.bins()[n] + shared::warp_contiguous<float>(4)[n] + tile(1, n);""",
+    )
+    assert {name.split(".")[0] for name in accesses(code)} == {"LDG", "STG", "LDS", "STS"}
+
+
+@pytest.mark.parametrize(("sm", "bits", "count"), [(75, 128, 2), (90, 128, 2), (100, 256, 1)])
+def test_a_buffer_moves_by_the_widest_instructions(tmp_path, sm, bits, count):
+    statements = "aligned_buffer<float, 8, 32> b; b.load_aligned(p); b.store_aligned(p + n);"
+    found = accesses(body(tmp_path, statements, sm=sm))
+    assert [f".{bits}" in name for name in found] == [True] * 2 * count
+
+
+@pytest.mark.parametrize(("sm", "instruction"), [(75, "STS.128"), (80, "LDGSTS.E.BYPASS.128")])
+def test_an_aligned_copy_takes_the_best_instruction_alone(tmp_path, sm, instruction):
+    copy = "block_copy_async(shared::dynamic<float>(), p, aligned_size_t<16>(n));"
+    found = accesses(body(tmp_path, copy + "block_copy_wait();", sm=sm))
+    assert instruction in found
+    assert all(".128" in name for name in found)
+
+
+def test_a_row_takes_a_vector_atomic(tmp_path):
+    statements = "aligned_buffer<float, 4> b; b.load_aligned(p);"
+    code = body(tmp_path, statements + "make_reducer<op::add>(p, n).update(n / 2, b);")
+    assert any(re.match(r"REDG.*F32x4", name) for name in code)
+
+
+def test_checks_leave_no_instruction_unless_asked_for(tmp_path):
+    ours = """auto& b = *reinterpret_cast<aligned_buffer<unsigned, 64>*>(p);
+              atomic::add(&b[n + threadIdx.x], 5);"""
+    plain = "atomicAdd(reinterpret_cast<unsigned*>(p) + (n + threadIdx.x), 5);"
+    assert sorted(body(tmp_path, ours)) == sorted(body(tmp_path, plain))
+    assert len(body(tmp_path, ours, "-DCUSMITH_CHECKED")) > 2 * len(body(tmp_path, plain))

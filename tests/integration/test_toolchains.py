@@ -1,0 +1,130 @@
+"""The whole output compiles without a warning, with a call of each algorithm."""
+
+from pathlib import Path
+
+import pytest
+
+from compilers import ALL, INCLUDE, TOOLKIT, TOOLS, explained, kernel, nvcc, nvrtc, sass
+from generator.catalog import DEFAULT_ARCHITECTURES, TYPES
+from support import ROOT, SMALL, cusmith, run, snapshot, write
+
+TOUR = (Path(__file__).parent / "tour.cuh").read_text().replace("#pragma once", "")
+USE_TOUR = "void* used() { return reinterpret_cast<void*>(tour::everything); }\n"
+NVCC_12_0 = TOOLS / "cuda-12.0/bin/nvcc"
+NVCC_12_9 = TOOLS / "cuda-12.9/bin/nvcc"
+PYTORCH = [
+    f"-D__CUDA_NO_{name}__"
+    for half in ("HALF", "BFLOAT16")
+    for name in (f"{half}_OPERATORS", f"{half}2_OPERATORS", f"{half}_CONVERSIONS")
+]
+
+
+def each_algorithm(sm, wanted=lambda type_: True):
+    chosen = {}
+    for cell in explained(sm):
+        type_ = TYPES[cell["type"]]
+        if cell["space"] == "global" and wanted(type_):
+            arithmetic = type_.size if type_.kind in ("bool", "integer") else type_.name
+            chosen.setdefault((cell["family"], arithmetic, cell["reason"].split(". ")[-1]), cell)
+    kernels = (kernel(f"cell_{n}", cell) for n, cell in enumerate(chosen.values()))
+    return ALL + "".join(kernels) + TOUR
+
+
+@pytest.mark.parametrize("sm", DEFAULT_ARCHITECTURES)
+def test_nvcc_13(tmp_path, sm):
+    nvcc(tmp_path, TOUR + USE_TOUR, "-c", sm=sm)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["-std=c++20"], ["-G", "-DCUSMITH_CHECKED"], ["--use_fast_math", *PYTORCH]],
+    ids=["C++20", "debug", "PyTorch and fast math"],
+)
+def test_nvcc_13_with(tmp_path, flags):
+    nvcc(tmp_path, each_algorithm(90) + USE_TOUR, "-c", *flags)
+
+
+@pytest.mark.parametrize("sm", [75, 90, 120])
+def test_nvcc_12_9(tmp_path, sm):
+    nvcc(tmp_path, each_algorithm(sm) + USE_TOUR, "-c", sm=sm, program=NVCC_12_9)
+
+
+@pytest.mark.parametrize("sm", [70, 80, 90])
+def test_nvcc_12_0(tmp_path, sm):
+    source = each_algorithm(75) + USE_TOUR
+    nvcc(tmp_path, source, "-c", sm=sm, program=NVCC_12_0)
+
+
+def test_an_older_toolkit_gets_the_next_best_algorithm(tmp_path):
+    cell = {"family": "reducer", "type": "f16x2", "operation": "fmax", "space": "global"}
+    for program, loops in ((NVCC_12_0, True), (NVCC_12_9, False)):
+        code = sass(tmp_path, ALL + kernel("k", cell), program=program)["k"]
+        assert any("CAS" in name for name in code) == loops
+
+
+@pytest.mark.parametrize(("sm", "standard"), [(75, 17), (90, 20), (120, 17)])
+def test_clang(tmp_path, sm, standard):
+    source = write(tmp_path / "source.cu", each_algorithm(sm) + USE_TOUR)
+    target = [f"--cuda-path={TOOLKIT}", f"--cuda-gpu-arch=sm_{sm}", "-Wno-unknown-cuda-version"]
+    flags = [f"-std=c++{standard}", "-O2", "-Wall", "-Wextra", "-Werror", INCLUDE]
+    run("clang++-22", *target, *flags, "-c", source, "-o", tmp_path / "result")
+
+
+@pytest.mark.parametrize("flags", [[], ["--device-debug", "-DCUSMITH_CHECKED"]], ids=str)
+def test_nvrtc_with_only_our_headers(flags):
+    source = each_algorithm(90, lambda t: t.header in ("", "vector_types.h") and t.size < 16)
+    assert nvrtc(source, "-arch=sm_90", "-DTOUR_WITHOUT_HALVES", *flags) == ""
+
+
+def test_nvrtc_with_every_type():
+    flags = ["-arch=sm_90", "--device-int128", f"-I{TOOLKIT}/include"]
+    assert nvrtc(each_algorithm(90), *flags) == ""
+
+
+def test_two_translation_units_link_with_rdc(tmp_path):
+    other = write(tmp_path / "other.cu", TOUR + USE_TOUR.replace("used", "used_too"))
+    nvcc(tmp_path, TOUR + USE_TOUR + "int main() {}", "-rdc=true", other)
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++-22"])
+def test_plain_cpp_needs_no_toolkit_flag_or_library(tmp_path, compiler):
+    source = """
+        #include <cusmith/atomic/u128.cuh>
+        #include <cusmith/buffer/f32.cuh>
+        #include <cusmith/buffer/i4.cuh>
+        #include <cusmith/copy.cuh>
+        #include <cusmith/layout/mixed_scratch.cuh>
+        int main() {
+          static_assert(cusmith::shared::mixed_scratch().bytes() == cusmith::aligned_size_t<16>(64));
+          static_assert(sizeof(cusmith::aligned_buffer<float, 5>) == 32);
+          __uint128_t wide = ~0ULL;
+          cusmith::atomic::add(&wide, 1);
+          return wide >> 64 == 1 ? 0 : 1;
+        }"""
+    flags = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", INCLUDE]
+    run(compiler, *flags, write(tmp_path / "a.cpp", source), "-o", tmp_path / "a")
+    run(tmp_path / "a")
+
+
+def test_two_namespaces_share_a_source_file(tmp_path):
+    config = write(tmp_path / "config.yaml", (ROOT / "config.yaml").read_text() + "namespace: a::b")
+    cusmith("generate", config)
+    other = TOUR.replace("<cusmith", "<a/b").replace("cusmith", "a::b").replace("tour", "other")
+    uses = USE_TOUR + USE_TOUR.replace("tour", "other").replace("used", "used_too")
+    nvcc(tmp_path, TOUR + other + uses, "-c", f"-I{tmp_path}/generated/include")
+
+
+def test_format_applies_the_users_style(tmp_path):
+    write(tmp_path / "my style", "BasedOnStyle: LLVM\nIndentWidth: 7\nColumnLimit: 60\n")
+    config = write(tmp_path / "config.yaml", SMALL + "format: {style: my style}")
+    cusmith("generate", config)
+    cusmith("check", config)
+    files = snapshot(tmp_path / "generated")
+    assert b"\n       return detail::load(" in files["include/cusmith/atomic/f32.cuh"]
+    source = ALL + "__global__ void k(float* p) { atomic::add(p, 1); }"
+    nvcc(tmp_path, source, "-c", include=f"-I{tmp_path}/generated/include")
+
+    write(tmp_path / "my style", "NoSuchKey: 1\n")
+    done = cusmith("generate", config, check=False)
+    assert (done.returncode, "NoSuchKey" in done.stdout) == (2, True)
+    assert snapshot(tmp_path / "generated") == files

@@ -1,0 +1,97 @@
+"""The command line, as a user runs it."""
+
+import json
+
+import pytest
+
+from generator import __version__
+from support import GENERATED, ROOT, SMALL, cusmith, snapshot, write
+
+
+def test_the_committed_output_is_that_of_the_root_config(tmp_path):
+    cusmith("generate", ROOT / "config.yaml", "-o", tmp_path, env={"LC_ALL": "C", "TZ": "UTC-9"})
+    files = snapshot(tmp_path)
+    assert files == snapshot(GENERATED)
+    assert not [path for path, data in files.items() if bytes(ROOT) in data]
+
+
+def test_init_generate_list_and_check_agree(tmp_path):
+    cusmith("init", cwd=tmp_path)
+    assert cusmith("check", cwd=tmp_path, check=False).returncode == 1
+    assert not (tmp_path / "generated").exists()
+    cusmith("generate", cwd=tmp_path)
+    listed = cusmith("list", cwd=tmp_path).stdout.splitlines()
+    assert listed == sorted(snapshot(tmp_path / "generated"))
+    assert cusmith("check", cwd=tmp_path).stdout == ""
+
+
+def test_init_keeps_an_existing_file(tmp_path):
+    config = write(tmp_path / "config.yaml", "mine")
+    assert cusmith("init", config, check=False).returncode == 2
+    assert config.read_text() == "mine"
+
+
+@pytest.mark.parametrize("command", ["generate", "check", "list", "explain"])
+def test_a_bad_config_exits_with_2_and_changes_nothing(tmp_path, command):
+    write(tmp_path / "config.yaml", "atomics: {types: f33}")
+    done = cusmith(command, cwd=tmp_path, check=False)
+    assert done.returncode == 2
+    assert done.stdout.startswith("config.yaml:1:18: unknown type 'f33'; ")
+    assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
+
+
+def test_a_missing_config_points_to_init(tmp_path):
+    done = cusmith("generate", cwd=tmp_path, check=False)
+    assert done.returncode == 2
+    assert "cusmith init" in done.stdout
+
+
+def test_a_missing_clang_format_is_named(tmp_path):
+    config = write(tmp_path / "config.yaml", SMALL + "format: {style: LLVM}")
+    done = cusmith("generate", config, env={"PATH": tmp_path}, check=False)
+    assert done.returncode == 2
+    assert "clang-format was not found" in done.stdout
+    assert not (tmp_path / "generated").exists()
+
+
+def test_one_version_everywhere():
+    assert cusmith("--version").stdout == f"cusmith {__version__}\n"
+    assert f"VERSION {__version__})" in (ROOT / "cmake/cusmithConfigVersion.cmake").read_text()
+    assert f"## {__version__}" in (ROOT / "CHANGELOG.md").read_text()
+
+
+@pytest.fixture
+def explain(tmp_path):
+    rows = "atomics: [{types: [u8, u64], operations: [add, or]}, {types: u128, operations: add}]"
+    config = write(tmp_path / "config.yaml", rows)
+    return lambda *arguments, **options: cusmith("explain", config, *arguments, **options)
+
+
+def test_explain_prints_a_table_for_an_architecture_and_a_space(explain):
+    def rows(*arguments):
+        return [line.split() for line in explain(*arguments).stdout.splitlines()]
+
+    assert ["add", "loop", "hardware", "unavailable"] in rows("--arch", "sm_80")
+    assert ["add", "loop", "loop", "loop"] in rows("--arch", "90", "--space", "shared")
+    assert ["or", "stand-in", "hardware", "-"] in rows()
+
+
+def test_explain_gives_one_cell_its_reason(explain):
+    text = explain("--type", "uint8_t", "--operation", "OR", "--arch", "9.0").stdout
+    assert "atomic u8 or, global memory, sm_90: stand-in\n  One or.b32 on the enclosing" in text
+
+
+def test_explain_as_json(explain):
+    query = ("--type", "u64", "--operation", "add", "--arch", "75", "--json")
+    cells = json.loads(explain(*query).stdout)["cells"]
+    assert [(cell["space"], cell["method"], cell["instructions"]) for cell in cells] == [
+        ("global", "hardware", ["add.u64"]),
+        ("shared", "loop", ["add.u64"]),
+    ]
+
+
+@pytest.mark.parametrize("query", ["--type=f32", "--operation=mul", "--arch=86"])
+def test_explain_refuses_what_the_config_lacks(explain, query):
+    done = explain(query, check=False)
+    assert done.returncode == 2
+    assert "is not in the config" in done.stdout

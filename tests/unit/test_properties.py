@@ -1,0 +1,65 @@
+"""Seeded random configs, valid and mangled."""
+
+import json
+import posixpath
+import re
+from random import Random
+
+import pytest
+import yaml
+
+from generator.errors import InputError
+from generator.files import output_files
+from generator.plan import make_plan
+from support import ROOT, random_config
+
+SPLINTERS = [
+    *(text.encode() for text in "[]{}:,-&*!|>'\"#%\t\n\0\\ \xa0\u2028"),
+    *(b"<<: ", b"*all_types", b"null", b"? ", b"\xff", b"9" * 5000, b"---\n", b'"\\ud800"'),
+]
+ODD_VALUES = [None, "", [], {}, [[]], [{}], [None], {"a": 1}, 0, -1, 2**70, "all", "a\0b", ","]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_valid_config_gives_an_output_that_is_whole(output, seed):
+    config = random_config(Random(seed))
+    files = output(yaml.safe_dump(config, sort_keys=False))
+    assert files == output(json.dumps(config))
+    for path, text in files.items():
+        for name in re.findall(r'^#include "(.+)"', text, flags=re.MULTILINE):
+            assert posixpath.normpath(f"{posixpath.dirname(path)}/{name}") in files
+
+
+def mangled_bytes(data, random):
+    for _ in range(random.randint(1, 3)):
+        at = random.randrange(len(data))
+        data = data[:at] + random.choice([b"", *SPLINTERS]) + data[at + random.randrange(8) :]
+    return data
+
+
+def mangled_values(data, random):
+    tree = node = yaml.safe_load(data)
+    while True:
+        key = random.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if not isinstance(node[key], dict | list) or random.random() < 0.3:
+            node[key] = random.choice(ODD_VALUES)
+            return yaml.safe_dump(tree, sort_keys=False)
+        node = node[key]
+
+
+@pytest.mark.parametrize("mangle", [mangled_bytes, mangled_values])
+@pytest.mark.parametrize("source", ["templates/starter.yaml", "tests/device/custom/config.yaml"])
+def test_a_mangled_config_generates_or_gets_located_errors(read, mangle, source):
+    data = (ROOT / source).read_bytes()
+    messages, seen = [], set()
+    for seed in range(150):
+        try:
+            config = read(mangle(data, Random(seed)))
+        except InputError as error:
+            messages += str(error).splitlines()
+        else:
+            if repr(config) not in seen:
+                seen.add(repr(config))
+                assert output_files(make_plan(config))
+    assert len(messages) > 30
+    assert [line for line in messages if not re.search(r"yaml:\d+:\d+: .+; .+", line)] == []
