@@ -1,14 +1,15 @@
 """Unpacks conda-forge packages: fetch_conda.py PREFIX SPEC...
 
-Of their dependencies it takes only their own family, such as cuda-*; the system has the rest.
+It leaves out the compiler's run-time libraries, so that programs keep using the system's.
 """
 
 import asyncio
-import re
 import sys
 from pathlib import Path
 
 import rattler
+
+SYSTEM = ("libgcc", "libstdcxx", "libgomp", "_openmp")
 
 
 async def fetch(prefix: Path, specs: list[str]) -> None:
@@ -19,8 +20,7 @@ async def fetch(prefix: Path, specs: list[str]) -> None:
         gateway=rattler.Gateway(cache_dir=cache),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    families = tuple(re.split("[-=]", spec)[0] for spec in specs)
-    wanted = [record for record in records if record.name.normalized.startswith(families)]
+    wanted = [record for record in records if not record.name.normalized.startswith(SYSTEM)]
     await rattler.install(wanted, prefix, cache_dir=cache, show_progress=False)
 
 

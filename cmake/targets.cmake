@@ -68,7 +68,7 @@ function(cusmith_add_library name)
     DEPENDS ${inputs} "${base}/inputs.txt"
     COMMENT "Generating ${name} with cusmith"
     VERBATIM)
-  add_custom_target(${name}_generate DEPENDS "${stamp}")
+  add_custom_target(${name}_generate ALL DEPENDS "${stamp}")
   if(CMAKE_GENERATOR MATCHES "Makefiles")
     add_custom_target(${name}_guard
       COMMAND "${CMAKE_COMMAND}" "-DBASE=${base}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/guard.cmake"

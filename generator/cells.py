@@ -78,7 +78,8 @@ class Cell:
                 f"Shared memory has no {' or '.join(names)}, so ptxas makes a retry loop of it."
             )
             return Verdict("loop", reason, names)
-        return Verdict(step.method, step.reason, names)
+        ends = " A word that reaches outside the range gets the exact atomic." * bool(self.at_ends)
+        return Verdict(step.method, step.reason + ends, names)
 
 
 def arithmetic(type_: Type) -> str:

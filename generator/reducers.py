@@ -134,7 +134,7 @@ def _by_sign(type_: Type, name: str) -> Algorithm:
     towards = name.removeprefix("f")
     signed = INSTRUCTIONS[f"i{width}", towards]
     unsigned = INSTRUCTIONS[f"u{width}", "min" if towards == "max" else "max"]
-    nan = (1 << (width - 1 if towards == "max" else width)) - 1
+    nan = {"max": (1 << width - 1) - 1, "min": (1 << width) - 1}.get(name, 0)
     arguments = (
         f"{arithmetic(type_)}, {merge_function(type_, name)}, "
         f"detail::{signed.name}, detail::{unsigned.name}, {nan:#x}"
@@ -142,5 +142,7 @@ def _by_sign(type_: Type, name: str) -> Algorithm:
     reason = (
         f"One {signed.ptx} or {unsigned.ptx} by the operand's sign, unless a read rules it out."
     )
+    if not nan:
+        reason += " A stored NaN takes one compare-and-swap."
     call = f"detail::by_sign<{arguments}>(cell, operand)"
     return Algorithm("stand-in", reason, call, (signed, unsigned))

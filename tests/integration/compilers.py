@@ -28,7 +28,7 @@ def sass(folder, source, *flags, **options):
     nvcc(folder, source, "-cubin", *flags, **options)
     tools = TOOLS / "disassembler/bin"
     text = run(tools / "cuobjdump", "-sass", folder / "result", env={"NVDISASM_PATH": tools}).stdout
-    pattern = r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\w+ )?([A-Z][\w.]*)"
+    pattern = r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d )?([A-Z][\w.]*)"  # Not @!PT, which never runs.
     kernels = text.split("Function : ")[1:]
     return {kernel.split()[0]: re.findall(pattern, kernel) for kernel in kernels}
 
@@ -62,9 +62,8 @@ def _call(cell):
     if name == "exact_sum":
         return "exact_sum<T>", "at->update(a)"
     if cell["family"] == "reducer":
-        # Told that the element is at no end of the range, where narrow types go another way.
-        call = f"make_reducer<op::{OPERATIONS[name].cpp}>(at, 64).update(4 + i % 32, a)"
-        return value, call
+        # An element at no end of its range, where narrow types go another way.
+        return value, f"make_reducer<op::{OPERATIONS[name].cpp}>(at, 64).update(8, a)"
     if name in OPERATIONS:
         operand = {"": "", "index": ", i"}.get(OPERATIONS[name].parameter, ", a")
         return value, f"atomic::fetch_{name}(at{operand})"

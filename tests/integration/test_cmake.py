@@ -134,7 +134,9 @@ def test_the_target_can_be_installed_and_exported(project, tmp_path):
     run("cmake", "--install", project.binary, "--prefix", tmp_path / "a prefix")
     shutil.rmtree(project.binary)
     shutil.rmtree(project.cusmith)
-    project.configure("find_package(mine REQUIRED)\n" + APP, f"-Dmine_DIR={tmp_path}/a prefix/cmake")
+    project.configure(
+        "find_package(mine REQUIRED)\n" + APP, f"-Dmine_DIR={tmp_path}/a prefix/cmake"
+    )
     assert project.work() == (0, 1)
     project.run_app()
 
@@ -208,7 +210,9 @@ def test_a_vendored_folder_builds_its_own_tests(project):
     log = run("ctest", cwd=project.binary, env=hidden).stdout
     assert "cusmith_tests.host ...............   Passed" in log
     assert "cusmith_tests.device (Skipped)" in log
-    required = run("ctest", cwd=project.binary, env=hidden | {"CUSMITH_REQUIRE_GPU": 1}, check=False)
+    required = run(
+        "ctest", cwd=project.binary, env=hidden | {"CUSMITH_REQUIRE_GPU": 1}, check=False
+    )
     assert "cusmith_tests.device (Failed)" in required.stdout
 
 

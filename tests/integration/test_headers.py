@@ -62,7 +62,7 @@ def test_a_wrong_custom_type_names_its_entry(tmp_path, struct, message):
 
 
 def test_a_char_in_a_struct_that_may_lie_in_either_space(tmp_path):
-    source = """struct S { unsigned char a, b; int c; };
+    source = """struct alignas(2) S { unsigned char a, b; };
         __global__ void k(S* global, bool staged) {
           __shared__ S copy;
           S* s = global;

@@ -24,7 +24,6 @@ def faults(cell, form, code):
     swaps = has(r"ATOM\w*\..*CAS")
     if has("LDL|STL"):
         yield "local memory"
-    # In shared memory, a 16-byte compare-and-swap is ATOMS too.
     if has("ATOMS" if in_global else r"ATOMG|ATOM\.|RED(?!UX)"):
         yield "an atomic of the wrong address space"
     if cell["method"] == "loop":
@@ -41,7 +40,7 @@ def faults(cell, form, code):
             yield "no hardware instruction"
         if swaps and not rarely_swaps(cell):
             yield "a compare-and-swap"
-        if in_global and form != "fetch" and not reads_its_result(cell) and not has("RED(?!UX)"):
+        if in_global and form != "fetch" and name != "exchange" and not has("RED(?!UX)"):
             yield "no RED for an unused result"
 
 
@@ -49,11 +48,6 @@ def rarely_swaps(cell):
     """For a tiny f32 operand, and for a reducer's fmin or fmax on a stored NaN."""
     on_nan = cell["operation"] in ("fmin", "fmax") and cell["type"] in ("f32", "f64")
     return "add.f32" in cell["instructions"] or (on_nan and cell["family"] == "reducer")
-
-
-def reads_its_result(cell):
-    """There is no RED that exchanges."""
-    return cell["operation"] == "exchange"
 
 
 @pytest.mark.parametrize("family", ["atomic", "reducer"])
@@ -108,6 +102,11 @@ def test_an_aligned_copy_takes_the_best_instruction_alone(tmp_path, sm, instruct
     found = accesses(body(tmp_path, copy + "block_copy_wait();", sm=sm))
     assert instruction in found
     assert all(".128" in name for name in found)
+
+
+def test_a_local_packed_buffer_stays_in_registers(tmp_path):
+    statements = "aligned_buffer<u4, 8, 4> b; b.load_aligned(p); b[3] = u4(n); b.store_aligned(p);"
+    assert accesses(body(tmp_path, statements)) == ["LDG.E", "STG.E"]
 
 
 def test_a_row_takes_a_vector_atomic(tmp_path):

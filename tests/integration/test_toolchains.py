@@ -9,7 +9,7 @@ from generator.catalog import DEFAULT_ARCHITECTURES, TYPES
 from support import ROOT, SMALL, cusmith, run, snapshot, write
 
 TOUR = (Path(__file__).parent / "tour.cuh").read_text().replace("#pragma once", "")
-USE_TOUR = "void* used() { return reinterpret_cast<void*>(tour::everything); }\n"
+TOUR += "__global__ void run_tour(float* a, unsigned* b) { tour::everything(a, b, *b); }\n"
 NVCC_12_0 = TOOLS / "cuda-12.0/bin/nvcc"
 NVCC_12_9 = TOOLS / "cuda-12.9/bin/nvcc"
 PYTORCH = [
@@ -25,14 +25,14 @@ def each_algorithm(sm, wanted=lambda type_: True):
         type_ = TYPES[cell["type"]]
         if cell["space"] == "global" and wanted(type_):
             arithmetic = type_.size if type_.kind in ("bool", "integer") else type_.name
-            chosen.setdefault((cell["family"], arithmetic, cell["reason"].split(". ")[-1]), cell)
+            chosen.setdefault((cell["family"], arithmetic, cell["reason"].split("`. ")[-1]), cell)
     kernels = (kernel(f"cell_{n}", cell) for n, cell in enumerate(chosen.values()))
     return ALL + "".join(kernels) + TOUR
 
 
 @pytest.mark.parametrize("sm", DEFAULT_ARCHITECTURES)
 def test_nvcc_13(tmp_path, sm):
-    nvcc(tmp_path, TOUR + USE_TOUR, "-c", sm=sm)
+    nvcc(tmp_path, TOUR, "-c", sm=sm)
 
 
 @pytest.mark.parametrize(
@@ -41,18 +41,18 @@ def test_nvcc_13(tmp_path, sm):
     ids=["C++20", "debug", "PyTorch and fast math"],
 )
 def test_nvcc_13_with(tmp_path, flags):
-    nvcc(tmp_path, each_algorithm(90) + USE_TOUR, "-c", *flags)
+    nvcc(tmp_path, each_algorithm(90), "-c", *flags)
 
 
 @pytest.mark.parametrize("sm", [75, 90, 120])
 def test_nvcc_12_9(tmp_path, sm):
-    nvcc(tmp_path, each_algorithm(sm) + USE_TOUR, "-c", sm=sm, program=NVCC_12_9)
+    nvcc(tmp_path, each_algorithm(sm), "-c", sm=sm, program=NVCC_12_9)
 
 
 @pytest.mark.parametrize("sm", [70, 80, 90])
 def test_nvcc_12_0(tmp_path, sm):
-    source = each_algorithm(75) + USE_TOUR
-    nvcc(tmp_path, source, "-c", sm=sm, program=NVCC_12_0)
+    """It has no 16-byte atomics, so it gets the cells of sm_75."""
+    nvcc(tmp_path, each_algorithm(75), "-c", sm=sm, program=NVCC_12_0)
 
 
 def test_an_older_toolkit_gets_the_next_best_algorithm(tmp_path):
@@ -64,7 +64,7 @@ def test_an_older_toolkit_gets_the_next_best_algorithm(tmp_path):
 
 @pytest.mark.parametrize(("sm", "standard"), [(75, 17), (90, 20), (120, 17)])
 def test_clang(tmp_path, sm, standard):
-    source = write(tmp_path / "source.cu", each_algorithm(sm) + USE_TOUR)
+    source = write(tmp_path / "source.cu", each_algorithm(sm))
     target = [f"--cuda-path={TOOLKIT}", f"--cuda-gpu-arch=sm_{sm}", "-Wno-unknown-cuda-version"]
     flags = [f"-std=c++{standard}", "-O2", "-Wall", "-Wextra", "-Werror", INCLUDE]
     run("clang++-22", *target, *flags, "-c", source, "-o", tmp_path / "result")
@@ -82,8 +82,8 @@ def test_nvrtc_with_every_type():
 
 
 def test_two_translation_units_link_with_rdc(tmp_path):
-    other = write(tmp_path / "other.cu", TOUR + USE_TOUR.replace("used", "used_too"))
-    nvcc(tmp_path, TOUR + USE_TOUR + "int main() {}", "-rdc=true", other)
+    other = write(tmp_path / "other.cu", TOUR.replace("run_tour", "run_again"))
+    nvcc(tmp_path, TOUR + "int main() {}", "-rdc=true", other)
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++-22"])
@@ -110,8 +110,7 @@ def test_two_namespaces_share_a_source_file(tmp_path):
     config = write(tmp_path / "config.yaml", (ROOT / "config.yaml").read_text() + "namespace: a::b")
     cusmith("generate", config)
     other = TOUR.replace("<cusmith", "<a/b").replace("cusmith", "a::b").replace("tour", "other")
-    uses = USE_TOUR + USE_TOUR.replace("tour", "other").replace("used", "used_too")
-    nvcc(tmp_path, TOUR + other + uses, "-c", f"-I{tmp_path}/generated/include")
+    nvcc(tmp_path, TOUR + other, "-c", f"-I{tmp_path}/generated/include")
 
 
 def test_format_applies_the_users_style(tmp_path):

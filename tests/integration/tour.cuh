@@ -31,9 +31,9 @@ inline __device__ void use_atomics(float* data, unsigned int* flag) {
 
 inline __device__ void use_shared_memory(float* data, unsigned int n) {
   __shared__ shared::tile<float, 32, 32> tile;
-  const shared::mixed_scratch layout;
+  const shared::byte_scratch layout(n);
   tile(n, 0) = static_cast<float>(shared::size() + shared::static_size());
-  shared::fill(layout.sums(), layout.sums_count(), 1.0);
+  shared::fill(layout.data(), layout.data_count(), 1);
   shared::warp_strided<float>()[n] = shared::warp_contiguous<float>(warp_size)[n];
   block_copy_async(shared::dynamic<float>(), data, aligned_size_t<16>(n));
   block_copy_async(shared::dynamic<float>(), data + 1, n);
@@ -51,7 +51,7 @@ inline __device__ void use_packed(aligned_buffer<i4, 64>& nibbles, unsigned int 
   local.store_aligned(&nibbles + 1);
 }
 
-static __global__ void everything(float* data, unsigned int* flag, unsigned int n) {
+inline __device__ void everything(float* data, unsigned int* flag, unsigned int n) {
   use_reducer(data, n);
   use_reducer(reinterpret_cast<unsigned char*>(data), n);
 #ifndef TOUR_WITHOUT_HALVES

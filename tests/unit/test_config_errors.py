@@ -51,7 +51,11 @@ MISTAKES = [
     (layout("a: f32, a_count: f32"), "3:17", "collides with a region's count"),
     (layout("s: f32"), "3:9", "collides with the layout's own name"),
     (layout(""), "3:5", "has no region"),
-    (layout("a: {type: f32, count: 16385}"), "3:5", "65,540 bytes, but a block has 65,536 on sm_75"),
+    (
+        layout("a: {type: f32, count: 16385}"),
+        "3:5",
+        "65,540 bytes, but a block has 65,536 on sm_75",
+    ),
     (layout("a: {type: f32, count: -1}"), "3:31", "no whole number"),
     ("custom_types:\n  float32: {cpp: T, size: 4}", "2:3", "collides with the built-in type f32"),
     ("custom_types:\n  a/b: {cpp: T, size: 4}", "2:3", "looks like a path"),

@@ -31,7 +31,7 @@ FORMS = {
     "a mark at the end": f"---\n{CLEAN}---\n",
     "comments": "# Größe\n" + CLEAN.replace("\n", "  # note\n"),
     "upper case": CLEAN.upper(),
-    "quotes": CLEAN.replace("16]\n", '16]  \n').replace("i64", '"i64"').replace("80", "'80'"),
+    "quotes": CLEAN.replace("16]\n", "16]  \n").replace("i64", '"i64"').replace("80", "'80'"),
     "no brackets": CLEAN.replace("[", "").replace("]", ""),
     "a leading zero": CLEAN.replace("[16]", "[016]"),
     "another order": CLEAN.replace("i64, f16", "f16, i64").replace("80, 90", "90, 80, 90"),

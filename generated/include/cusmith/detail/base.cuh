@@ -141,11 +141,12 @@ CUSMITH_FUNCTION bool has_alignment(const void* pointer, size_t alignment) {
 
 #if CUSMITH_SM
 /// The same address, but not visibly a char in a struct: asked for the space of one that may lie in
-/// either of two, nvcc stops with "Broken function found". ptxas folds the zero away.
+/// either of two, nvcc stops with "Broken function found". The stride is the size of no likely
+/// struct, or the compiler would see through it. ptxas folds the zero away.
 CUSMITH_FUNCTION const void* untyped(const void* pointer) {
   int zero;
   asm("mov.u32 %0, 0;" : "=r"(zero));
-  return static_cast<const u16*>(pointer) + zero;
+  return static_cast<const u16(*)[32749]>(pointer) + zero;
 }
 #endif
 
@@ -168,19 +169,13 @@ CUSMITH_FUNCTION bool in_shared([[maybe_unused]] const void* pointer) {
 #endif
 }
 
-CUSMITH_FUNCTION bool in_local([[maybe_unused]] const void* pointer) {
-#if CUSMITH_SM
-  return __isLocal(untyped(pointer));
+/// False for local and constant memory, where an atomic traps. It doesn't ask `__isLocal`: nvcc
+/// stops on a plain access under that test if the address is another block's.
+CUSMITH_FUNCTION bool takes_atomics(const void* pointer) {
+#if CUSMITH_SM >= 90
+  return in_global(pointer) || in_shared(pointer) || __isClusterShared(untyped(pointer));
 #else
-  return false;
-#endif
-}
-
-CUSMITH_FUNCTION bool in_constant([[maybe_unused]] const void* pointer) {
-#if CUSMITH_SM
-  return __isConstant(untyped(pointer));
-#else
-  return false;
+  return CUSMITH_SM == 0 || in_global(pointer) || in_shared(pointer);
 #endif
 }
 

@@ -26,8 +26,7 @@ CUSMITH_FUNCTION Word peek_word(const Word* cell) {
 template <class Access, class T>
 CUSMITH_FUNCTION word_of<T>* open_cell(const T* cell) {
   CUSMITH_REQUIRE(has_alignment(cell, sizeof(T)), "an atomic cell is not aligned to its size");
-  CUSMITH_REQUIRE(!in_local(cell) && !in_constant(cell),
-                  "an atomic cell is in neither global nor shared memory");
+  CUSMITH_REQUIRE(takes_atomics(cell), "an atomic cell is in neither global nor shared memory");
   begin_access<Access>();
   return word_at(const_cast<T*>(cell));
 }

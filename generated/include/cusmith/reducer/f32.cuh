@@ -109,9 +109,10 @@ struct reduction<op::fmin, float> {
     return apply<f32::fmin>(a, b);
   }
 
-  /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
+  /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+  /// one compare-and-swap.
   CUSMITH_FUNCTION static void update(float* cell, float operand) {
-    by_sign<f32, f32::fmin, min_s32, max_u32, 0xffffffff>(cell, operand);
+    by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand);
   }
 };
 
@@ -126,9 +127,10 @@ struct reduction<op::fmax, float> {
     return apply<f32::fmax>(a, b);
   }
 
-  /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
+  /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+  /// one compare-and-swap.
   CUSMITH_FUNCTION static void update(float* cell, float operand) {
-    by_sign<f32, f32::fmax, max_s32, min_u32, 0x7fffffff>(cell, operand);
+    by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand);
   }
 };
 

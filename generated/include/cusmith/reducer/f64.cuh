@@ -95,9 +95,10 @@ struct reduction<op::fmin, double> {
     return apply<f64::fmin>(a, b);
   }
 
-  /// One min.s64 or max.u64 by the operand's sign, unless a read rules it out.
+  /// One min.s64 or max.u64 by the operand's sign, unless a read rules it out. A stored NaN takes
+  /// one compare-and-swap.
   CUSMITH_FUNCTION static void update(double* cell, double operand) {
-    by_sign<f64, f64::fmin, min_s64, max_u64, 0xffffffffffffffff>(cell, operand);
+    by_sign<f64, f64::fmin, min_s64, max_u64, 0x0>(cell, operand);
   }
 };
 
@@ -112,9 +113,10 @@ struct reduction<op::fmax, double> {
     return apply<f64::fmax>(a, b);
   }
 
-  /// One max.s64 or min.u64 by the operand's sign, unless a read rules it out.
+  /// One max.s64 or min.u64 by the operand's sign, unless a read rules it out. A stored NaN takes
+  /// one compare-and-swap.
   CUSMITH_FUNCTION static void update(double* cell, double operand) {
-    by_sign<f64, f64::fmax, max_s64, min_u64, 0x7fffffffffffffff>(cell, operand);
+    by_sign<f64, f64::fmax, max_s64, min_u64, 0x0>(cell, operand);
   }
 };
 

@@ -55,7 +55,7 @@ class packed_reference {
 #if CUSMITH_SM
     using Access = access<false>;
     auto* const cell = reinterpret_cast<chunk<4>*>(bytes_) + bit() / unit;
-    if (in_local(cell)) {  // An atomic traps there, and no other thread can look.
+    if (!takes_atomics(cell)) {  // A local variable, which no other thread can see.
       *cell = {{(cell->parts[0] & ~mask) | ones}};
       return *this;
     }

@@ -74,7 +74,8 @@ CUSMITH_FUNCTION void add_undoing_carries(u32* word, u32 operands) {
 
 /// Float min or max by integer instructions: non-negative floats are ordered like signed integers,
 /// and negative ones like unsigned integers, reversed. The cell only ever moves one way, so a read
-/// of any age can rule the operand out. `WinningNan` is the NaN that both instructions keep.
+/// of any age can rule the operand out. `WinningNan` is the NaN that both instructions keep,
+/// or 0 where a NaN loses.
 template <class Float, auto Merge, class Signed, class Unsigned, typename Float::bits WinningNan,
           class T>
 CUSMITH_FUNCTION void by_sign(T* cell, same<T> operand) {
@@ -83,9 +84,11 @@ CUSMITH_FUNCTION void by_sign(T* cell, same<T> operand) {
   const auto seen = peek_word(word);
   const auto merged = Merge(seen, bits);
   if (merged == seen || (Float::is_nan(merged) && Float::is_nan(seen))) return;
-  // Only fmin and fmax get here with a stored NaN. If the swap fails, a number has replaced it.
-  if (Float::is_nan(seen) && compare_and_swap_word<fetch>(word, seen, bits) == seen) return;
-  if (Float::is_nan(bits)) bits = WinningNan;
+  if constexpr (WinningNan != 0) {
+    if (Float::is_nan(bits)) bits = WinningNan;
+  } else if (Float::is_nan(seen) && compare_and_swap_word<fetch>(word, seen, bits) == seen) {
+    return;  // Had the swap failed, a number would have replaced the NaN.
+  }
   if ((bits & Float::sign) == 0) {
     modify_word<Signed, discard>(word, bits);
   } else {
