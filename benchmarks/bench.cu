@@ -136,11 +136,14 @@ bool add_suite(void (*suite)()) {
 
 }  // namespace bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   bench::filter = argc > 1 ? argv[1] : "";
   cudaDeviceProp device{};
   bench::require(cudaGetDeviceProperties(&device, 0));
-  std::printf("# %s, CUDA %d.%d\n", device.name, __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
+  std::printf("# %s, CUDA %d.%d\n", device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
   std::printf("cell,pattern,contender,microseconds\n");
   for (const auto suite : bench::suites()) suite();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "benchmark failed: %s\n", error.what());
+  return 1;
 }

@@ -34,8 +34,8 @@ __global__ void stage(unsigned int* sums, const T* in, Size size, unsigned int s
     pipeline.consumer_wait();
     block.sync();
   } else {
-#pragma nv_diag_suppress static_var_with_dynamic_init
-    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    __shared__ unsigned long long state;
+    auto& barrier = reinterpret_cast<cuda::barrier<cuda::thread_scope_block>&>(state);
     if (threadIdx.x == 0) init(&barrier, block_size);
     block.sync();
     cuda::memcpy_async(block, tile, source, size, barrier);

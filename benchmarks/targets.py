@@ -61,6 +61,7 @@ TARGETS = (
     Target(_cells("reducer", "f32 f64", "min max"), 3, peer="atomic_ref", mean=True),
     Target(_NARROW, 100, ("bins",), "atomic_ref"),
     Target(_NARROW, 2.5, ("random",), "atomic_ref"),
+    Target(tuple(f"{cell} (half zeros)" for cell in _NARROW), 2.5, ("random",), "atomic_ref"),
     Target(("reducer f32 mul",), 10, ("bins",), "CAS loop"),
     Target(("reducer f32 mul",), 100, ("zipf",), "CAS loop"),
     Target(("rows bf16",), 1.7, ("rows",), "built-in pairs"),

@@ -24,7 +24,7 @@ def formatted(files: dict[str, str], style: Path | str) -> dict[str, str]:
         for path in paths:
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(files[path], encoding="utf-8")
-        command = [Path(program).absolute(), "-i", option, *paths]
+        command = [os.path.abspath(program), "-i", option, *paths]
         run = subprocess.run(
             command, cwd=folder, capture_output=True, errors="replace", check=False
         )

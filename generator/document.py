@@ -75,11 +75,16 @@ def _location(mark: Any) -> Location:
 
 def _syntax_error(error: yaml.MarkedYAMLError, data: bytes, problems: Problems) -> InputError:
     at = _location(error.problem_mark)
-    line = b"".join(data.split(b"\n")[at.line - 1 : at.line]).replace(b"\0", b"")
+    lines = data.replace(b"\0", b"").split(b"\n")[: at.line]
+    line = lines[-1]
     if b"\t" in line[: at.column]:
         return problems.fatal(at, "a tab", "YAML indents with spaces only")
-    if b"\xc2\xa0" in line:
-        return problems.fatal(at, "a no-break space", "type plain spaces")
+    if b"```" in line:
+        return problems.fatal(at, "a Markdown code fence", "remove the lines with backticks")
+    # After a key, it turns the entry into text, and the error comes on a later line.
+    for number, earlier in enumerate(lines, start=1):
+        if column := earlier.partition(b"#")[0].find(b"\xc2\xa0") + 1:
+            return problems.fatal(Location(number, column), "a no-break space", "type plain spaces")
     began = f" {error.context} from line {_location(error.context_mark).line}"
     return problems.fatal(
         at,

@@ -191,9 +191,8 @@ class _Rows:
         if name and (name in own or name in basic):
             return [name]
         if name is None:
-            remedy = nearest(
-                scalar.text, [*own, *basic] if type_.custom else spellings.ALL_OPERATIONS
-            )
+            known = [*own, *basic] if type_.custom else spellings.ALL_OPERATIONS
+            remedy = nearest(scalar.text, ["all", *known])
             self._fields.report(scalar.at, f"unknown operation {quoted(scalar.text)}", remedy)
         else:
             remedy = f"give it a row of its own, with any of {', '.join(own or basic)}"

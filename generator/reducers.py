@@ -70,7 +70,7 @@ def _on_words(type_: Type, name: str) -> Ladder:
     if OPERATIONS[name].settles:
         reason = "A retry loop on the padded word, which only reads when nothing would change."
         call = f"detail::retry_if_changed<detail::each_field<{merge}>>(cell, operand, how)"
-        return (*packed, Algorithm("loop", reason, call)) if packed else ()
+        return (*packed, Algorithm("loop", reason, call)) if type_.size == 2 else ()
     # Merging even the identity would saturate an infinity, so padding can't be used.
     if type_.like == "f8e5m2":
         return ()

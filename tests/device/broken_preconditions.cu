@@ -108,6 +108,7 @@ int child(bool on_device, int which) {
 }
 
 bool is_reported(const std::string& command, const char* message) {
+  // NOLINTNEXTLINE(bugprone-command-processor): it runs this very program.
   FILE* const pipe = popen(("exec " + command + " 2>&1").c_str(), "r");
   char output[4096] = {};
   const bool printed = std::fread(output, 1, sizeof output - 1, pipe) > 0;
@@ -119,7 +120,7 @@ bool is_reported(const std::string& command, const char* message) {
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
   const bool on_device = std::string(argv[1]) == "device";
-  if (argc == 3) return child(on_device, std::atoi(argv[2]));
+  if (argc == 3) return child(on_device, std::stoi(argv[2]));
   if (int devices = 0; on_device && cudaGetDeviceCount(&devices) != cudaSuccess) return 77;
   int which = 0;
   int missed = 0;

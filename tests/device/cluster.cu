@@ -1,4 +1,5 @@
 // Cells in another block's shared memory, which is neither global nor this block's shared memory.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE  // NOLINT: without it, clang gets no this_cluster.
 #include <cooperative_groups.h>
 
 #include <cusmith/all.cuh>

@@ -1,4 +1,4 @@
-"""Compiles CUDA, and reads the result. `.ci/run` puts the tools beside the toolkit in build/tools."""
+"""Compiles CUDA, and reads the result. `.ci/install-tools` fills build/tools."""
 
 import ctypes
 import json

@@ -95,7 +95,8 @@ def test_plain_cpp_needs_no_toolkit_flag_or_library(tmp_path, compiler):
         #include <cusmith/copy.cuh>
         #include <cusmith/layout/mixed_scratch.cuh>
         int main() {
-          static_assert(cusmith::shared::mixed_scratch().bytes() == cusmith::aligned_size_t<16>(64));
+          constexpr cusmith::aligned_size_t<16> size(64);
+          static_assert(cusmith::shared::mixed_scratch().bytes() == size);
           static_assert(sizeof(cusmith::aligned_buffer<float, 5>) == 32);
           __uint128_t wide = ~0ULL;
           cusmith::atomic::add(&wide, 1);

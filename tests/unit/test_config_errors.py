@@ -19,6 +19,8 @@ MISTAKES = [
     ("- f32", "1:1", "must be a mapping"),
     ("atomic: []", "1:1", "unknown key 'atomic' in the config; did you mean 'atomics'?"),
     ("atomics:\n\t- types: f32", "2:1", "a tab; YAML indents with spaces"),
+    ("```yaml\norders: []\n```", "1:1", "a Markdown code fence"),
+    ("namespace:\xa0acme\norders: []", "1:11", "a no-break space"),
     ("atomics: [f32", "2:1", "from line 1"),
     ("orders: []\norders: []", "2:1", "duplicate key 'orders'; merge it with the one on line 1"),
     ("orders: []\nOrders: []", "2:1", "duplicate key 'Orders'"),

@@ -50,7 +50,7 @@ CUSMITH_FUNCTION value pass_message(const job& work, unsigned int i) {
     return atomic_call<T, Forms>::template run<false>(cells, work, i);
   }
 #if CUSMITH_SM
-  work.results[i].high = __ldca(&message);
+  asm volatile("ld.ca.u64 %0, [%1];" : "=l"(work.results[i].high) : "l"(&message) : "memory");
 #endif
   value seen = work.steps[i].b;
   while (seen.low == work.steps[i].b.low && seen.high == work.steps[i].b.high) {

@@ -69,7 +69,7 @@ binary on_floats(const format& type, const std::string& name) {
 }
 
 binary on_parts(const format& type, const std::string& name) {
-  const binary each = on_floats(type, name);
+  binary each = on_floats(type, name);
   if (type.kind == format::complex && name == "mul") {
     return [type, mul = each, add = on_floats(type, "add"), sub = on_floats(type, "sub")](bits x,
                                                                                           bits y) {

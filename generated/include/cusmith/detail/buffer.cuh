@@ -61,7 +61,7 @@ class buffer_storage {
   /// The widest access that the buffer's alignment and size allow.
   CUSMITH_FUNCTION static constexpr size_t widest() {
     size_t width = smaller(widest_access, Align);
-    while (width > alignof(T) && width > size_t{kBytes}) width /= 2;
+    while (width > larger(alignof(T), kBytes)) width /= 2;
     return width;
   }
 

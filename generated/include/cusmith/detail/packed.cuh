@@ -74,6 +74,7 @@ class packed_reference {
 #endif
     return *this;
   }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the element, not the proxy.
   CUSMITH_FUNCTION const packed_reference& operator=(const packed_reference& other) const {
     return *this = other.get();
   }

@@ -85,7 +85,7 @@ CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_s
   const u32 predecessor = last_lane(before);
   Word word = expected;
   Word next;
-  for (int waiting = count_lanes(before);; --waiting) {
+  for (int waiting = static_cast<int>(count_lanes(before));; --waiting) {
     const bool again = any(lanes, waiting > 0);
     old = mine.get(word);
     next = mine.put(word, update(old));

@@ -64,12 +64,17 @@ struct reduction<op::mul, short> {
 template <>
 struct reduction<op::min, short> {
   using operand_type = whole<short>;
-  static constexpr bool has_words = false;
+  static constexpr bool has_words = true;
   static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<short>::min>(a, b);
+  }
+
+  /// A retry loop on the padded word, which only reads when nothing would change.
+  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
+    retry_if_changed<each_field<integer<short>::min>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
@@ -82,12 +87,17 @@ struct reduction<op::min, short> {
 template <>
 struct reduction<op::max, short> {
   using operand_type = whole<short>;
-  static constexpr bool has_words = false;
+  static constexpr bool has_words = true;
   static constexpr bool merges_lanes = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
   CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
     return apply<integer<short>::max>(a, b);
+  }
+
+  /// A retry loop on the padded word, which only reads when nothing would change.
+  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand) {
+    retry_if_changed<each_field<integer<short>::max>>(cell, operand, discard{});
   }
 
   /// No instruction does this, so it is a retry loop in which contending lanes combine. It only

@@ -21,11 +21,11 @@ CUSMITH_FUNCTION lane_set ballot(lane_set lanes, bool vote) { return __ballot_sy
 CUSMITH_FUNCTION bool any(lane_set lanes, bool vote) { return __any_sync(lanes, vote); }
 CUSMITH_FUNCTION void sync_lanes(lane_set lanes) { __syncwarp(lanes); }
 CUSMITH_FUNCTION u32 count_lanes(lane_set lanes) { return __popc(lanes); }
-CUSMITH_FUNCTION u32 first_lane(lane_set lanes) { return __clz(__brev(lanes)); }
-CUSMITH_FUNCTION u32 last_lane(lane_set lanes) { return 31 - __clz(lanes); }
+CUSMITH_FUNCTION u32 first_lane(lane_set lanes) { return __clz(static_cast<int>(__brev(lanes))); }
+CUSMITH_FUNCTION u32 last_lane(lane_set lanes) { return 31 - __clz(static_cast<int>(lanes)); }
 
 CUSMITH_FUNCTION u32 shuffle_register(lane_set lanes, u32 value, u32 source) {
-  return __shfl_sync(lanes, value, source);
+  return __shfl_sync(lanes, value, static_cast<int>(source));
 }
 
 /// The lanes with this lane's address. It costs some cycles for each distinct address.

@@ -100,7 +100,8 @@ struct packed_routine : routine_defaults {
   CUSMITH_DEVICE static void write_together(probe test, buffer& elements) {
     if (test.is_first_thread()) elements.fill(T(5));
     __syncthreads();
-    for (int i = thread_in_block(); i < count; i += threads_in_block()) elements[i] = T(marker(i));
+    for (unsigned int i = thread_in_block(); i < count; i += threads_in_block())
+      elements[i] = T(marker(i));
     __syncthreads();
     expect_markers(test, elements);
     __syncthreads();
