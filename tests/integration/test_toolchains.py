@@ -62,6 +62,27 @@ def test_an_older_toolkit_gets_the_next_best_algorithm(tmp_path):
         assert any("CAS" in name for name in code) == loops
 
 
+@pytest.mark.parametrize("flags", [[], ["-DCUSMITH_CHECKED"]], ids=str)
+@pytest.mark.parametrize("sm", [80, 90])
+@pytest.mark.parametrize("program", [NVCC_12_0, NVCC_12_9, "nvcc"], ids=["12.0", "12.9", "13"])
+def test_a_generic_pointer_keeps_the_code_for_both_spaces(tmp_path, program, sm, flags):
+    calls = {
+        "unsigned": "atomic::add(*p, 3)",
+        "float": "atomic::add(*p, x)",
+        "aligned_buffer<u4, 8, 4>": "(**p)[3] = u4(int(x))",
+        "__half2": "make_reducer<op::add>(*p, 9).update(1, __half2(x, x))",
+    }
+    source = ALL + "".join(
+        f"__global__ void k({name}** p, [[maybe_unused]] float x) {{ {call}; }}\n"
+        for name, call in calls.items()
+    )
+    kernels = sass(tmp_path, source, *flags, sm=sm, program=program)
+    assert len(kernels) == len(calls)
+    for name, code in kernels.items():
+        assert {"RED", "REDG"} & {each.split(".")[0] for each in code}, name
+        assert "ATOMS" in {each.split(".")[0] for each in code}, name
+
+
 @pytest.mark.parametrize(("sm", "standard"), [(75, 17), (90, 20), (120, 17)])
 def test_clang(tmp_path, sm, standard):
     source = write(tmp_path / "source.cu", each_algorithm(sm))

@@ -23,6 +23,7 @@ __device__ void use_reducer(T* data, unsigned int n) {
 inline __device__ void use_atomics(float* data, unsigned int* flag) {
   atomic::store(flag, 1, order::release, scope::system);
   atomic::add(data, 1.0F, order::seq_cst, scope::cluster);
+  atomic::sub(data, data[5], order::release);
   data[1] = atomic::fetch_max(data, 2.0F, order::acq_rel, scope::block);
   data[2] = reinterpret<float>(atomic::load(word_address(data), order::acquire));
   data[3] = reinterpret_cast<exact_sum<float>*>(data)->value();

@@ -169,13 +169,16 @@ CUSMITH_FUNCTION bool in_shared([[maybe_unused]] const void* pointer) {
 #endif
 }
 
-/// False for local and constant memory, where an atomic traps. It doesn't ask `__isLocal`: nvcc
-/// stops on a plain access under that test if the address is another block's.
-CUSMITH_FUNCTION bool takes_atomics(const void* pointer) {
-#if CUSMITH_SM >= 90
-  return in_global(pointer) || in_shared(pointer) || __isClusterShared(untyped(pointer));
+/// `a || b` without a branch, for tests of an address space. Where a branch on one leads, nvcc 12
+/// takes the address to lie in that space, even if another branch leads there too.
+CUSMITH_FUNCTION bool either(bool a, bool b) { return a | b; }
+
+/// False for local and constant memory, where an atomic traps.
+CUSMITH_FUNCTION bool takes_atomics([[maybe_unused]] const void* pointer) {
+#if CUSMITH_SM
+  return !either(__isLocal(untyped(pointer)), __isConstant(untyped(pointer)));
 #else
-  return CUSMITH_SM == 0 || in_global(pointer) || in_shared(pointer);
+  return true;
 #endif
 }
 

@@ -29,15 +29,18 @@ CUSMITH_FUNCTION T masked(T* cell, same<T> operand, [[maybe_unused]] Access how)
 template <class Instruction, class T, class Access>
 CUSMITH_FUNCTION T add_keeping_subnormals(T* cell, same<T> operand, Access how) {
   const u32 bits = to_word(operand);
-  if (in_shared(cell) || f32::survives_flushing(bits)) {
+  if (either(in_shared(cell), f32::survives_flushing(bits))) {
     return hardware<Instruction>(cell, operand, how);
   }
-  if (Access::relaxed && f32::magnitude(bits) == 0) {
-    // A zero changes nothing, except that +0 turns -0 into +0.
-    u32* const word = open_cell<Access>(cell);
-    if (!Access::fetches && bits != 0) return operand;
-    const u32 seen = Access::fetches ? load_word<Access>(word) : peek_word(word);
-    return same_bits<T>(seen != f32::sign ? seen : compare_and_swap_word<Access>(word, seen, bits));
+  if constexpr (Access::relaxed) {
+    if (f32::magnitude(bits) == 0) {
+      // A zero changes nothing, except that +0 turns -0 into +0.
+      u32* const word = open_cell<Access>(cell);
+      if (!Access::fetches && bits != 0) return operand;
+      const u32 seen = Access::fetches ? load_word<Access>(word) : peek_word(word);
+      if (seen != f32::sign) return same_bits<T>(seen);
+      return same_bits<T>(compare_and_swap_word<Access>(word, seen, bits));
+    }
   }
   return retry<f32::add>(cell, operand, how);
 }

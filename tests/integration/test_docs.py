@@ -1,0 +1,56 @@
+"""The code in the README and the docs works, and their links lead somewhere."""
+
+import re
+
+import pytest
+
+from compilers import nvcc
+from support import GENERATED, ROOT, SMALL, cusmith, run, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(*languages):
+    """Each block of code, with the last config above it on its page."""
+    for page in PAGES:
+        config = None
+        found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), flags=re.M | re.S)
+        for number, (language, code) in enumerate(found):
+            config = code if language == "yaml" else config
+            if language in languages:
+                yield pytest.param(code, config, id=f"{page.name}-{number}")
+
+
+@pytest.mark.parametrize(("code", "config"), list(blocks("cpp", "yaml")))
+def test_a_config_generates_and_cpp_compiles(tmp_path, code, config):
+    folder = tmp_path / "generated" if config else GENERATED
+    if config:
+        cusmith("generate", write(tmp_path / "config.yaml", config))
+    if code == config:
+        code = f'#include "{next(folder.rglob("all.cuh"))}"'
+    nvcc(tmp_path, code, "-c", f"-I{ROOT}/examples/zbuffer", include=f"-I{folder}/include")
+
+
+@pytest.mark.parametrize(("code", "_config"), list(blocks("cmake")))
+def test_cmake_builds(tmp_path, code, _config):
+    (tmp_path / "cusmith").symlink_to(ROOT)
+    cusmith("generate", write(tmp_path / "config.yaml", SMALL), "-o", tmp_path / "third_party/gpu")
+    include = "#include <cusmith/all.cuh>\n" * ("target_link_libraries" in code)
+    write(tmp_path / "app.cpp", include + "int main() {}")
+    head = "cmake_minimum_required(VERSION 3.25)\nproject(p CXX)\nadd_executable(app app.cpp)\n"
+    tail = "if(NOT COMMAND cusmith_vendor AND NOT TARGET cusmith::headers)\nmessage(SEND_ERROR)\nendif()"
+    write(tmp_path / "CMakeLists.txt", head + code + tail)
+    places = [f"-Dcusmith_DIR={ROOT}/cmake", f"-DFETCHCONTENT_SOURCE_DIR_CUSMITH={ROOT}"]
+    run("cmake", "-B", "build", "-DCUSMITH_URL=unused", *places, cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    prose = re.sub(r"```.*?```|`[^`]*\]\([^`]*`", "", page.read_text(), flags=re.S)
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), flags=re.M)
+            assert anchor in [re.sub(r"[^\w-]", "", each.replace(" ", "-")) for each in headings]
