@@ -38,7 +38,9 @@ def test_cmake_builds(tmp_path, code, _config):
     include = "#include <cusmith/all.cuh>\n" * ("target_link_libraries" in code)
     write(tmp_path / "app.cpp", include + "int main() {}")
     head = "cmake_minimum_required(VERSION 3.25)\nproject(p CXX)\nadd_executable(app app.cpp)\n"
-    tail = "if(NOT COMMAND cusmith_vendor AND NOT TARGET cusmith::headers)\nmessage(SEND_ERROR)\nendif()"
+    tail = """if(NOT COMMAND cusmith_vendor AND NOT TARGET cusmith::headers)
+        message(FATAL_ERROR "cusmith is not there")
+        endif()"""
     write(tmp_path / "CMakeLists.txt", head + code + tail)
     places = [f"-Dcusmith_DIR={ROOT}/cmake", f"-DFETCHCONTENT_SOURCE_DIR_CUSMITH={ROOT}"]
     run("cmake", "-B", "build", "-DCUSMITH_URL=unused", *places, cwd=tmp_path)
