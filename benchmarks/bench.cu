@@ -124,7 +124,7 @@ const std::vector<pattern>& patterns() {
   return all;
 }
 
-const pattern& pattern_named(const std::string& name) {
+const pattern& pattern_named(const char* name) {
   return *std::find_if(patterns().begin(), patterns().end(),
                        [&](const pattern& each) { return each.name == name; });
 }

@@ -96,7 +96,7 @@ struct pattern {
 /// The six standard patterns, and after them those that only reducers are run on.
 const std::vector<pattern>& patterns();
 constexpr std::size_t standard_patterns = 6;
-const pattern& pattern_named(const std::string& name);
+const pattern& pattern_named(const char* name);
 
 /// Adds a function to those that main runs.
 bool add_suite(void (*suite)());

@@ -35,6 +35,7 @@ def microseconds(run: Callable[[], object], reset: Callable[[], object]) -> floa
     for _ in range(7):
         start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
         reset()
+        torch.cuda._sleep(1_000_000)  # Holds the stream, so that no host time is measured.
         start.record()
         run()
         stop.record()

@@ -25,6 +25,19 @@ CUSMITH_FUNCTION Word merge_team(lane_set lanes, lane_set team, Word value) {
   return value;
 }
 
+/// The same for runs of adjacent lanes, whose partners need no asking.
+template <auto Merge, class Word>
+CUSMITH_FUNCTION Word merge_runs(lane_set lanes, lane_set following, Word value) {
+  // The lanes that are in one run with the lane `step` below them.
+  lane_set joined = following;
+  for (u32 step = 1; joined != 0; step *= 2) {
+    const Word theirs = shuffle(lanes, value, this_lane() + step);
+    if ((joined >> step >> this_lane() & 1) != 0) value = apply<Merge>(value, theirs);
+    joined &= joined << step;
+  }
+  return value;
+}
+
 /// False if another lane has taken over this one's `value`.
 ///
 /// One vote looks for two cheap signs of repeats: the address of the lane below (sorted or
@@ -40,8 +53,11 @@ CUSMITH_FUNCTION bool combine_lanes(const void* address, Word& value) {
   if (repeats < repeats_worth_combining) return true;
 
   const lane_set following = followers(lanes, address);
-  const bool mostly_runs = 2 * count_lanes(following) >= count_lanes(ballot(lanes, low == first));
-  const lane_set team = mostly_runs ? run_of_lanes(following) : matching_lanes(lanes, address);
+  if (2 * count_lanes(following) >= count_lanes(ballot(lanes, low == first))) {
+    value = merge_runs<Merge>(lanes, following, value);
+    return (following >> this_lane() & 1) == 0;
+  }
+  const lane_set team = matching_lanes(lanes, address);
   value = merge_team<Merge>(lanes, team, value);
   return this_lane() == first_lane(team);
 }
