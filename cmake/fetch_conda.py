@@ -4,6 +4,7 @@ It leaves out the compiler's run-time libraries, so that programs keep using the
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -26,3 +27,5 @@ async def fetch(prefix: Path, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(fetch(Path(sys.argv[1]).absolute(), sys.argv[2:]))
+    # rattler's threads sometimes crash an interpreter that is shutting down.
+    os._exit(0)

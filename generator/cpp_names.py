@@ -33,6 +33,7 @@ _MACROS = frozenset(
         "NAN",
     )
 )
+_IN_HEADERS = ("float2", "double2", "Options")
 _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
@@ -43,6 +44,8 @@ def name_fault(text: str) -> str:
         return "is a C++ keyword"
     if text in _MACROS or text.startswith("CUSMITH_"):
         return "is a macro's name"
+    if text in _IN_HEADERS:
+        return "is a name that the headers use"
     if "__" in text or re.match(r"_[A-Z]", text):
         return "is reserved for the compiler"
     if len(text) > MAX_NAME:

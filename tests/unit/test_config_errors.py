@@ -52,6 +52,7 @@ MISTAKES = [
     (layout("bytes: f32"), "3:9", "collides with a member of every layout"),
     (layout("a: f32, a_count: f32"), "3:17", "collides with a region's count"),
     (layout("s: f32"), "3:9", "collides with the layout's own name"),
+    (layout("float2: c64"), "3:9", "a name that the headers use"),
     (layout(""), "3:5", "has no region"),
     (
         layout("a: {type: f32, count: 16385}"),
