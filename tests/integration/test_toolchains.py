@@ -83,6 +83,14 @@ def test_a_generic_pointer_keeps_the_code_for_both_spaces(tmp_path, program, sm,
         assert "ATOMS" in {each.split(".")[0] for each in code}, name
 
 
+@pytest.mark.parametrize("program", [NVCC_12_0, NVCC_12_9, "nvcc"], ids=["12.0", "12.9", "13"])
+def test_a_checked_fill_of_nothing_does_not_make_its_pointer_shared(tmp_path, program):
+    body = "float* q = *p; shared::fill(q, n, 1.0F); q[5] = 3;"
+    source = f'{ALL}extern "C" __global__ void k(float** p, unsigned n) {{ {body} }}'
+    code = sass(tmp_path, source, "-DCUSMITH_CHECKED", program=program)["k"]
+    assert {"ST", "STG"} & {name.split(".")[0] for name in code}
+
+
 @pytest.mark.parametrize(("sm", "standard"), [(75, 17), (90, 20), (120, 17)])
 def test_clang(tmp_path, sm, standard):
     source = write(tmp_path / "source.cu", each_algorithm(sm))

@@ -168,7 +168,7 @@ CUSMITH_FUNCTION bool in_shared([[maybe_unused]] const void* pointer) {
 #endif
 }
 
-/// `a || b` without a branch, for tests of an address space. Where a branch on one leads, nvcc 12
+/// `a || b` without a branch, for tests of an address space. Where a branch on one leads, nvcc
 /// takes the address to lie in that space, even if another branch leads there too.
 CUSMITH_FUNCTION bool either(bool a, bool b) { return a | b; }
 

@@ -104,8 +104,9 @@ CUSMITH_DEVICE warp_view<T> warp_strided(unsigned int base = 0) {
 /// By every thread of the block; ends with the block's barrier.
 template <class T>
 CUSMITH_DEVICE void fill(T* first, detail::size_t count, detail::same<T> value) {
-  CUSMITH_REQUIRE(count == 0 || (detail::in_shared(first) && detail::in_shared(first + count - 1)),
-                  "shared::fill needs a range in shared memory");
+  CUSMITH_REQUIRE(
+      detail::either(count == 0, detail::in_shared(first) && detail::in_shared(first + count - 1)),
+      "shared::fill needs a range in shared memory");
   for (unsigned int i = detail::block::rank(); i < count; i += detail::block::size()) {
     first[i] = value;
   }
