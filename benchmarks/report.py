@@ -28,7 +28,7 @@ def _target_rows(results: Results) -> Iterator[list[str]]:
         ends = dict.fromkeys(_number(pick(figures.values(), default=0)) for pick in (min, max))
         whole = "geometric mean" if target.mean else "each of the six"
         yield [
-            ", ".join(target.cells) if len(target.cells) < 9 else "atomics of one instruction",
+            target.label or ", ".join(target.cells),
             whole if target.patterns == STANDARD else ", ".join(target.patterns),
             target.peer or "fastest",
             f"**missed**: {', '.join(missed)}" if missed else "met" if figures else "not run",

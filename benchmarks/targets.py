@@ -15,6 +15,8 @@ class Target:
     peer: str = ""
     # The patterns' geometric mean counts, not their worst.
     mean: bool = False
+    # What to call the cells, where they are too many to list.
+    label: str = ""
 
     def figures(self, results: Results) -> dict[str, float]:
         """By cell; without those whose peer didn't run."""
@@ -46,7 +48,7 @@ _ODD = ("staging u8 at an odd offset", "staging u16 at an odd offset")
 _COPY = ("copy",)
 
 TARGETS = (
-    Target(_ONE_INSTRUCTION, 0.97, peer="built-in"),
+    Target(_ONE_INSTRUCTION, 0.97, peer="built-in", label="atomics of one instruction"),
     Target(("atomic f32 add (half zeros)",), 0.97, peer="built-in"),
     Target(_cells("atomic", "f32 f64", "min max"), 2.4, peer="atomic_ref", mean=True),
     Target(_cells("atomic", "u8", "bit_and bit_or bit_xor"), 3, peer="atomic_ref", mean=True),

@@ -47,12 +47,17 @@ def test_cmake_builds(tmp_path, code, _config):
     run("cmake", "--build", "build", cwd=tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links(page):
-    prose = re.sub(r"```.*?```|`[^`]*\]\([^`]*`", "", page.read_text(), flags=re.S)
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
-        target = page.parent / path if path else page
-        assert target.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), flags=re.M)
-            assert anchor in [re.sub(r"[^\w-]", "", each.replace(" ", "-")) for each in headings]
+def links():
+    for page in PAGES:
+        prose = re.sub(r"```.*?```|`[^`]*\]\([^`]*`", "", page.read_text(), flags=re.S)
+        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            yield pytest.param(target, anchor, id=f"{page.name}-{path}#{anchor}")
+
+
+@pytest.mark.parametrize(("target", "anchor"), list(links()))
+def test_a_link_leads_somewhere(target, anchor):
+    assert target.exists()
+    if anchor:
+        headings = re.findall(r"^#+ (.*)", target.read_text().lower(), flags=re.M)
+        assert anchor in [re.sub(r"[^\w-]", "", each.replace(" ", "-")) for each in headings]
