@@ -5,15 +5,16 @@ import signal
 import sys
 from pathlib import Path
 
-from . import __version__, manifest, output
-from .cells import SPACES
-from .clang_format import formatted
+from . import __version__
+from .api import load_plan
+from .emit import output_files
+from .emit.clang_format import formatted
+from .emit.render import TEMPLATES
 from .errors import InputError
 from .explain import Query, explain
-from .files import output_files
-from .plan import make_plan
-from .read_config import read_config
-from .render import TEMPLATES
+from .output import folder as output
+from .output import manifest
+from .plan.records import SPACES
 
 
 def main() -> int:
@@ -45,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         ("generate", _generate, "write the headers and their tests"),
         ("check", _check, "name stale, missing, edited and orphaned files; write nothing"),
         ("list", _list, "print the output's paths, one a line"),
-        ("explain", _explain, "show what each cell becomes, and why"),
+        ("explain", _explain, "show what each variant becomes, and why"),
     ):
         command = commands[name] = subparsers.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=run)
@@ -68,7 +69,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--operation", metavar="OP", help="only this operation; with --type, give the reason")
     option("--arch", metavar="N", help="only this architecture, such as 90")
     option("--space", choices=SPACES, help="only this address space; tables default to global")
-    option("--json", action="store_true", help="print every selected cell as JSON")
+    option("--json", action="store_true", help="print every selected variant as JSON")
     return parser
 
 
@@ -86,8 +87,8 @@ def _init(arguments: argparse.Namespace) -> int:
 
 
 def _folder_and_files(arguments: argparse.Namespace) -> tuple[Path, dict[str, str]]:
-    config = read_config(arguments.config)
-    files = output_files(make_plan(config))
+    plan = load_plan(arguments.config)
+    config, files = plan.config, output_files(plan)
     folder = arguments.output or arguments.config.parent / "generated"
     return folder, formatted(files, config.style) if config.style else files
 
@@ -112,16 +113,16 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _list(arguments: argparse.Namespace) -> int:
-    config = read_config(arguments.config)
+    plan = load_plan(arguments.config)
     if arguments.inputs:
-        inputs = (arguments.config, config.style, Path(__file__).parent, TEMPLATES)
+        inputs = (arguments.config, plan.config.style, Path(__file__).parent, TEMPLATES)
         print(*(path.absolute() for path in inputs if isinstance(path, Path)), sep="\n")
     else:
-        print(*sorted([*output_files(make_plan(config)), manifest.NAME]), sep="\n")
+        print(*sorted([*output_files(plan), manifest.NAME]), sep="\n")
     return 0
 
 
 def _explain(arguments: argparse.Namespace) -> int:
     query = Query(arguments.type, arguments.operation, arguments.arch, arguments.space)
-    print(explain(make_plan(read_config(arguments.config)), query, arguments.json))
+    print(explain(load_plan(arguments.config), query, arguments.json))
     return 0

@@ -4,10 +4,10 @@ import json
 import textwrap
 from dataclasses import asdict, dataclass
 
-from . import spellings
-from .cells import SPACES, Space, Verdict
+from .config import synonyms
 from .errors import InputError, nearest, quoted
 from .plan import Plan
+from .plan.records import SPACES, Space, Verdict
 
 _WIDTH = 100
 
@@ -47,7 +47,7 @@ def explain(plan: Plan, query: Query, as_json: bool) -> str:
 def _select(plan: Plan, query: Query) -> list[Entry]:
     architectures = plan.config.architectures
     if query.architecture:
-        name = str(spellings.architecture(query.architecture))
+        name = str(synonyms.architecture(query.architecture))
         known = [str(number) for number in architectures]
         architectures = (int(_pick("--arch", query.architecture, name, known)),)
     cells = [
@@ -58,12 +58,12 @@ def _select(plan: Plan, query: Query) -> list[Entry]:
     ]
     if query.type:
         known = [cell.type.name for _, cell in cells]
-        name = _pick("--type", query.type, spellings.type_name(query.type), known)
+        name = _pick("--type", query.type, synonyms.type_name(query.type), known)
         cells = [(family, cell) for family, cell in cells if cell.type.name == name]
     if query.operation:
         known = [cell.operation for _, cell in cells]
         name = _pick(
-            "--operation", query.operation, spellings.operation_name(query.operation), known
+            "--operation", query.operation, synonyms.operation_name(query.operation), known
         )
         cells = [(family, cell) for family, cell in cells if cell.operation == name]
     return [
@@ -115,7 +115,7 @@ def _tables(entries: list[Entry]) -> str:
 
 def _table(grid: dict[tuple[str, str], str]) -> str:
     types = list(dict.fromkeys(type_ for type_, _ in grid))
-    rank = {name: index for index, name in enumerate(spellings.ALL_OPERATIONS)}
+    rank = {name: index for index, name in enumerate(synonyms.ALL_OPERATIONS)}
     operations = sorted({name for _, name in grid}, key=lambda n: (rank.get(n, len(rank)), n))
     margin = max(map(len, operations)) + 2
     column = max(map(len, (*types, *grid.values()))) + 2

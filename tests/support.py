@@ -5,14 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from generator.catalog import (
-    ORDERS,
-    SCOPES,
-    SHARED_KIB,
-    TYPES,
-    atomic_operations,
-    reducer_operations,
-)
+from generator.catalog.architectures import ORDERS, SCOPES, SHARED_KIB
+from generator.catalog.operations import atomic_operations, reducer_operations
+from generator.catalog.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]
 GENERATED = ROOT / "generated"

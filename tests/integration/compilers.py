@@ -7,7 +7,8 @@ import shutil
 from functools import cache
 from pathlib import Path
 
-from generator.catalog import OPERATIONS, TYPES
+from generator.catalog.operations import OPERATIONS
+from generator.catalog.types import TYPES
 from support import GENERATED, ROOT, cusmith, run, write
 
 TOOLS = ROOT / "build/tools"

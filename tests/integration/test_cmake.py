@@ -102,7 +102,7 @@ def test_each_edit_takes_one_plain_build_and_no_more_work_than_it_must(project, 
     for source, text in (
         ("templates/atomic.cuh.j2", "// Edited.\n"),
         ("templates/runtime/include/detail/base.cuh", "// Edited.\n"),
-        ("generator/render.py", "_WIDTH = 60\n"),
+        ("generator/emit/render.py", "_WIDTH = 60\n"),
     ):
         append(project.cusmith / source, text)
         assert project.work() == (1, 8)

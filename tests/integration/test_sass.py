@@ -5,7 +5,8 @@ import re
 import pytest
 
 from compilers import ALL, explained, kernel, sass
-from generator.catalog import DEFAULT_ARCHITECTURES, OPERATIONS
+from generator.catalog.architectures import DEFAULT_ARCHITECTURES
+from generator.catalog.operations import OPERATIONS
 
 
 def forms(cell):

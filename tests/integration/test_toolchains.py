@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from compilers import ALL, INCLUDE, TOOLKIT, TOOLS, explained, kernel, nvcc, nvrtc, sass
-from generator.catalog import DEFAULT_ARCHITECTURES, TYPES
+from generator.catalog.architectures import DEFAULT_ARCHITECTURES
+from generator.catalog.types import TYPES
 from support import ROOT, SMALL, cusmith, run, snapshot, write
 
 TOUR = (Path(__file__).parent / "tour.cuh").read_text().replace("#pragma once", "")

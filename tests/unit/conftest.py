@@ -1,20 +1,24 @@
 import pytest
 
+from generator.api import load_plan
+from generator.emit import output_files
 from generator.errors import InputError
-from generator.files import output_files
-from generator.plan import make_plan
-from generator.read_config import read_config
 from support import write
 
 
 @pytest.fixture
-def read(tmp_path):
-    return lambda content: read_config(write(tmp_path / "config.yaml", content))
+def plan(tmp_path):
+    return lambda content: load_plan(write(tmp_path / "config.yaml", content))
 
 
 @pytest.fixture
-def output(read):
-    return lambda content: output_files(make_plan(read(content)))
+def read(plan):
+    return lambda content: plan(content).config
+
+
+@pytest.fixture
+def output(plan):
+    return lambda content: output_files(plan(content))
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from generator import spellings
+from generator.config import synonyms
 
 CLEAN = """\
 architectures: [80, 90]
@@ -80,7 +80,7 @@ def test_a_form_gives_the_same_output(output, form):
     ],
 )
 def test_spellings_of_types(name, written):
-    assert {spellings.type_name(text) for text in written.split(", ")} == {name}
+    assert {synonyms.type_name(text) for text in written.split(", ")} == {name}
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_spellings_of_types(name, written):
     [("sm_90a", 90), ("9.0", 90), ("SM80", 80), ("compute_100", 100), ("12.0", 120), ("9", None)],
 )
 def test_spellings_of_architectures(text, number):
-    assert spellings.architecture(text) == number
+    assert synonyms.architecture(text) == number
 
 
 def test_only_what_is_named_is_generated(output):

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from generator import output
 from generator.errors import InputError
+from generator.output import folder as output
 from support import SMALL, cusmith, snapshot, write
 
 OLD = {"a/kept": "same\n", "a/changed": "old\n", "b/c/dropped": "gone\n"}

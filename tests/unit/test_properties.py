@@ -8,9 +8,8 @@ from random import Random
 import pytest
 import yaml
 
+from generator.emit import output_files
 from generator.errors import InputError
-from generator.files import output_files
-from generator.plan import make_plan
 from support import ROOT, random_config
 
 SPLINTERS = [
@@ -49,17 +48,17 @@ def mangled_values(data, random):
 
 @pytest.mark.parametrize("mangle", [mangled_bytes, mangled_values])
 @pytest.mark.parametrize("source", ["templates/starter.yaml", "tests/device/custom/config.yaml"])
-def test_a_mangled_config_generates_or_gets_located_errors(read, mangle, source):
+def test_a_mangled_config_generates_or_gets_located_errors(plan, mangle, source):
     data = (ROOT / source).read_bytes()
     messages, seen = [], set()
     for seed in range(150):
         try:
-            config = read(mangle(data, Random(seed)))
+            planned = plan(mangle(data, Random(seed)))
         except InputError as error:
             messages += str(error).splitlines()
         else:
-            if repr(config) not in seen:
-                seen.add(repr(config))
-                assert output_files(make_plan(config))
+            if repr(planned.config) not in seen:
+                seen.add(repr(planned.config))
+                assert output_files(planned)
     assert len(messages) > 30
     assert [line for line in messages if not re.search(r"yaml:\d+:\d+: .+; .+", line)] == []

@@ -5,8 +5,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from . import __version__
-from .errors import InputError
+from .. import __version__
+from ..errors import InputError
 
 NAME = "manifest.json"
 FORMAT = 1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from .errors import InputError
+from ..errors import InputError
 from .manifest import NAME, Manifest, UnreadableManifestError, digest, read_manifest
 
 State = Literal["missing", "stale", "edited", "orphaned"]

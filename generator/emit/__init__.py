@@ -1,9 +1,9 @@
 """The whole output of a plan, as text by path."""
 
+from ..plan import Plan
 from .headers import header_files
-from .plan import Plan
 from .render import File, Renderer
-from .rows import test_files
+from .tests import test_files
 
 
 def output_files(plan: Plan) -> dict[str, str]:

@@ -1,9 +1,9 @@
-"""A valid config. Two files that mean the same give equal values."""
+"""A valid `shared_memory` section."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from .catalog import DYNAMIC_ALIGNMENT, Type
+from ..catalog.architectures import DYNAMIC_ALIGNMENT
+from ..catalog.types import Type
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,3 @@ class Layout:
 class SharedMemory:
     types: tuple[Type, ...]
     layouts: tuple[Layout, ...]
-
-
-@dataclass(frozen=True)
-class Config:
-    namespace: str
-    architectures: tuple[int, ...]
-    orders: tuple[str, ...]
-    scopes: tuple[str, ...]
-    # Each type's operations or alignments, in the catalog's order.
-    atomics: dict[Type, tuple[str, ...]]
-    reducers: dict[Type, tuple[str, ...]]
-    buffers: dict[Type, tuple[int, ...]]
-    shared_memory: SharedMemory | None
-    # A clang-format style: a file, or a built-in style's name.
-    style: Path | str | None

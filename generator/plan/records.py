@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from .catalog import TYPES, Type
-from .instructions import ALWAYS, WIDE_CELLS, Instruction, Needs
+from ..catalog.instructions import ALWAYS, WIDE_CELLS, Instruction, Needs
+from ..catalog.types import TYPES, Type
 
 Method = Literal["hardware", "stand-in", "loop", "unavailable"]
 Space = Literal["global", "shared"]

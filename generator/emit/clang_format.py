@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from .errors import InputError
+from ..errors import InputError
 from .render import is_cpp
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from . import spellings
+from ..errors import Problems, nearest, quoted
+from . import synonyms
 from .cpp_names import name_fault
 from .document import Mapping, Node, Scalar, Sequence, is_null
-from .errors import Problems, nearest, quoted
 
 T = TypeVar("T")
 
 MAX_ALIGNMENT = 4096
 
 
-class Fields:
+class Reader:
     def __init__(self, problems: Problems) -> None:
         self.report = problems.add
 
@@ -95,7 +95,7 @@ class Fields:
     def number(self, node: Node | None, what: str) -> int | None:
         if (scalar := self.scalar(node, what)) is None:
             return None
-        value = spellings.number(scalar.text)
+        value = synonyms.number(scalar.text)
         if value is None:
             wrong = f"{what} {quoted(scalar.text)} is no whole number"
             self.report(scalar.at, wrong, "write one such as 16")

@@ -1,9 +1,10 @@
 """Chooses each reducer cell's algorithm. These may reassociate, and disturb their range."""
 
+from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
+from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.types import TYPES, Type
 from .atomics import plan_atomic
-from .catalog import ARG_OPERATIONS, EXACT_SUM, OPERATIONS, TYPES, Type
-from .cells import Algorithm, Cell, Ladder, arithmetic, on_bool
-from .instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
+from .records import Algorithm, Cell, Ladder, arithmetic, on_bool
 
 
 def plan_reducer(type_: Type, name: str) -> Cell:

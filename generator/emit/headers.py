@@ -6,20 +6,14 @@ A type's header depends on no other type, so adding one to the config recompiles
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from .catalog import (
-    ARG_OPERATIONS,
-    BANK_BYTES,
-    BASIC_OPERATIONS,
-    EXACT_SUM,
-    OPERATIONS,
-    Operation,
-    Type,
-)
-from .cells import Cell, arithmetic, arithmetic_header, operand_type
-from .config import Layout
-from .instructions import Instruction
-from .plan import Plan
-from .reducers import identity, merge_function
+from ..catalog.architectures import BANK_BYTES
+from ..catalog.instructions import Instruction
+from ..catalog.operations import ARG_OPERATIONS, BASIC_OPERATIONS, EXACT_SUM, OPERATIONS, Operation
+from ..catalog.types import Type
+from ..config.shared_model import Layout
+from ..plan import Plan
+from ..plan.records import Cell, arithmetic, arithmetic_header, operand_type
+from ..plan.reducers import identity, merge_function
 from .render import File
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from .errors import InputError, Location, Problems, quoted
+from ..errors import InputError, Location, Problems, quoted
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32

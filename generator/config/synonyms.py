@@ -2,16 +2,9 @@
 
 import re
 
-from .catalog import (
-    ARG_OPERATIONS,
-    BASIC_OPERATIONS,
-    EXACT_SUM,
-    OPERATIONS,
-    ORDERS,
-    SCOPES,
-    SHARED_KIB,
-    TYPES,
-)
+from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
+from ..catalog.operations import ARG_OPERATIONS, BASIC_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.types import TYPES
 
 _TYPE_ALIASES = {
     "bool": "boolean",

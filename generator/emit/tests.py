@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from .catalog import ARG_OPERATIONS, BASIC_OPERATIONS, EXACT_SUM, OPERATIONS, Type
-from .cells import Cell
-from .config import Config
+from ..catalog.operations import ARG_OPERATIONS, BASIC_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.types import Type
+from ..config.model import Config
+from ..plan import Plan
+from ..plan.records import Cell
 from .headers import operation_of, spellings
-from .plan import Plan
 from .render import File
 
 Row = tuple[str, list[str]]

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from .catalog import BASIC_OPERATIONS, OPERATIONS, TYPES, Operation, Type
-from .cells import Algorithm, Cell, Ladder, arithmetic, on_bool
-from .instructions import INSTRUCTIONS, Instruction
+from ..catalog.instructions import INSTRUCTIONS, Instruction
+from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation
+from ..catalog.types import TYPES, Type
+from .records import Algorithm, Cell, Ladder, arithmetic, on_bool
 
 _COMBINING = "a retry loop in which contending lanes combine"
 

@@ -1,0 +1,1 @@
+"""Facts about types, operations, instructions and architectures, each stated once."""

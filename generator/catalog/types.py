@@ -1,0 +1,85 @@
+"""The types that a config can name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["bool", "integer", "float", "pair", "complex", "packed", "custom"]
+
+
+@dataclass(frozen=True)
+class Custom:
+    """What the config adds for a user's own type."""
+
+    header: str
+    expressions: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Type:
+    name: str
+    kind: Kind
+    size: int
+    align: int
+    spellings: tuple[str, ...]
+    # The built-in whose arithmetic it has: its own name, the one under `like`, or none.
+    like: str = ""
+    signed: bool = False
+    header: str = ""
+    # A float's bits for 1, and for its largest value that is no NaN.
+    one: int = 0
+    largest: int = 0
+    # The type of each half of a pair or complex number.
+    part: str = ""
+    bits: int = 0
+    custom: Custom | None = None
+
+    @property
+    def cpp(self) -> str:
+        return self.spellings[0]
+
+
+def _integer(name: str, *spellings: str) -> Type:
+    size = int(name[1:]) // 8
+    return Type(name, "integer", size, size, spellings, name, signed=name[0] == "i")
+
+
+def _float(name: str, size: int, cpp: str, header: str, one: int, largest: int) -> Type:
+    return Type(name, "float", size, size, (cpp,), name, header=header, one=one, largest=largest)
+
+
+def _two(name: str, kind: Kind, size: int, cpp: str, header: str, part: str) -> Type:
+    return Type(name, kind, size, size, (cpp,), name, header=header, part=part)
+
+
+def _packed(name: str) -> Type:
+    return Type(name, "packed", 1, 1, (name,), signed=name[0] == "i", bits=int(name[1:]))
+
+
+TYPES = {
+    type_.name: type_
+    for type_ in (
+        Type("bool", "bool", 1, 1, ("bool",), "bool"),
+        _integer("i8", "signed char", "char"),
+        _integer("u8", "unsigned char", "char"),
+        _integer("i16", "short"),
+        _integer("u16", "unsigned short"),
+        _integer("i32", "int"),
+        _integer("u32", "unsigned int"),
+        _integer("i64", "long long", "long"),
+        _integer("u64", "unsigned long long", "unsigned long"),
+        _integer("i128", "__int128_t"),
+        _integer("u128", "__uint128_t"),
+        _float("f8e4m3", 1, "__nv_fp8_e4m3", "cuda_fp8.h", 0x38, 0x7E),
+        _float("f8e5m2", 1, "__nv_fp8_e5m2", "cuda_fp8.h", 0x3C, 0x7C),
+        _float("f16", 2, "__half", "cuda_fp16.h", 0x3C00, 0x7C00),
+        _float("bf16", 2, "__nv_bfloat16", "cuda_bf16.h", 0x3F80, 0x7F80),
+        _float("f32", 4, "float", "", 0x3F800000, 0x7F800000),
+        _float("f64", 8, "double", "", 0x3FF << 52, 0x7FF << 52),
+        _two("f16x2", "pair", 4, "__half2", "cuda_fp16.h", "f16"),
+        _two("bf16x2", "pair", 4, "__nv_bfloat162", "cuda_bf16.h", "bf16"),
+        # cuFloatComplex and cuDoubleComplex are other names for these two.
+        _two("c64", "complex", 8, "float2", "vector_types.h", "f32"),
+        _two("c128", "complex", 16, "double2", "vector_types.h", "f64"),
+        *map(_packed, ("u1", "u2", "i4", "u4")),
+    )
+}

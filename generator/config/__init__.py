@@ -1,0 +1,1 @@
+"""From a YAML file to a `Config`, with a located message for each mistake."""

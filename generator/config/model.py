@@ -1,0 +1,25 @@
+"""A valid config. Two files that mean the same give equal values."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..catalog.types import Type
+from ..errors import Location
+from .shared_model import SharedMemory
+
+
+@dataclass(frozen=True)
+class Config:
+    namespace: str
+    architectures: tuple[int, ...]
+    orders: tuple[str, ...]
+    scopes: tuple[str, ...]
+    # Each type's operations or alignments, in the catalog's order.
+    atomics: dict[Type, tuple[str, ...]]
+    reducers: dict[Type, tuple[str, ...]]
+    buffers: dict[Type, tuple[int, ...]]
+    shared_memory: SharedMemory | None
+    # A clang-format style: a file, or a built-in style's name.
+    style: Path | str | None
+    # Where `require: native` names each section, type and operation.
+    must_be_native: dict[tuple[str, Type, str], Location] = field(compare=False, repr=False)
