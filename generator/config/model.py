@@ -17,6 +17,7 @@ class Config:
     # Each type's operations or alignments, in the catalog's order.
     atomics: dict[Type, tuple[str, ...]]
     reducers: dict[Type, tuple[str, ...]]
+    scatter: dict[Type, tuple[str, ...]]
     buffers: dict[Type, tuple[int, ...]]
     shared_memory: SharedMemory | None
     # A clang-format style: a file, or a built-in style's name.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..catalog.architectures import DEFAULT_ARCHITECTURES, ORDERS, SCOPES, SHARED_KIB
 from ..catalog.operations import BASIC_OPERATIONS, atomic_operations, reducer_operations
+from ..catalog.scatter import scatter_operations
 from ..catalog.types import Type
 from ..errors import Location, Problems, nearest, quoted
 from . import synonyms
@@ -17,8 +18,8 @@ from .shared import read_shared_memory
 from .types import TypeTable, check_alignment, in_order
 
 _SECTIONS = (
-    "namespace", "architectures", "scopes", "orders", "atomics", "reducers", "buffers",
-    "shared_memory", "custom_types", "format",
+    "namespace", "architectures", "scopes", "orders", "atomics", "reducers", "scatter",
+    "buffers", "shared_memory", "custom_types", "format",
 )  # fmt: skip
 _STYLES = ("LLVM", "GNU", "Google", "Chromium", "Microsoft", "Mozilla", "WebKit")
 # At the top level, the toolkit and the C library already have these.
@@ -39,6 +40,7 @@ def read_config(path: Path, problems: Problems) -> Config:
     types = TypeTable(reader, keys.get("custom_types"))
     entries = _Entries(reader, types)
     reducers = entries.variants(keys.get("reducers"), "reducers", reducer_operations)
+    scatter = entries.variants(keys.get("scatter"), "scatter", scatter_operations)
 
     return Config(
         namespace=_namespace(reader, keys.get("namespace")),
@@ -47,7 +49,8 @@ def read_config(path: Path, problems: Problems) -> Config:
         scopes=tuple(scope for scope in SCOPES if scope in scopes or scope == "device"),
         atomics=entries.variants(keys.get("atomics"), "atomics", atomic_operations),
         reducers=reducers,
-        buffers=entries.buffers(keys.get("buffers"), implied=list(reducers)),
+        scatter=scatter,
+        buffers=entries.buffers(keys.get("buffers"), implied=[*reducers, *scatter]),
         shared_memory=read_shared_memory(reader, types, keys["shared_memory"], architectures)
         if "shared_memory" in keys
         else None,
@@ -147,7 +150,7 @@ class _Entries:
         return {type_: tuple(sorted(named[type_])) for type_ in in_order(named)}
 
     def _can_be_cell(self, type_: Type, at: Location, section: str) -> bool:
-        if section == "reducers" and type_.kind == "custom":
+        if section != "atomics" and type_.kind == "custom":
             wrong = (
                 f"a reducer may reorder updates, which is not known to be right for {type_.name}"
             )
