@@ -1,12 +1,13 @@
 _cusmith_python(python sys)
 
-add_executable(cusmith_benchmark
-  atomic_integers.cu atomic_floats.cu reducers.cu torch_peer.cu
-  rows.cu histograms.cu streams.cu staging.cu bench.cu)
+# Each source registers its own suite. tile_conflicts.cu is a program of its own, for a profiler.
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+list(FILTER sources EXCLUDE REGEX "/tile_conflicts\\.cu$")
+add_executable(cusmith_benchmark ${sources})
 target_link_libraries(cusmith_benchmark PRIVATE cusmith_matrix)
 target_compile_options(cusmith_benchmark PRIVATE --extended-lambda)
 
-# The 16-byte cells need sm_90.
+# The 16-byte atomics, and atomicAdd on vectors of floats, need sm_90.
 set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
 if(architectures STREQUAL "native")
   set(architectures "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")

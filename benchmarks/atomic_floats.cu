@@ -1,4 +1,4 @@
-#include "scatter.cuh"
+#include "variants.cuh"
 
 namespace bench {
 namespace {

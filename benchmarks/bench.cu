@@ -1,15 +1,21 @@
-// Usage: cusmith_benchmark [REGEX]. Prints CSV for the cells whose names match.
+// Usage: cusmith_benchmark [REGEX]. Prints CSV for the work whose name matches.
 #include <algorithm>
-#include <cmath>
+#include <chrono>
 #include <cstdio>
-#include <cstdlib>
 #include <numeric>
 #include <regex>
+#include <stdexcept>
 
 #include "bench.cuh"
 
 namespace bench {
 namespace {
+
+constexpr const char* read_name = "read";
+constexpr std::size_t fewest_launches = 3;
+constexpr std::size_t most_launches = 11;
+/// The microseconds after which a contender gets no more than the fewest launches.
+constexpr float patience = 5000;
 
 std::regex filter;
 
@@ -18,54 +24,105 @@ std::vector<void (*)()>& suites() {
   return all;
 }
 
-/// Holds the stream while the timed launch is queued, so that no host time is measured.
-__global__ void wait_for_the_host() {
-  for (const long long start = clock64(); clock64() - start < 60000;) {
+/// Holds the stream until the timed work is queued, so that no host time is measured. It gives up
+/// after some milliseconds, in case the contender waits for the device.
+__global__ void wait_for_the_host(const volatile int* queued) {
+  for (const long long start = clock64(); *queued == 0 && clock64() - start < 4000000;) {
   }
 }
 
-float microseconds(const std::function<void()>& launch) {
-  cudaEvent_t start = nullptr;
-  cudaEvent_t stop = nullptr;
-  require(cudaEventCreate(&start));
-  require(cudaEventCreate(&stop));
-  wait_for_the_host<<<1, 1>>>();
-  require(cudaEventRecord(start));
-  launch();
-  require(cudaEventRecord(stop));
-  require(cudaEventSynchronize(stop));
-  require(cudaGetLastError());
-  float milliseconds = 0;
-  require(cudaEventElapsedTime(&milliseconds, start, stop));
-  require(cudaEventDestroy(start));
-  require(cudaEventDestroy(stop));
-  return milliseconds * 1000;
+class stopwatch {
+ public:
+  stopwatch() {
+    require(cudaEventCreate(&start_));
+    require(cudaEventCreate(&stop_));
+    void* flag = nullptr;
+    require(cudaMallocHost(&flag, sizeof(int)));
+    queued_ = static_cast<int*>(flag);
+  }
+
+  float microseconds(const std::function<void()>& launch) const {
+    *queued_ = 0;
+    wait_for_the_host<<<1, 1>>>(queued_);
+    require(cudaEventRecord(start_));
+    launch();
+    require(cudaEventRecord(stop_));
+    *queued_ = 1;
+    require(cudaEventSynchronize(stop_));
+    require(cudaGetLastError());
+    float milliseconds = 0;
+    require(cudaEventElapsedTime(&milliseconds, start_, stop_));
+    return milliseconds * 1000;
+  }
+
+ private:
+  cudaEvent_t start_ = nullptr;
+  cudaEvent_t stop_ = nullptr;
+  volatile int* queued_ = nullptr;
+};
+
+constexpr unsigned int most_inputs = 4;
+constexpr unsigned int loads_in_flight = 4;
+constexpr std::size_t block_pieces = block_size * loads_in_flight;
+
+struct read_plan {
+  const uint4* data[most_inputs];
+  std::size_t pieces[most_inputs];
+};
+
+__device__ unsigned int read_sink;
+
+__global__ void read_inputs(read_plan plan) {
+  std::size_t block = blockIdx.x;
+#pragma unroll
+  for (unsigned int k = 0; k < most_inputs; ++k) {
+    const std::size_t blocks = (plan.pieces[k] + block_pieces - 1) / block_pieces;
+    if (block >= blocks) {
+      block -= blocks;
+      continue;
+    }
+    uint4 loaded[loads_in_flight] = {};
+#pragma unroll
+    for (unsigned int j = 0; j < loads_in_flight; ++j) {
+      const std::size_t i = block * block_pieces + j * block_size + threadIdx.x;
+      if (i < plan.pieces[k]) loaded[j] = __ldg(plan.data[k] + i);
+    }
+    unsigned int sum = 0;
+    for (const uint4 piece : loaded) sum += piece.x + piece.y + piece.z + piece.w;
+    // A store that almost never happens keeps the compiler from dropping the loads.
+    if (sum == 0x9E3779B9) read_sink = sum;
+    return;
+  }
 }
 
-template <class Index>
-pattern make_pattern(const char* name, unsigned int updates, unsigned int cells, Index index) {
-  std::vector<unsigned int> indices(updates);
-  for (unsigned int i = 0; i < updates; ++i) indices[i] = index(i);
-  const unsigned int checked = updates / 8;
-  std::vector<unsigned int> starts(cells + 1);
-  for (unsigned int i = 0; i < checked; ++i) ++starts[indices[i]];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<unsigned int> sorted(checked);
-  for (unsigned int i = 0; i < checked; ++i) sorted[--starts[indices[i]]] = i;
-  using array = device_array<unsigned int>;
-  return {name, updates, cells, array(indices), checked, array(sorted), array(starts)};
+void print(const std::string& work, const std::string& pattern, const std::string& name,
+           std::vector<float> times) {
+  std::sort(times.begin(), times.end());
+  const std::size_t last = times.size() - 1;
+  std::printf("\"%s\",\"%s\",\"%s\",%.2f,%.2f,%.2f,%zu\n", work.c_str(), pattern.c_str(),
+              name.c_str(), (times[last / 2] + times[last - last / 2]) / 2, times[last / 4],
+              times[last - last / 4], times.size());
 }
 
-unsigned int drawn(unsigned int i) { return hashed(std::size_t{1} << 40 | i); }
+/// A suite that fails leaves a line that the report shows, and the others still run.
+bool run(void (*suite)()) try {
+  suite();
+  return true;
+} catch (const std::exception& error) {
+  std::printf("# failed: %s\n", error.what());
+  std::fprintf(stderr, "benchmark failed: %s\n", error.what());
+  cudaGetLastError();
+  return false;
+}
 
 }  // namespace
 
-void require(cudaError_t status) { require(status == cudaSuccess, cudaGetErrorString(status)); }
+void require(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
 
 void require(bool holds, const std::string& what) {
-  if (holds) return;
-  std::fprintf(stderr, "benchmark failed: %s\n", what.c_str());
-  std::exit(1);
+  if (!holds) throw std::runtime_error(what);
 }
 
 bool same_bytes(const void* a, const void* b, std::size_t bytes) {
@@ -77,57 +134,54 @@ bool same_bytes(const void* a, const void* b, std::size_t bytes) {
   return differs.to_host()[0] == 0;
 }
 
-void race(const std::string& cell, const std::string& pattern, const std::function<void()>& reset,
-          const std::vector<contender>& contenders) {
-  constexpr int rounds = 11;
-  constexpr float budget = 20000;
-  std::vector<std::vector<float>> times(contenders.size());
-  for (int round = 0; round < rounds; ++round) {
-    for (std::size_t k = 0; k < contenders.size(); ++k) {
-      if (std::accumulate(times[k].begin(), times[k].end(), 0.0F) > budget) continue;
+int multiprocessors() {
+  int count = 0;
+  require(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0));
+  return count;
+}
+
+contender reading(const std::vector<input>& inputs) {
+  require(inputs.size() <= most_inputs, "the read takes at most four inputs");
+  read_plan plan{};
+  std::size_t blocks = 0;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    plan.data[k] = static_cast<const uint4*>(inputs[k].data);
+    plan.pieces[k] = inputs[k].bytes / sizeof(uint4);
+    blocks += (plan.pieces[k] + block_pieces - 1) / block_pieces;
+  }
+  return {read_name, [=] { read_inputs<<<std::max<std::size_t>(blocks, 1), block_size>>>(plan); }};
+}
+
+void race(const std::string& work, const std::string& pattern, const std::function<void()>& reset,
+          const std::vector<contender>& contenders, const std::function<bool()>& right) {
+  static const stopwatch watch;
+  for (const contender& each : contenders) {
+    if (each.name == read_name) {
+      each.launch();
+    } else if (right) {
       reset();
-      times[k].push_back(microseconds(contenders[k].launch));
+      each.launch();
+      require(cudaGetLastError());
+      require(right(),
+              std::string(work).append(" by " + each.name).append(" is wrong on " + pattern));
+    }
+  }
+  std::vector<std::vector<float>> times(contenders.size());
+  for (std::size_t round = 0; round < most_launches; ++round) {
+    for (std::size_t k = 0; k < contenders.size(); ++k) {
+      const float spent = std::accumulate(times[k].begin(), times[k].end(), 0.0F);
+      if (round >= fewest_launches && spent > patience) continue;
+      reset();
+      times[k].push_back(watch.microseconds(contenders[k].launch));
     }
   }
   for (std::size_t k = 0; k < contenders.size(); ++k) {
-    std::sort(times[k].begin(), times[k].end());
-    std::printf("%s,%s,%s,%.1f\n", cell.c_str(), pattern.c_str(), contenders[k].name.c_str(),
-                times[k][(times[k].size() - 1) / 2]);
+    print(work, pattern, contenders[k].name, times[k]);
   }
   std::fflush(stdout);
 }
 
-bool selected(const std::string& cell) { return std::regex_search(cell, filter); }
-
-const std::vector<pattern>& patterns() {
-  static const std::vector<pattern> all = [] {
-    using u32 = unsigned int;
-    const auto zipf = [](u32 i) {
-      return static_cast<u32>(std::exp2(20 * 0x1p-32 * drawn(i))) * 2654435761U % (1 << 20);
-    };
-    const auto repeating = [](u32 i, u32 period) { return i % period == period - 1 ? i - 1 : i; };
-    std::vector<pattern> made;
-    made.push_back(make_pattern("one", 1 << 15, 1024, [](u32) { return 0U; }));
-    made.push_back(make_pattern("bins", 1 << 20, 1024, [](u32 i) { return drawn(i) % 1024; }));
-    made.push_back(make_pattern("zipf", 1 << 18, 1 << 20, zipf));
-    made.push_back(make_pattern("runs", 1 << 22, 1 << 17, [](u32 i) { return i / 32; }));
-    made.push_back(make_pattern("random", 1 << 24, 1 << 22, [](u32 i) { return drawn(i) >> 10; }));
-    made.push_back(make_pattern("dense", 1 << 24, 1 << 24, [](u32 i) { return i; }));
-    made.push_back(
-        make_pattern("few", 1 << 24, 1 << 22, [&](u32 i) { return drawn(repeating(i, 8)) >> 10; }));
-    made.push_back(make_pattern("some", 1 << 24, 1 << 24, [&](u32 i) { return repeating(i, 4); }));
-    made.push_back(
-        make_pattern("channels", 1 << 22, 1 << 19, [](u32 i) { return i / 32 * 4 + i % 4; }));
-    made.push_back(make_pattern("end", 1 << 15, 1, [](u32) { return 0U; }));
-    return made;
-  }();
-  return all;
-}
-
-const pattern& pattern_named(const char* name) {
-  return *std::find_if(patterns().begin(), patterns().end(),
-                       [&](const pattern& each) { return each.name == name; });
-}
+bool selected(const std::string& work) { return std::regex_search(work, filter); }
 
 bool add_suite(void (*suite)()) {
   suites().push_back(suite);
@@ -141,8 +195,15 @@ int main(int argc, char** argv) try {
   cudaDeviceProp device{};
   bench::require(cudaGetDeviceProperties(&device, 0));
   std::printf("# %s, CUDA %d.%d\n", device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-  std::printf("cell,pattern,contender,microseconds\n");
-  for (const auto suite : bench::suites()) suite();
+  std::printf("work,pattern,contender,microseconds,lower_quartile,upper_quartile,launches\n");
+  bool passed = true;
+  for (const auto suite : bench::suites()) {
+    const auto start = std::chrono::steady_clock::now();
+    passed = bench::run(suite) && passed;
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    if (taken.count() >= 0.05) std::printf("# that suite took %.1f s\n", taken.count());
+  }
+  return passed ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "benchmark failed: %s\n", error.what());
   return 1;

@@ -1,4 +1,4 @@
-// What the benchmarks share: device arrays, the stopwatch, and the index patterns.
+// What the benchmarks share: device arrays, repeatable random numbers and the stopwatch.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -13,7 +13,7 @@ namespace bench {
 
 constexpr unsigned int block_size = 256;
 
-/// Stops the run if a CUDA call failed, or a contender's result is wrong.
+/// Ends the suite, and fails the run, if a CUDA call failed, or a contender's result is wrong.
 void require(cudaError_t status);
 void require(bool holds, const std::string& what);
 
@@ -31,6 +31,7 @@ class device_array {
   }
 
   T* data() const { return static_cast<T*>(memory_.get()); }
+  std::size_t size() const { return count_; }
   std::size_t bytes() const { return count_ * sizeof(T); }
   void clear() const { require(cudaMemsetAsync(data(), 0, bytes())); }
 
@@ -69,34 +70,30 @@ __host__ __device__ inline float uniform(std::size_t i) {
 
 bool same_bytes(const void* a, const void* b, std::size_t bytes);
 
+int multiprocessors();
+
+/// Ours is named "cusmith". Other names that start so are further ways of ours, and not peers.
 struct contender {
   std::string name;
   std::function<void()> launch;
 };
 
-/// Times the contenders in turn, each after `reset`, and prints a CSV row for each.
-void race(const std::string& cell, const std::string& pattern, const std::function<void()>& reset,
-          const std::vector<contender>& contenders);
-
-/// Whether the command line asks for this cell.
-bool selected(const std::string& cell);
-
-struct pattern {
-  std::string name;
-  unsigned int updates;
-  /// The range that the indices lie in.
-  unsigned int cells;
-  device_array<unsigned int> indices;
-  /// The first `checked` updates, sorted by cell, and where each cell's begin.
-  unsigned int checked;
-  device_array<unsigned int> sorted;
-  device_array<unsigned int> starts;
+/// Device memory that starts on a multiple of 16 bytes.
+struct input {
+  const void* data;
+  std::size_t bytes;
 };
 
-/// The six standard patterns, and after them those that only reducers are run on.
-const std::vector<pattern>& patterns();
-constexpr std::size_t standard_patterns = 6;
-const pattern& pattern_named(const char* name);
+/// The contender "read", which only reads up to four inputs once: the limit for all the others.
+contender reading(const std::vector<input>& inputs);
+
+/// Times the contenders in turn, each after `reset`, and prints a line of CSV for each. Given
+/// `right`, it first runs each of them but the read, and asks whether the result is right.
+void race(const std::string& work, const std::string& pattern, const std::function<void()>& reset,
+          const std::vector<contender>& contenders, const std::function<bool()>& right = {});
+
+/// Whether the command line asks for this work.
+bool selected(const std::string& work);
 
 /// Adds a function to those that main runs.
 bool add_suite(void (*suite)());

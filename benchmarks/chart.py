@@ -2,7 +2,7 @@
 
 from math import log10
 
-from results import Results
+from results import OURS, Results
 
 _CELLS = ("f16 add", "bf16 add", "u8 add", "f32 add", "f32 max", "f32 mul")
 _PANELS = {"bins": "1,024 bins", "zipf": "skewed (Zipf)", "runs": "sorted runs", "random": "random"}
@@ -35,8 +35,10 @@ def _panel(results: Results, pattern: str, left: int) -> list[str]:
         parts.append(_text(x(tick), bottom + 16, f"{tick:,}", f'{centred} font-size="11"'))
     for row, name in enumerate(_CELLS):
         cell, y = f"reducer {name}", _TOP + row * _ROW
-        ours = x(results.ours(cell, pattern) / results.yardstick(pattern))
-        theirs = x(results.peers(cell, pattern)[0][0] / results.yardstick(pattern))
+        race = results.race(cell, pattern)
+        yardstick = results.race("atomic u32 add", pattern)["built-in"].value
+        ours = x(race[OURS].value / yardstick)
+        theirs = x(race[results.fastest(cell, pattern) or OURS].value / yardstick)
         parts += [
             _line(ours, y, theirs, y, "#888"),
             _dot(theirs, y, _THEIRS, 7),

@@ -4,6 +4,7 @@
 #include <cusmith/all.cuh>
 
 #include "bench.cuh"
+#include "patterns.cuh"
 
 namespace bench {
 namespace {

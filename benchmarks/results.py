@@ -1,40 +1,73 @@
-"""The benchmark's CSV, as ratios."""
+"""The benchmark's CSV, as times and ratios that carry their spread."""
 
 import csv
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import geometric_mean
 
-STANDARD = ("one", "bins", "zipf", "runs", "random", "dense")
-EXTRA = ("few", "some", "channels", "end")
-YARDSTICK = "atomic u32 add"
+OURS = "cusmith"
+READ = "read"
+
+
+@dataclass(frozen=True, order=True)
+class Figure:
+    """A median, between the ends of its spread."""
+
+    value: float
+    low: float
+    high: float
+
+    def __truediv__(self, other: "Figure") -> "Figure":
+        return Figure(self.value / other.value, self.low / other.high, self.high / other.low)
+
+    @property
+    def spread(self) -> float:
+        """How far the farther end lies, as a share of the value."""
+        return max(self.high - self.value, self.value - self.low) / self.value
+
+
+def mean(figures: Sequence[Figure]) -> Figure:
+    return Figure(
+        geometric_mean(each.value for each in figures),
+        geometric_mean(each.low for each in figures),
+        geometric_mean(each.high for each in figures),
+    )
 
 
 class Results:
-    def __init__(self, path: Path) -> None:
-        heading, *lines = path.read_text(encoding="utf-8").splitlines()
+    def __init__(self, text: str) -> None:
+        heading, *lines = text.splitlines()
         self.machine = heading.removeprefix("# ")
-        # Microseconds by cell, pattern and contender.
-        self.times: dict[str, dict[str, dict[str, float]]] = {}
-        for row in csv.DictReader(lines):
-            race = self.times.setdefault(row["cell"], {}).setdefault(row["pattern"], {})
-            race[row["contender"]] = float(row["microseconds"])
+        failed = "# failed: "
+        self.failures = [line.removeprefix(failed) for line in lines if line.startswith(failed)]
+        # Microseconds by work, pattern and contender.
+        self.times: dict[str, dict[str, dict[str, Figure]]] = {}
+        for row in csv.DictReader(line for line in lines if not line.startswith("#")):
+            race = self.times.setdefault(row["work"], {}).setdefault(row["pattern"], {})
+            columns = ("microseconds", "lower_quartile", "upper_quartile")
+            race[row["contender"]] = Figure(*(float(row[column]) for column in columns))
 
-    def cells(self, prefix: str) -> list[str]:
-        return [cell for cell in self.times if cell.startswith(prefix)]
+    def works(self, *starts: str) -> list[str]:
+        """The names of the work that ran and starts with one of these."""
+        return [work for work in self.times if work.startswith(starts)]
 
-    def ours(self, cell: str, pattern: str) -> float:
-        return self.times[cell][pattern]["cusmith"]
+    def race(self, work: str, pattern: str) -> dict[str, Figure]:
+        return self.times.get(work, {}).get(pattern, {})
 
-    def peers(self, cell: str, pattern: str, peer: str = "") -> list[tuple[float, str]]:
-        """Those whose names start with `peer`, fastest first."""
-        race = self.times.get(cell, {}).get(pattern, {})
-        names = (name for name in race if name.startswith(peer) and not name.startswith("cusmith"))
-        return sorted((race[name], name) for name in names)
+    def fastest(self, work: str, pattern: str, start: str = "") -> str | None:
+        """The fastest contender whose name starts so; with no start, the fastest peer."""
+        race = self.race(work, pattern)
+        names = [name for name in race if name.startswith(start) and name != OURS]
+        if not start:
+            names = [name for name in names if name != READ and not name.startswith(OURS)]
+        return min(names, key=race.__getitem__, default=None)
 
-    def ratio(self, cell: str, pattern: str, peer: str = "") -> float:
-        """Our speed over that of the fastest such peer."""
-        return self.peers(cell, pattern, peer)[0][0] / self.ours(cell, pattern)
+    def speed(self, work: str, pattern: str, peer: str = "", ours: str = OURS) -> Figure | None:
+        """Our speed over that of the fastest such peer, if both ran."""
+        race, name = self.race(work, pattern), self.fastest(work, pattern, peer)
+        return race[name] / race[ours] if name and ours in race else None
 
-    def yardstick(self, pattern: str) -> float:
-        """The time of atomicAdd on u32."""
-        cell = YARDSTICK if pattern in STANDARD else "reducer u32 add"
-        return self.times[cell][pattern]["built-in"]
+    def time(self, work: str, pattern: str, over: str = READ, ours: str = OURS) -> Figure | None:
+        """Our time over that of the fastest such contender, if both ran."""
+        race, name = self.race(work, pattern), self.fastest(work, pattern, over)
+        return race[ours] / race[name] if name and ours in race else None

@@ -1,78 +1,120 @@
-"""The speeds that cusmith aims for, as ratios to a peer."""
+"""The two kinds of target, and the suite that holds them."""
 
-from dataclasses import dataclass
-from statistics import geometric_mean
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 
-from results import STANDARD, Results
+import tables
+from results import OURS, READ, Figure, Results, mean
 
 
 @dataclass(frozen=True)
 class Target:
-    cells: tuple[str, ...]
-    least: float
-    patterns: tuple[str, ...] = STANDARD
-    # The start of a peer's name; empty for the fastest.
-    peer: str = ""
+    works: tuple[str, ...]
+    bound: float
+    # Empty for every pattern that the work ran on.
+    patterns: tuple[str, ...] = ()
+    # The start of the other contender's name. Empty means the fastest peer for a Speed, and the
+    # read for a Time.
+    other: str = ""
+    _: KW_ONLY
+    ours: str = OURS
     # The patterns' geometric mean counts, not their worst.
-    mean: bool = False
-    # What to call the cells, where they are too many to list.
+    averaged: bool = False
+    # What to call the works, where they are too many to list.
     label: str = ""
 
-    def figures(self, results: Results) -> dict[str, float]:
-        """By cell; without those whose peer didn't run."""
-        combine = geometric_mean if self.mean else min
-        return {
-            cell: combine([results.ratio(cell, pattern, self.peer) for pattern in self.patterns])
-            for cell in self.cells
-            if results.peers(cell, self.patterns[0], self.peer)
-        }
+    def ratio(self, results: Results, work: str, pattern: str) -> Figure | None:
+        raise NotImplementedError
+
+    def holds(self, ratio: float) -> bool:
+        raise NotImplementedError
+
+    def shown(self, figure: Figure) -> str:
+        raise NotImplementedError
+
+    def demand(self) -> str:
+        raise NotImplementedError
+
+    def figures(self, results: Results) -> dict[tuple[str, str], Figure | None]:
+        """By work and pattern; None where a contender didn't run."""
+        found: dict[tuple[str, str], Figure | None] = {}
+        for work in self.works:
+            patterns = self.patterns or tuple(results.times.get(work, ("",)))
+            ratios = {(work, each): self.ratio(results, work, each) for each in patterns}
+            if self.averaged:
+                ran = [ratio for ratio in ratios.values() if ratio]
+                ratios = {(work, "the mean"): mean(ran) if len(ran) == len(ratios) else None}
+            found |= ratios
+        return found
+
+    def outcome(self, results: Results) -> str:
+        figures = self.figures(results)
+        ran = {race: figure for race, figure in figures.items() if figure}
+        missed = [race for race, figure in ran.items() if not self.holds(figure.value)]
+        if not ran:
+            return "not run"
+        if missed:
+            return f"**missed**{self._where(missed, len(figures))}"
+        if len(ran) < len(figures):
+            return f"only {len(ran)} of {len(figures)} run"
+        clear = all(self.holds(each.low) and self.holds(each.high) for each in ran.values())
+        return "met" if clear else "met, within the spread"
+
+    def measured(self, results: Results) -> str:
+        ran = sorted(figure for figure in self.figures(results).values() if figure)
+        return " to ".join(dict.fromkeys(map(self.shown, ran[:1] + ran[-1:])))
+
+    def _where(self, missed: Sequence[tuple[str, str]], races: int) -> str:
+        if len(missed) == races:
+            return ""
+        if len(missed) > 4:
+            return f" in {len(missed)} of {races}"
+        several = len(self.works) > 1
+        return ": " + "; ".join(f"{work} on {each}" if several else each for work, each in missed)
 
 
-def _cells(family: str, types: str, operations: str = "add") -> tuple[str, ...]:
-    return tuple(f"{family} {t} {name}" for t in types.split() for name in operations.split())
+class Speed(Target):
+    """Our speed over a peer's is at least the bound."""
+
+    def ratio(self, results: Results, work: str, pattern: str) -> Figure | None:
+        return results.speed(work, pattern, self.other, self.ours)
+
+    def holds(self, ratio: float) -> bool:
+        return ratio >= self.bound
+
+    def shown(self, figure: Figure) -> str:
+        return tables.speed(figure)
+
+    def demand(self) -> str:
+        return f"speed over {self.other or 'the fastest peer'} ≥ {self.bound:.3g}"
 
 
-_ONE_INSTRUCTION = (
-    *_cells("atomic", "u32 u64", "add max bit_and bit_or bit_xor exchange"),
-    *_cells("atomic", "u32", "sub min inc dec"),
-    *_cells("atomic", "i32 i64", "min max"),
-    *_cells("atomic", "i32 f32 f64 f16x2 bf16x2"),
-    "atomic f32 exchange",
-)
-_LOOPS = (*_cells("atomic", "f16 bf16 u8 u16"), "atomic f32 mul")
-_HALVES = _cells("reducer", "f16 bf16")
-_FLOATS = _cells("reducer", "f32 f64")
-_NARROW = _cells("reducer", "u8 u16")
-_TRANSPOSES = ("transpose u16", "transpose u32", "transpose u64")
-_ODD = ("staging u8 at an odd offset", "staging u16 at an odd offset")
-_COPY = ("copy",)
+class Time(Target):
+    """Our time over a contender's is at most the bound."""
 
-TARGETS = (
-    Target(_ONE_INSTRUCTION, 0.97, peer="built-in", label="atomics of one instruction"),
-    Target(("atomic f32 add (half zeros)",), 0.97, peer="built-in"),
-    Target(_cells("atomic", "f32 f64", "min max"), 2.4, peer="atomic_ref", mean=True),
-    Target(_cells("atomic", "u8", "bit_and bit_or bit_xor"), 3, peer="atomic_ref", mean=True),
-    Target(_LOOPS, 20, ("one",)),
-    Target(_LOOPS, 5, ("runs",)),
-    Target(_HALVES, 2.5, ("random",), "built-in"),
-    Target(_HALVES, 100, ("bins",), "built-in"),
-    Target(_HALVES, 0.95, peer="PyTorch"),
-    Target(_HALVES, 3, ("one", "runs"), "PyTorch"),
-    Target(_FLOATS, 3, ("one", "runs"), "built-in"),
-    Target(_FLOATS, 0.95, ("bins", "zipf", "random", "dense"), "built-in"),
-    Target(_cells("reducer", "f32 f64", "min max"), 3, peer="atomic_ref", mean=True),
-    Target(_NARROW, 100, ("bins",), "atomic_ref"),
-    Target(_NARROW, 2.5, ("random",), "atomic_ref"),
-    Target(tuple(f"{cell} (half zeros)" for cell in _NARROW), 2.5, ("random",), "atomic_ref"),
-    Target(("reducer f32 mul",), 10, ("bins",), "CAS loop"),
-    Target(("reducer f32 mul",), 100, ("zipf",), "CAS loop"),
-    Target(("rows bf16",), 1.7, ("rows",), "built-in pairs"),
-    Target(("rows f32",), 1.35, ("rows",), "built-in"),
-    Target(("block_reducer f32", "block_reducer counts"), 15, ("histogram",), "built-in"),
-    Target(("exact_sum f32",), 1 / 3, ("bins",), "built-in"),
-    Target(tuple(f"stream u{bits}" for bits in (8, 16, 32, 64)), 0.9, _COPY, "cudaMemcpy"),
-    Target(_TRANSPOSES, 0.85, _COPY, "cudaMemcpy"),
-    Target(_TRANSPOSES, 1, _COPY, "padded by one"),
-    Target(tuple(f"staging aligned to {n}" for n in (4, 8, 16)), 0.97, _COPY, "memcpy_async"),
-    Target(_ODD, 1.5, _COPY, "memcpy_async"),
-)
+    def ratio(self, results: Results, work: str, pattern: str) -> Figure | None:
+        return results.time(work, pattern, self.other or READ, self.ours)
+
+    def holds(self, ratio: float) -> bool:
+        return ratio <= self.bound
+
+    def shown(self, figure: Figure) -> str:
+        return tables.multiple(figure)
+
+    def demand(self) -> str:
+        return f"time over {self.other or 'the read'} ≤ {self.bound:.3g}"
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A section of the report. Each module in suites/ has one, named SUITE."""
+
+    title: str
+    # Sections are printed by rising order.
+    order: int
+    # How the names of its works start.
+    starts: tuple[str, ...]
+    about: str = ""
+    targets: tuple[Target, ...] = ()
+    # Gives the paragraphs and tables that follow the targets, from the works that ran.
+    body: Callable[[Results, Sequence[str]], list[str]] = tables.races

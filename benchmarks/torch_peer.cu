@@ -1,4 +1,4 @@
-#include "scatter.cuh"
+#include "variants.cuh"
 
 #if BENCH_TORCH
 #include <ATen/native/cuda/KernelUtils.cuh>
@@ -19,7 +19,7 @@ struct by_torch {
 template <class T>
 std::vector<method<T>> torch_peers() {
 #if BENCH_TORCH
-  return {{"PyTorch", scatter<by_torch, T>}};
+  return {{"PyTorch", apply<by_torch, T>}};
 #else
   return {};
 #endif

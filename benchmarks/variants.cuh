@@ -1,13 +1,15 @@
-// out[index[i]] op= value[i], one update a thread, by cusmith and by each peer that has the cell.
+// out[index[i]] op= value[i], one update a thread, by cusmith and by each peer that has the
+// variant.
 #pragma once
 
 #include "bench.cuh"
 #include "operations.cuh"
+#include "patterns.cuh"
 
 namespace bench {
 
 template <class T>
-struct scatter_arguments {
+struct update_arguments {
   T* out;
   unsigned int cells;
   const unsigned int* indices;
@@ -16,7 +18,7 @@ struct scatter_arguments {
 };
 
 template <class Method, class T>
-__global__ void scatter(scatter_arguments<T> given) {
+__global__ void apply(update_arguments<T> given) {
   const unsigned int i = blockIdx.x * block_size + threadIdx.x;
   if (i < given.updates)
     Method::update(given.out, given.cells, given.indices[i], from_float<T>(given.values[i]));
@@ -25,7 +27,7 @@ __global__ void scatter(scatter_arguments<T> given) {
 template <class T>
 struct method {
   const char* name;
-  void (*kernel)(scatter_arguments<T>);
+  void (*kernel)(update_arguments<T>);
 };
 
 template <class Op>
@@ -104,16 +106,16 @@ std::vector<method<T>> peers(bool exact) {
   std::vector<method<T>> found;
   bool one_instruction = false;
   if constexpr (has_built_in<Op, T>) {
-    if (!exact || !is_complex<T>) found.push_back({"built-in", scatter<by_built_in<Op>, T>});
+    if (!exact || !is_complex<T>) found.push_back({"built-in", apply<by_built_in<Op>, T>});
     one_instruction = !found.empty() && sizeof(T) >= 4;
   }
   // CUDA 13.0's 128-bit atomic_ref updates only 64 bits, and its half one only compares.
   constexpr bool comparing_halves = is_half<T> && Op::wants == operands::candidates;
   if constexpr ((std::is_arithmetic_v<T> && sizeof(T) < 16) || comparing_halves) {
-    if constexpr (has_member<Op, T>) found.push_back({"atomic_ref", scatter<by_reference<Op>, T>});
+    if constexpr (has_member<Op, T>) found.push_back({"atomic_ref", apply<by_reference<Op>, T>});
   }
   // Beside one instruction the loop is no rival, and would take most of the run's time.
-  if (!one_instruction) found.push_back({"CAS loop", scatter<by_cas_loop<Op>, T>});
+  if (!one_instruction) found.push_back({"CAS loop", apply<by_cas_loop<Op>, T>});
   return found;
 }
 
@@ -155,7 +157,7 @@ __global__ void reset_cells(T* out, unsigned int cells) {
 
 /// Folds each cell's updates in one thread, with no atomic, and flags a cell that differs.
 template <class Op, class T>
-__global__ void check_cells(scatter_arguments<T> given, const unsigned int* sorted,
+__global__ void check_cells(update_arguments<T> given, const unsigned int* sorted,
                             const unsigned int* starts, int* wrong) {
   const unsigned int cell = blockIdx.x * block_size + threadIdx.x;
   if (cell >= given.cells) return;
@@ -168,31 +170,31 @@ __global__ void check_cells(scatter_arguments<T> given, const unsigned int* sort
   if (plain(expected) != plain(given.out[cell])) *wrong = 1;
 }
 
-struct scatter_memory {
+struct variant_memory {
   static constexpr unsigned int most = 1 << 24;
   device_array<double2> out{most};
   device_array<float> values{most};
   device_array<int> wrong{1};
 };
 
-inline scatter_memory& memory() {
-  static scatter_memory shared_by_all_cells;
-  return shared_by_all_cells;
+inline variant_memory& memory() {
+  static variant_memory shared_by_all_variants;
+  return shared_by_all_variants;
 }
 
 template <class Op, class T>
-void race_scatter(const std::string& cell, const std::vector<method<T>>& methods,
+void race_variant(const std::string& work, const std::vector<method<T>>& methods,
                   std::size_t pattern_count) {
-  if (!selected(cell)) return;
+  if (!selected(work)) return;
   const auto blocks = [](unsigned int threads) { return (threads + block_size - 1) / block_size; };
   auto* const out = reinterpret_cast<T*>(memory().out.data());
   for (const bool checking : {true, false}) {
     make_operands<Op, T>
-        <<<blocks(scatter_memory::most), block_size>>>(memory().values.data(), checking);
+        <<<blocks(variant_memory::most), block_size>>>(memory().values.data(), checking);
     for (std::size_t p = 0; p < pattern_count; ++p) {
       const pattern& load = patterns()[p];
-      const scatter_arguments<T> given{out, load.cells, load.indices.data(), memory().values.data(),
-                                       checking ? load.checked : load.updates};
+      const update_arguments<T> given{out, load.cells, load.indices.data(), memory().values.data(),
+                                      checking ? load.checked : load.updates};
       const auto reset = [&] {
         reset_cells<Op><<<blocks(load.cells), block_size>>>(out, load.cells);
       };
@@ -206,9 +208,9 @@ void race_scatter(const std::string& cell, const std::vector<method<T>>& methods
         check_cells<Op><<<blocks(load.cells), block_size>>>(
             given, load.sorted.data(), load.starts.data(), memory().wrong.data());
         require(memory().wrong.to_host()[0] == 0,
-                cell + " by " + each.name + " is wrong on " + load.name);
+                work + " by " + each.name + " is wrong on " + load.name);
       }
-      if (!checking) race(cell, load.name, reset, contenders);
+      if (!checking) race(work, load.name, reset, contenders);
     }
   }
 }
@@ -218,8 +220,8 @@ void race_atomics(const std::string& type) {
   const auto one = [&](auto op) {
     using Op = decltype(op);
     std::vector<method<T>> methods = peers<Op, T>(true);
-    methods.insert(methods.begin(), {"cusmith", scatter<by_atomic<Op>, T>});
-    race_scatter<Op, T>("atomic " + type + " " + Op::label, methods, standard_patterns);
+    methods.insert(methods.begin(), {"cusmith", apply<by_atomic<Op>, T>});
+    race_variant<Op, T>("atomic " + type + " " + Op::label, methods, standard_patterns);
   };
   (one(Ops{}), ...);
 }
@@ -227,9 +229,9 @@ void race_atomics(const std::string& type) {
 template <class T, class Op, class Tag>
 void race_reducer(const std::string& type, const std::vector<method<T>>& others = {}) {
   std::vector<method<T>> methods = peers<Op, T>(false);
-  methods.insert(methods.begin(), {"cusmith", scatter<by_reducer<Tag>, T>});
+  methods.insert(methods.begin(), {"cusmith", apply<by_reducer<Tag>, T>});
   methods.insert(methods.end(), others.begin(), others.end());
-  race_scatter<Op, T>("reducer " + type + " " + Op::label, methods, patterns().size());
+  race_variant<Op, T>("reducer " + type + " " + Op::label, methods, patterns().size());
 }
 
 /// PyTorch's fastAtomicAdd, where its headers are installed.
