@@ -53,7 +53,7 @@ def write(folder: Path, files: dict[str, str], force: bool) -> list[Difference]:
         differences = _differences(folder, wanted, recorded)
         _refuse_losses(folder, differences, recorded, force)
         staging = folder / _STAGING
-        shutil.rmtree(staging, ignore_errors=True)
+        _remove_leftovers(staging)
         if differences or _content(folder / NAME) != digest(wanted.encoded()):
             staging.mkdir()
             try:
@@ -76,6 +76,19 @@ def _locked(folder: Path, mode: int) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+def _remove_leftovers(staging: Path) -> None:
+    """A killed run leaves numbered files there. Anything else is someone else's."""
+    if not os.path.lexists(staging):
+        return
+    if (
+        staging.is_symlink()
+        or not staging.is_dir()
+        or not all(path.name.isdigit() and path.is_file() for path in staging.iterdir())
+    ):
+        raise InputError(f"{staging}: cusmith needs this name while it writes; move this away")
+    shutil.rmtree(staging)
 
 
 def _content(path: Path) -> str:
@@ -115,6 +128,8 @@ def _refuse_losses(
         elif difference.foreign and not force:
             wrong = "this was edited" if difference.path in written else "cusmith didn't write this"
             errors[target] = f"{wrong}; move or delete it, or pass --force to lose it"
+    if (folder / NAME).is_dir() and not (folder / NAME).is_symlink():
+        errors[folder / NAME] = "the output has a file here, not a folder; move this away"
     if errors:
         raise InputError("\n".join(f"{path}: {message}" for path, message in errors.items()))
 

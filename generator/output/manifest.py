@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import os
+import re
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from .. import __version__
 from ..errors import InputError
@@ -41,23 +43,31 @@ class Manifest:
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """The files that it lists may be removed, so only what cusmith could have written passes."""
     path = folder / NAME
-    if not path.exists():
+    if not os.path.lexists(path):
         return Manifest()
     try:
-        entries = json.loads(path.read_bytes())
-        if entries["format"] > FORMAT and entries["generator"].startswith("cusmith "):
+        entries = json.loads(path.read_bytes() if path.is_file() else b"")
+        if path.is_symlink() or not re.fullmatch(r"cusmith \d\S*", entries["generator"]):
+            raise ValueError
+        if entries["format"] > FORMAT:
             raise InputError(
                 f"{path}: format {entries['format']} is from a later cusmith; upgrade this one"
             )
         manifest = Manifest({**entries["files"]}, {**entries.get("replacing", {})})
-        for name in manifest.paths():
-            parts = PurePosixPath(name).parts
-            if not parts or parts[0].startswith("/") or ".." in parts or not name.isprintable():
-                raise ValueError(name)
+        for name, content in (*manifest.files.items(), *manifest.replacing.items()):
+            if not _is_output_path(name) or not re.fullmatch(r"[0-9a-f]{64}", content):
+                raise ValueError
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise UnreadableManifestError(
             f"{path}: this is damaged, or not cusmith's; restore it, choose another folder, or "
             "replace it with `generate --force`"
         ) from error
     return manifest
+
+
+def _is_output_path(name: str) -> bool:
+    """Below the folder on every system, and not another way to write one of the other paths."""
+    parts = name.split("/")
+    return name.lower() != NAME and all(re.fullmatch(r"\w+([.-]\w+)*", part) for part in parts)

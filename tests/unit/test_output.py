@@ -1,5 +1,6 @@
 """Regenerating loses nothing, whatever has happened to the folder."""
 
+import hashlib
 import itertools
 import json
 import os
@@ -84,15 +85,56 @@ def test_nothing_is_written_through_a_link(folder, tmp_path):
     assert outside.read_text() == "mine"
 
 
-def test_a_manifest_cannot_name_a_file_outside_its_folder(folder, tmp_path):
+@pytest.mark.parametrize(
+    "name", ["../outside", "..\\outside", "{outside}", "./a/kept", "a//kept", "manifest.json"]
+)
+def test_a_manifest_names_only_plain_paths_inside_its_folder(folder, tmp_path, name):
     outside = write(tmp_path / "outside", OLD["a/kept"])
     manifest = json.loads((folder / "manifest.json").read_text())
-    manifest["files"]["../outside"] = manifest["files"]["a/kept"]
+    manifest["files"][name.format(outside=outside)] = manifest["files"]["a/kept"]
     write(folder / "manifest.json", json.dumps(manifest))
     with pytest.raises(InputError, match="damaged"):
         output.write(folder, NEW, force=False)
     output.write(folder, NEW, force=True)
     assert outside.exists()
+    assert states(folder, NEW) == {}
+
+
+@pytest.mark.parametrize("listed_under", ["files", "replacing"])
+@pytest.mark.parametrize(
+    "head",
+    [
+        {"format": 1, "generator": "assetpack 2"},
+        {"format": 2, "generator": "assetpack 2"},
+        {"format": 1, "generator": "cusmith tools"},
+        {"format": 1, "generator": None},
+        {"format": 1},
+    ],
+)
+def test_another_tools_manifest_costs_none_of_its_files(tmp_path, head, listed_under):
+    logo = write(tmp_path / "art/logo.svg", "mine")
+    listed = {"files": {}} | {listed_under: {"art/logo.svg": hashlib.sha256(b"mine").hexdigest()}}
+    write(tmp_path / "manifest.json", json.dumps(head | listed))
+    before = snapshot(tmp_path)
+    with pytest.raises(InputError, match="not cusmith's"):
+        output.write(tmp_path, NEW, force=False)
+    with pytest.raises(InputError, match="not cusmith's"):
+        output.check(tmp_path, NEW)
+    assert snapshot(tmp_path) == before
+    output.write(tmp_path, NEW, force=True)
+    assert logo.read_text() == "mine"
+
+
+@pytest.mark.parametrize("force", [False, True])
+@pytest.mark.parametrize(
+    "path",
+    [".cusmith-staging", ".cusmith-staging/notes", ".cusmith-staging/0/a", "manifest.json/notes"],
+)
+def test_a_users_file_under_one_of_our_names_stays(tmp_path, path, force):
+    write(tmp_path / path, "mine")
+    with pytest.raises(InputError, match=path.split("/")[0]):
+        output.write(tmp_path, NEW, force)
+    assert snapshot(tmp_path) == {path: b"mine"}
 
 
 def test_a_later_format_is_refused_even_by_force(folder):
