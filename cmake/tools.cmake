@@ -61,7 +61,7 @@ endfunction()
 function(_cusmith_command result)
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
   if(EXISTS "${root}/generator/__main__.py")
-    _cusmith_python(python "jinja2, yaml.cyaml" "Jinja2>=3.0" "PyYAML>=6.0")
+    _cusmith_python(python "filelock, jinja2, yaml" "filelock>=3.29.7" "Jinja2>=3.0" "PyYAML>=6.0")
     set(${result} "${CMAKE_COMMAND}" -E chdir "${root}" "${python}" -B -m generator PARENT_SCOPE)
   else()
     # pip has put this file in share/cmake/cusmith, and the command beside its own Python.

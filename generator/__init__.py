@@ -1,3 +1,7 @@
 """cusmith writes specialized CUDA headers, and their tests, from a config."""
 
+from .api import get_include, header
+from .errors import ConfigError
+
+__all__ = ["ConfigError", "__version__", "get_include", "header"]
 __version__ = "0.1.0"

@@ -1,27 +1,42 @@
 """The command line. Exit 0 is fine, 1 is stale output, and 2 is bad input."""
 
 import argparse
-import signal
+import io
+import json
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from . import __version__
-from .api import load_plan
+from .api import load_plan, one_header
+from .config.schema import schema
 from .emit import output_files
 from .emit.clang_format import formatted
-from .emit.render import TEMPLATES
 from .errors import InputError
 from .explain import Query, explain
 from .output import folder as output
 from .output import manifest
+from .places import PACKAGE, TEMPLATES
 from .plan.records import SPACES
 
+# The starter config names it in its first line.
+_SCHEMA = "cusmith.schema.json"
 
-def main() -> int:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+
+def run() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A path goes out as the bytes that it came as, and a line ends alike on every system.
+        encoding, errors = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+        sys.stdout.reconfigure(encoding=encoding, errors=errors, newline="\n")
     arguments = _parser().parse_args()
     try:
         status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would flush once more at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
@@ -41,22 +56,29 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"cusmith {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     commands = {}
-    for name, run, summary in (
+    for name, function, summary in (
         ("init", _init, "write a short, commented starter config"),
         ("generate", _generate, "write the headers and their tests"),
         ("check", _check, "name stale, missing, edited and orphaned files; write nothing"),
         ("list", _list, "print the output's paths, one a line"),
         ("explain", _explain, "show what each variant becomes, and why"),
+        ("header", _header, "print all the headers as one"),
+        ("schema", _schema, "print a JSON Schema of configs, for editors"),
     ):
         command = commands[name] = subparsers.add_parser(name, help=summary, description=summary)
-        command.set_defaults(run=run)
-        command.add_argument(
-            "config", nargs="?", type=Path, default="config.yaml", metavar="CONFIG",
-            help="default: config.yaml",
-        )  # fmt: skip
+        command.set_defaults(run=function)
+        if name != "schema":
+            command.add_argument(
+                "config", nargs="?", type=_path, default="config.yaml", metavar="CONFIG",
+                help="default: config.yaml",
+            )  # fmt: skip
     for name in ("generate", "check"):
         commands[name].add_argument(
-            "-o", "--output", type=Path, metavar="DIR", help="default: generated/ beside the config"
+            "-o",
+            "--output",
+            type=_path,
+            metavar="DIR",
+            help="default: generated/ beside the config",
         )
     commands["generate"].add_argument(
         "--force", action="store_true", help="also replace or remove edited and foreign files"
@@ -73,6 +95,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _path(text: str) -> Path:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the path is empty; name one, or . for this folder")
+    return Path(text)
+
+
 def _init(arguments: argparse.Namespace) -> int:
     path: Path = arguments.config
     starter = (TEMPLATES / "starter.yaml").read_bytes()
@@ -82,7 +110,10 @@ def _init(arguments: argparse.Namespace) -> int:
             file.write(starter)
     except FileExistsError as error:
         raise InputError(f"{path}: this exists already; edit it, or name another file") from error
-    print(f"Wrote {path}. Edit it, then run `cusmith generate`.")
+    with suppress(FileExistsError), (path.parent / _SCHEMA).open("xb") as file:
+        file.write(_schema_text().encode())
+    command = "cusmith generate" + (f' "{path}"' if path != Path("config.yaml") else "")
+    print(f"Wrote {path}. Edit it, then run `{command}`.")
     return 0
 
 
@@ -108,14 +139,17 @@ def _check(arguments: argparse.Namespace) -> int:
     for difference in differences:
         print(f"{difference.state}: {folder / difference.path}")
     if differences:
-        print(f"{folder} differs from {arguments.config}; run `cusmith generate`", file=sys.stderr)
+        remedy = f'run `cusmith generate "{arguments.config}" -o "{folder}"`'
+        if any(difference.foreign for difference in differences):
+            remedy = f"move your own files and edits away, then {remedy}"
+        print(f"{folder} differs from {arguments.config}; {remedy}", file=sys.stderr)
     return 1 if differences else 0
 
 
 def _list(arguments: argparse.Namespace) -> int:
     plan = load_plan(arguments.config)
     if arguments.inputs:
-        inputs = (arguments.config, plan.config.style, Path(__file__).parent, TEMPLATES)
+        inputs = (arguments.config, plan.config.style, PACKAGE, TEMPLATES)
         print(*(path.absolute() for path in inputs if isinstance(path, Path)), sep="\n")
     else:
         print(*sorted([*output_files(plan), manifest.NAME]), sep="\n")
@@ -125,4 +159,18 @@ def _list(arguments: argparse.Namespace) -> int:
 def _explain(arguments: argparse.Namespace) -> int:
     query = Query(arguments.type, arguments.operation, arguments.arch, arguments.space)
     print(explain(load_plan(arguments.config), query, arguments.json))
+    return 0
+
+
+def _header(arguments: argparse.Namespace) -> int:
+    sys.stdout.buffer.write(one_header(load_plan(arguments.config)).encode())
+    return 0
+
+
+def _schema_text() -> str:
+    return json.dumps(schema(), indent=2) + "\n"
+
+
+def _schema(_: argparse.Namespace) -> int:
+    print(_schema_text(), end="")
     return 0

@@ -1,8 +1,8 @@
 """What is wrong with the user's input, and where."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 MAX_PROBLEMS = 200
 
@@ -11,10 +11,21 @@ class InputError(Exception):
     """Bad input. The message is complete, and the command exits with 2."""
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Location:
+class ConfigError(InputError):
+    """A bad config. The message has a line for each mistake: its place, its cause and a remedy."""
+
+
+class Location(NamedTuple):
     line: int = 1
     column: int = 1
+    # In a dict, which has no lines: the subscripts that lead there. `line` only orders them.
+    path: str | None = None
+
+    def __str__(self) -> str:
+        return f"on line {self.line}" if self.path is None else f"at config{self.path}"
+
+    def within(self, file: str) -> str:
+        return f"{file}:{self.line}:{self.column}" if self.path is None else file + self.path
 
 
 class Problems:
@@ -27,9 +38,9 @@ class Problems:
     def add(self, at: Location, wrong: str, remedy: str) -> None:
         self._found[at, f"{wrong}; {remedy}"] = None
         if len(self._found) >= MAX_PROBLEMS:
-            raise InputError(f"{self._error()}\n{self._file}: stopped after {MAX_PROBLEMS} errors")
+            raise ConfigError(f"{self._error()}\n{self._file}: stopped after {MAX_PROBLEMS} errors")
 
-    def fatal(self, at: Location, wrong: str, remedy: str) -> InputError:
+    def fatal(self, at: Location, wrong: str, remedy: str) -> ConfigError:
         """The error to raise for a problem that nothing can be read past."""
         self.add(at, wrong, remedy)
         return self._error()
@@ -38,9 +49,9 @@ class Problems:
         if self._found:
             raise self._error()
 
-    def _error(self) -> InputError:
-        found = sorted(self._found, key=lambda problem: problem[0])
-        return InputError("\n".join(f"{self._file}:{at.line}:{at.column}: {s}" for at, s in found))
+    def _error(self) -> ConfigError:
+        found = sorted(self._found, key=lambda problem: problem[0][:2])
+        return ConfigError("\n".join(f"{at.within(self._file)}: {text}" for at, text in found))
 
 
 def quoted(text: str) -> str:

@@ -1,5 +1,6 @@
+# yaml-language-server: $schema=cusmith.schema.json
 # cusmith writes headers for exactly what is named here. Every section is optional.
-# `cusmith generate` writes them; `cusmith explain` shows what each cell becomes.
+# `cusmith generate` writes them; `cusmith explain` shows what each variant becomes.
 
 namespace: cusmith                     # also the include folder: <cusmith/all.cuh>
 architectures: [75, 80, 90, 100, 120]

@@ -11,6 +11,7 @@ from generator.catalog.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]
 GENERATED = ROOT / "generated"
+WINDOWS = sys.platform == "win32"
 SMALL = "atomics: [{types: [i32, f32], operations: add}]\n"
 
 
@@ -20,6 +21,7 @@ def run(*command, check=True, env=None, **options):
         [str(part) for part in command],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
+        encoding="utf-8",
         errors="replace",
         env=os.environ | {name: str(value) for name, value in (env or {}).items()},
         timeout=900,
@@ -43,7 +45,7 @@ def write(path, content):
 
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def random_config(random):

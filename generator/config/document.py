@@ -1,19 +1,26 @@
-"""Reads YAML into located nodes. Scalars stay text, so `016` and `12.10` mean what they say."""
+"""Reads YAML, or a dict, into located nodes.
 
+Scalars stay text, so `016` and `12.10` mean what they say.
+"""
+
+import json
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import count
 from typing import Any
 
 import yaml
 
-from ..errors import InputError, Location, Problems, quoted
+from ..errors import ConfigError, Location, Problems, quoted
+from .source import Source
 
-MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
 # These two count every use of an alias as a copy.
 MAX_VALUES = 100_000
 MAX_CHARACTERS = 4 << 20
+# Text that is pasted from a web page has these for its spaces, and invisible ones between.
+_SPACES = dict.fromkeys((0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000), " ")
+_INVISIBLE = dict.fromkeys((0x200B, 0x2060, 0xFEFF), "")
 
 
 @dataclass(slots=True)
@@ -21,6 +28,8 @@ class Scalar:
     at: Location
     text: str
     plain: bool = True
+    # The lines as they were written, if there are several: YAML may have joined them.
+    lines: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -42,24 +51,17 @@ def is_null(node: Node) -> bool:
     return isinstance(node, Scalar) and node.plain and node.text.lower() in ("", "~", "null")
 
 
-def read_document(path: Path, problems: Problems) -> Node:
+def read_document(source: Source, problems: Problems) -> Node:
+    if source.is_dict:
+        return _nodes_of(json.loads(source.data), problems)
+    text = _text(source.data, problems)
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(
-            f"{path}: {error.strerror}; name a config file, or write one with `cusmith init`"
-        ) from error
-    if len(data) > MAX_BYTES:
-        raise problems.fatal(Location(), "the file is over 1 MiB", "split it into several configs")
-    try:
-        documents = _Composer(data, problems).documents()
-    except yaml.reader.ReaderError as error:
-        before = data[: error.position]
-        at = Location(before.count(b"\n") + 1, len(before) - before.rfind(b"\n"))
-        raise problems.fatal(at, f"unreadable text ({error.reason})", "save as UTF-8") from error
+        documents = _Composer(text, problems).documents()
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, data, problems) from error
+        raise _syntax_error(error, text, problems) from error
+    except (ValueError, OverflowError) as error:  # From the parser without libyaml.
+        at = _end_of(text.partition("\\U")[0])
+        raise problems.fatal(at, "an escape names no character", "remove it") from error
     if not documents:
         raise problems.fatal(
             Location(), "the file is empty", "add a section such as `atomics`; see `cusmith init`"
@@ -69,22 +71,53 @@ def read_document(path: Path, problems: Problems) -> Node:
     return documents[0]
 
 
+def _nodes_of(config: object, problems: Problems) -> Node:
+    order = count(1)
+
+    def node(value: object, path: str, depth: int) -> Node:
+        at = Location(next(order), path=path)
+        if depth > MAX_DEPTH:
+            raise problems.fatal(at, f"nested over {MAX_DEPTH} deep", "remove some levels")
+        if isinstance(value, list):
+            return Sequence(at, [node(v, f"{path}[{i}]", depth + 1) for i, v in enumerate(value)])
+        if isinstance(value, dict):
+            values = {k: node(v, f"{path}[{quoted(k)}]", depth + 1) for k, v in value.items()}
+            return Mapping(at, [(Scalar(v.at, k), v) for k, v in values.items()])
+        text = "" if value is None else str(value).translate(_SPACES | _INVISIBLE)
+        return Scalar(at, text, plain=value is None)
+
+    return node(config, "", 0)
+
+
+def _text(data: bytes, problems: Problems) -> str:
+    try:
+        # JSON allows the same encodings as YAML, and tells them apart in the same way.
+        text = data.decode(json.detect_encoding(data)).translate(_SPACES | _INVISIBLE)
+    except UnicodeDecodeError as error:
+        at = _end_of(error.object[: error.start].decode(error.encoding, errors="replace"))
+        raise problems.fatal(at, f"unreadable text ({error.reason})", "save as UTF-8") from error
+    if bad := yaml.reader.Reader.NON_PRINTABLE.search(text):
+        at = _end_of(text[: bad.start()])
+        raise problems.fatal(at, f"the unreadable character {bad[0]!r}", "remove it")
+    return text
+
+
+def _end_of(text: str) -> Location:
+    lines = f"{text}.".splitlines()
+    return Location(len(lines), len(lines[-1]))
+
+
 def _location(mark: Any) -> Location:
     return Location(mark.line + 1, mark.column + 1) if mark else Location()
 
 
-def _syntax_error(error: yaml.MarkedYAMLError, data: bytes, problems: Problems) -> InputError:
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, problems: Problems) -> ConfigError:
     at = _location(error.problem_mark)
-    lines = data.replace(b"\0", b"").split(b"\n")[: at.line]
-    line = lines[-1]
-    if b"\t" in line[: at.column]:
-        return problems.fatal(at, "a tab", "YAML indents with spaces only")
-    if b"```" in line:
+    line = "".join(text.splitlines()[at.line - 1 : at.line])
+    if "\t" in line[: at.column]:
+        return problems.fatal(at, "a tab", "type spaces, since YAML indents only with those")
+    if "```" in line:
         return problems.fatal(at, "a Markdown code fence", "remove the lines with backticks")
-    # After a key, it turns the entry into text, and the error comes on a later line.
-    for number, earlier in enumerate(lines, start=1):
-        if column := earlier.partition(b"#")[0].find(b"\xc2\xa0") + 1:
-            return problems.fatal(Location(number, column), "a no-break space", "type plain spaces")
     began = f" {error.context} from line {_location(error.context_mark).line}"
     return problems.fatal(
         at,
@@ -96,8 +129,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes, problems: Problems) 
 class _Composer:
     """Builds nodes from events, and stops at a limit before the work is done."""
 
-    def __init__(self, data: bytes, problems: Problems) -> None:
-        self._events = yaml.parse(data, Loader=yaml.CSafeLoader)
+    def __init__(self, text: str, problems: Problems) -> None:
+        # PyYAML has the faster parser only where it was built with libyaml.
+        self._events = yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._lines = text.splitlines()
         self._problems = problems
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         self._values = 0
@@ -121,7 +156,7 @@ class _Composer:
         self._count(at, 1, len(getattr(event, "value", "")))
         node: Node
         if isinstance(event, yaml.ScalarEvent):
-            node = Scalar(at, event.value, plain=not event.style)
+            node = Scalar(at, event.value, not event.style, self._written(event))
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Sequence(at, self._children(depth))
         else:
@@ -129,6 +164,13 @@ class _Composer:
         if event.anchor:
             self._anchors[event.anchor] = node, self._values - values, self._characters - characters
         return node
+
+    def _written(self, event: Any) -> tuple[str, ...]:
+        start, end = event.start_mark, event.end_mark
+        if start.line == end.line:
+            return ()
+        lines = [*self._lines[start.line : end.line + 1], ""][: end.line - start.line + 1]
+        return (lines[0][start.column :], *lines[1:-1], lines[-1][: end.column])
 
     def _children(self, depth: int) -> list[Node]:
         children = []
@@ -173,7 +215,7 @@ class _Composer:
                 self._problems.add(
                     key.at,
                     f"duplicate key {quoted(key.text)}",
-                    f"merge it with the one on line {own[key.text][0].at.line}",
+                    f"merge it with the one {own[key.text][0].at}",
                 )
             else:
                 own[key.text] = entries[key.text] = key, value

@@ -15,22 +15,23 @@ from .document import Node, Scalar, read_document
 from .model import Config
 from .reader import Reader
 from .shared import read_shared_memory
+from .source import Source
 from .types import TypeTable, check_alignment, in_order
 
 _SECTIONS = (
     "namespace", "architectures", "scopes", "orders", "atomics", "reducers", "scatter",
     "buffers", "shared_memory", "custom_types", "format",
 )  # fmt: skip
-_STYLES = ("LLVM", "GNU", "Google", "Chromium", "Microsoft", "Mozilla", "WebKit")
+STYLES = ("LLVM", "GNU", "Google", "Chromium", "Microsoft", "Mozilla", "WebKit")
 # At the top level, the toolkit and the C library already have these.
 _TAKEN_NAMESPACES = ("std", "cuda", "main", "half", "half2", "dim3", "min", "max", "time", "index")
 _MAX_NAMESPACES = 8
 _DEFAULT_ALIGNMENT = 16
 
 
-def read_config(path: Path, problems: Problems) -> Config:
+def read_config(source: Source, problems: Problems) -> Config:
     reader = Reader(problems)
-    keys = reader.keys(read_document(path, problems), "the config", _SECTIONS)
+    keys = reader.keys(read_document(source, problems), "the config", _SECTIONS)
 
     known = [str(number) for number in SHARED_KIB]
     given = reader.choices(keys.get("architectures"), "architecture", synonyms.architecture, known)
@@ -54,7 +55,7 @@ def read_config(path: Path, problems: Problems) -> Config:
         shared_memory=read_shared_memory(reader, types, keys["shared_memory"], architectures)
         if "shared_memory" in keys
         else None,
-        style=_style(reader, keys.get("format"), path.parent),
+        style=_style(reader, keys.get("format"), source.folder),
         must_be_native=entries.must_be_native,
     )
 
@@ -79,12 +80,12 @@ def _style(reader: Reader, node: Node | None, folder: Path) -> Path | str | None
     keys = reader.keys(node, "`format`", ("style",))
     if (scalar := reader.scalar(keys.get("style"), "`style`")) is None:
         return None
-    for style in _STYLES:
+    for style in STYLES:
         if style.lower() == scalar.text.lower():
             return style
     path = folder / (".clang-format" if scalar.text == "file" else scalar.text)
     if not os.path.isfile(path):  # Path.is_file raises for a name that is too long.
-        remedy = f"give a path from the config's folder, or one of {', '.join(_STYLES)}"
+        remedy = f"give a path from the config's folder, or one of {', '.join(STYLES)}"
         reader.report(scalar.at, f"there is no style file {quoted(scalar.text)}", remedy)
     return path
 

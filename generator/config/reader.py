@@ -39,8 +39,6 @@ class Reader:
             elif not name.startswith("x_"):  # A place for anchors.
                 misspelt = True
                 remedy = nearest(name, known)
-                if "\xa0" in key.text:
-                    remedy = "type plain spaces, not no-break ones"
                 self.report(key.at, f"unknown key {quoted(key.text)} in {what}", remedy)
         if node is not None and not misspelt and (isinstance(node, Mapping) or is_null(node)):
             for name in required:
@@ -49,16 +47,17 @@ class Reader:
         return found
 
     def items(self, node: Node | None) -> list[Node]:
-        """A single value counts as a list of one."""
+        """A single value counts as a list of one. An alias that repeats an item adds nothing."""
         if node is None or is_null(node):
             return []
-        return node.items if isinstance(node, Sequence) else [node]
+        items = node.items if isinstance(node, Sequence) else [node]
+        return list({id(item): item for item in items}.values())
 
     def scalar(self, node: Node | None, what: str) -> Scalar | None:
         if node is None or is_null(node):
             return None
         if isinstance(node, Scalar):
-            return Scalar(node.at, node.text.strip())
+            return Scalar(node.at, node.text.strip(), lines=node.lines)
         self.report(node.at, f"{what} must be a single value", "remove the brackets, or quote it")
         return None
 
@@ -123,5 +122,5 @@ class Reader:
         if holder := taken.get(key.text.lower()):
             self.report(key.at, f"the {what} name {key.text!r} collides with {holder}", "rename it")
             return False
-        taken[key.text.lower()] = f"the {what} {key.text!r} on line {key.at.line}"
+        taken[key.text.lower()] = f"the {what} {key.text!r} {key.at}"
         return True

@@ -156,9 +156,23 @@ class TypeTable:
                 reader.report(
                     key.at, f"the operation {quoted(name)} has no readable expression", remedy
                 )
+            elif scalar and _comment_swallows_code(scalar):
+                wrong = "YAML joins these lines, so the `//` comment would swallow the next one"
+                reader.report(scalar.at, wrong, "write it as /* ... */, or use a `|` block")
             if named:
                 expressions[name] = "\n".join(expression.splitlines())
         return tuple(sorted(expressions.items()))
+
+
+def _comment_swallows_code(expression: Scalar) -> bool:
+    """Whether its comments have grown by the joining of its lines."""
+    written = re.sub(r"/\*.*?\*/", "", "\n".join(expression.lines), flags=re.DOTALL)
+    read = re.sub(r"/\*.*?\*/", "", expression.text, flags=re.DOTALL)
+    # Spaces, quotes and backslashes don't count, since they may be YAML's own.
+    in_written, in_read = (
+        re.findall(r"[^\s\\'\"]", "".join(re.findall(r"//.*", text))) for text in (written, read)
+    )
+    return bool(expression.lines) and len(in_read) > len(in_written)
 
 
 def in_order(types: Iterable[Type]) -> tuple[Type, ...]:

@@ -1,15 +1,15 @@
 """Compares an output folder with what it should hold, and brings it up to date without loss."""
 
-import fcntl
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from ..errors import InputError
+from . import lock
 from .manifest import NAME, Manifest, UnreadableManifestError, digest, read_manifest
 
 State = Literal["missing", "stale", "edited", "orphaned"]
@@ -31,19 +31,22 @@ def check(folder: Path, files: dict[str, str]) -> list[Difference]:
     wanted = _manifest_of(files)
     if not folder.exists():
         return [Difference(path, "missing") for path in (*files, NAME)]
-    with _locked(folder, fcntl.LOCK_SH):
-        recorded = read_manifest(folder)
-        differences = _differences(folder, wanted, recorded)
-        if recorded != wanted:
-            differences.append(Difference(NAME, "stale" if (folder / NAME).exists() else "missing"))
-        return differences
+    recorded = read_manifest(folder)
+    differences = _differences(folder, wanted, recorded)
+    if recorded != wanted:
+        differences.append(Difference(NAME, "stale" if (folder / NAME).exists() else "missing"))
+    return differences
 
 
 def write(folder: Path, files: dict[str, str], force: bool) -> list[Difference]:
     """Gives what it changed."""
     wanted = _manifest_of(files)
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder, fcntl.LOCK_EX):
+    with suppress(FileNotFoundError):
+        found = (folder / lock.NAME).lstat()
+        if found.st_size or not stat.S_ISREG(found.st_mode):
+            raise _name_taken(folder / lock.NAME)
+    with lock.locked(folder):
         try:
             recorded = read_manifest(folder)
         except UnreadableManifestError:
@@ -67,15 +70,8 @@ def _manifest_of(files: dict[str, str]) -> Manifest:
     return Manifest({path: digest(text.encode()) for path, text in files.items()})
 
 
-@contextmanager
-def _locked(folder: Path, mode: int) -> Iterator[None]:
-    """Locks the folder itself, which leaves no file behind and ends with the process."""
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        fcntl.flock(descriptor, mode)
-        yield
-    finally:
-        os.close(descriptor)
+def _name_taken(path: Path) -> InputError:
+    return InputError(f"{path}: cusmith needs this name while it writes; move this away")
 
 
 def _remove_leftovers(staging: Path) -> None:
@@ -87,7 +83,7 @@ def _remove_leftovers(staging: Path) -> None:
         or not staging.is_dir()
         or not all(path.name.isdigit() and path.is_file() for path in staging.iterdir())
     ):
-        raise InputError(f"{staging}: cusmith needs this name while it writes; move this away")
+        raise _name_taken(staging)
     shutil.rmtree(staging)
 
 
@@ -97,14 +93,18 @@ def _content(path: Path) -> str:
 
 def _differences(folder: Path, wanted: Manifest, recorded: Manifest) -> list[Difference]:
     found = []
+    # Where case doesn't count, a name that has changed only its case still finds the old file.
+    dropped = {path.lower(): path for path in recorded.paths() - wanted.paths()}
     for path in sorted(wanted.paths() | recorded.paths()):
         target = folder / path
         content = _content(target)
+        old = dropped.get(path.lower(), path)
         if not os.path.lexists(target):
             if path in wanted.files:
                 found.append(Difference(path, "missing"))
-        elif content != wanted.files.get(path):
-            foreign = target.is_symlink() or not recorded.wrote(path, content)
+        elif content != wanted.files.get(path) or old != path:
+            ours = recorded.wrote(path, content) or recorded.wrote(old, content)
+            foreign = target.is_symlink() or not ours
             state: State = (
                 "orphaned" if path not in wanted.files else "edited" if foreign else "stale"
             )

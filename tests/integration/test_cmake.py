@@ -167,7 +167,9 @@ def test_a_python_without_jinja2(project, tmp_path):
     lines = ROUTES["find_package"] + LIBRARY + APP
     done = project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=ON", python=python, check=False)
     assert done.returncode != 0
-    assert f"\"{python}\" -m pip install 'Jinja2>=3.0' 'PyYAML>=6.0'" in done.stdout
+    assert (
+        f"\"{python}\" -m pip install 'filelock>=3.29.7' 'Jinja2>=3.0' 'PyYAML>=6.0'" in done.stdout
+    )
 
     project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=OFF", python=python)
     assert project.work() == (1, 1)

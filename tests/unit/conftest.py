@@ -1,9 +1,17 @@
 import pytest
+import yaml
 
 from generator.api import load_plan
 from generator.emit import output_files
 from generator.errors import InputError
 from support import write
+
+
+@pytest.fixture(params=["libyaml", "Python"])
+def each_parser(request, monkeypatch):
+    """PyYAML is built with libyaml or without it."""
+    if request.param == "Python":
+        monkeypatch.delattr(yaml, "CSafeLoader")
 
 
 @pytest.fixture
@@ -29,6 +37,6 @@ def errors(read, tmp_path):
         with pytest.raises(InputError) as caught:
             read(content)
         lines = str(caught.value).splitlines()
-        return [line.removeprefix(f"{tmp_path}/config.yaml:") for line in lines]
+        return [line.removeprefix(f"{tmp_path / 'config.yaml'}:") for line in lines]
 
     return messages

@@ -1,11 +1,14 @@
 """The command line, as a user runs it."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
 from generator import __version__
-from support import GENERATED, ROOT, SMALL, cusmith, snapshot, write
+from support import GENERATED, ROOT, SMALL, WINDOWS, cusmith, run, snapshot, write
 
 
 def test_the_committed_output_is_that_of_the_root_config(tmp_path):
@@ -31,7 +34,7 @@ def test_init_keeps_an_existing_file(tmp_path):
     assert config.read_text() == "mine"
 
 
-@pytest.mark.parametrize("command", ["generate", "check", "list", "explain"])
+@pytest.mark.parametrize("command", ["generate", "check", "list", "explain", "header"])
 def test_a_bad_config_exits_with_2_and_changes_nothing(tmp_path, command):
     write(tmp_path / "config.yaml", "atomics: {types: f33}")
     done = cusmith(command, cwd=tmp_path, check=False)
@@ -52,6 +55,51 @@ def test_a_missing_clang_format_is_named(tmp_path):
     assert done.returncode == 2
     assert "clang-format was not found" in done.stdout
     assert not (tmp_path / "generated").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments", [("generate", "-o", ""), ("check", "-o", ""), ("generate", ""), ("init", "")]
+)
+def test_an_empty_path_is_refused(tmp_path, arguments):
+    write(tmp_path / "config.yaml", SMALL)
+    done = cusmith(*arguments, cwd=tmp_path, check=False)
+    assert done.returncode == 2
+    assert "the path is empty" in done.stdout
+    assert list(snapshot(tmp_path)) == ["config.yaml"]
+
+
+# Only Linux has names that are no Unicode.
+@pytest.mark.parametrize("name", ["größe 数", *["\udcff"] * (sys.platform == "linux")])
+def test_any_path_can_stand_in_a_message(tmp_path, name):
+    config = tmp_path / name / "config.yaml"
+    strict = {"PYTHONIOENCODING": "ascii:strict"}
+    for status, *arguments in ((2, "list"), (0, "init"), (1, "check"), (0, "list", "--inputs")):
+        done = cusmith(*arguments, config, env=strict, check=False)
+        assert (done.returncode, "Traceback" in done.stdout) == (status, False)
+    assert os.fsencode(config).decode(errors="replace") in done.stdout.splitlines()
+
+
+@pytest.mark.parametrize("module", ["argparse", "yaml", "filelock"])
+def test_ctrl_c_gives_one_line(tmp_path, module):
+    write(tmp_path / "config.yaml", SMALL)
+    script = f"""import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def press(event, arguments):
+    if event == "import" and arguments[0] == {module!r}:
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(press)
+runpy.run_module("generator", run_name="__main__")"""
+    command = [sys.executable, "-B", "-c", script, "generate", tmp_path / "config.yaml"]
+    done = run(*command, cwd=ROOT, check=False)
+    assert (done.returncode, done.stdout) == (130, "cusmith: interrupted\n")
+
+
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    command = [sys.executable, "-B", "-m", "generator", "header"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=ROOT, stdout=pipe, stderr=pipe) as process:
+        process.stdout.close()
+        assert len(process.stderr.readlines()) <= WINDOWS
 
 
 def test_one_version_everywhere():

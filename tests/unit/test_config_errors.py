@@ -18,17 +18,17 @@ MISTAKES = [
     ("# only a comment\n", "1:1", "the file is empty"),
     ("- f32", "1:1", "must be a mapping"),
     ("atomic: []", "1:1", "unknown key 'atomic' in the config; did you mean 'atomics'?"),
-    ("atomics:\n\t- types: f32", "2:1", "a tab; YAML indents with spaces"),
+    ("atomics:\n\t- types: f32", "2:1", "a tab; type spaces"),
     ("```yaml\norders: []\n```", "1:1", "a Markdown code fence"),
-    ("namespace:\xa0acme\norders: []", "1:11", "a no-break space"),
-    ("atomics: [f32", "2:1", "from line 1"),
+    ("orders: \x1b", "1:9", "the unreadable character"),
+    ("atomics: [f32\n", "2:1", "from line 1"),
     ("orders: []\norders: []", "2:1", "duplicate key 'orders'; merge it with the one on line 1"),
     ("orders: []\nOrders: []", "2:1", "duplicate key 'Orders'"),
     ("orders: []\n---\norders: []", "3:1", "a second YAML document"),
     ("orders: *none", "1:9", "no finished anchor"),
     ("orders: &a [*a]", "1:13", "no finished anchor"),
     ("orders: !!python/name:os.name ''", "1:9", "a YAML tag"),
-    ("# Größe\norders: []".encode("cp1252"), "1:6", "save as UTF-8"),
+    ("# Größe\norders: []".encode("cp1252"), "1:5", "save as UTF-8"),
     ("orders: aquire", "1:9", "did you mean 'acquire'?"),
     ("architectures: [90, 91]", "1:21", "unknown architecture '91'"),
     ("atomics: {types: flaot}", "1:18", "unknown type 'flaot'; did you mean 'float'?"),
@@ -78,12 +78,20 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.usefixtures("each_parser")
 @pytest.mark.parametrize(("config", "place", "message"), MISTAKES)
 def test_a_mistake_is_named_once(errors, config, place, message):
     [found] = errors(config)
     assert found.startswith(f"{place}: ")
     assert message in found
     assert "; " in found
+
+
+@pytest.mark.usefixtures("each_parser")
+@pytest.mark.parametrize("escape", [r"\UFFFFFFFF", r"\U00110000", r"\ud800", r"\q"])
+def test_a_bad_escape_is_located(errors, escape):
+    [found] = errors(f'orders: []\nnamespace: "{escape}"')
+    assert found.startswith("2:")
 
 
 def test_all_errors_come_at_once_and_in_order(errors):

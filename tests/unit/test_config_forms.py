@@ -1,6 +1,8 @@
 """A config as people write or save it means the same as the clean one."""
 
 import codecs
+import cProfile
+import re
 
 import pytest
 
@@ -24,6 +26,10 @@ FORMS = {
     "UTF-8 BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16 LE": codecs.BOM_UTF16_LE + CLEAN.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16 BE": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+    "UTF-16 without a BOM": CLEAN.encode("utf-16-le"),
+    "no-break spaces": CLEAN.replace(" ", "\xa0"),
+    "no-break spaces as indentation": CLEAN.replace("  ", "\xa0 "),
+    "thin and invisible spaces": CLEAN.replace(": ", ":\u2009").replace(",", "\u200b,"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.rstrip(),
@@ -55,9 +61,70 @@ FORMS = {
 }
 
 
+@pytest.mark.usefixtures("each_parser")
 @pytest.mark.parametrize("form", FORMS)
-def test_a_form_gives_the_same_output(output, form):
-    assert output(FORMS[form]) == output(CLEAN)
+def test_a_form_gives_the_same_config(read, form):
+    assert repr(read(FORMS[form])) == repr(read(CLEAN))
+
+
+def with_expression(text):
+    head = "atomics: {types: t, operations: f}\ncustom_types:\n  t:\n    cpp: T\n    size: 4\n"
+    return f"{head}    operations:\n      f: " + text.replace("\n", "\n        ") + "\n"
+
+
+@pytest.mark.usefixtures("each_parser")
+@pytest.mark.parametrize(
+    "text",
+    [
+        ">\na // note\n+ b",
+        ">-\na\n+ b // note\n+ b // note",
+        ">\na /* one */ // two\n+ b",
+        "a // note\n+ b",
+        '"a // note\n+ b"',
+        '"a // note \\\n+ b"',
+        "'a // it''s\n+ b'",
+    ],
+)
+def test_a_comment_that_would_swallow_code_is_refused(errors, text):
+    [found] = errors(with_expression(text))
+    assert found.startswith("7:10: YAML joins these lines")
+
+
+@pytest.mark.usefixtures("each_parser")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|\na // note\n+ b",
+        ">\na /* note */\n+ b",
+        ">\na /* see\nhttps://example.com */\n+ b",
+        ">\na\n+ b // note",
+        ">\na // note\n\n+ b",
+        ">\na // note\n  + b",
+        '"a // note\\n+ b"',
+        "a\xa0+\xa0b",
+    ],
+)
+def test_a_harmless_comment_leaves_the_whole_expression(read, text):
+    [type_] = read(with_expression(text)).atomics
+    code = re.sub(r"(?s:/\*.*?\*/)|//.*", "", dict(type_.custom.expressions)["f"])
+    assert re.sub("[ \n]", "", code) == "a+b"
+
+
+def test_an_alias_of_an_entry_repeats_none_of_its_work(plan):
+    def calls(repeats):
+        text = "x-a: &a {types: [u32, u64], operations: [add, or, max], require: native}\n"
+        profile = cProfile.Profile()
+        profile.runcall(plan, text + f"atomics: [{'*a, ' * repeats}]")
+        files = ((getattr(e.code, "co_filename", ""), e.callcount) for e in profile.getstats())
+        return sum(count for file, count in files if re.search(r"synonyms|catalog|plan\W", file))
+
+    calls(1)
+    assert calls(1000) == calls(1) > 0
+
+
+@pytest.mark.parametrize("number", [72, 88, 101])
+def test_a_rare_architecture(read, number):
+    assert read(f"architectures: {number}").architectures == (number,)
 
 
 @pytest.mark.parametrize(

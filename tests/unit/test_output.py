@@ -1,20 +1,19 @@
 """Regenerating loses nothing, whatever has happened to the folder."""
 
 import hashlib
-import itertools
 import json
-import os
-import resource
 import shutil
-import signal
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 
 from generator.errors import InputError
 from generator.output import folder as output
-from support import SMALL, cusmith, snapshot, write
+from generator.output import lock
+from support import ROOT, SMALL, WINDOWS, cusmith, snapshot, write
 
 OLD = {"a/kept": "same\n", "a/changed": "old\n", "b/c/dropped": "gone\n"}
 NEW = {"a/kept": "same\n", "a/changed": "new\n", "d/added": "fresh\n"}
@@ -62,7 +61,7 @@ def test_check_names_each_difference_and_writes_nothing(folder):
 def test_a_users_text_is_lost_only_by_force(folder, path):
     write(folder / path, "mine")
     before = snapshot(folder)
-    with pytest.raises(InputError, match=f"{path}: .*--force"):
+    with pytest.raises(InputError, match=f"{Path(path).name}: .*--force"):
         output.write(folder, NEW, force=False)
     assert snapshot(folder) == before
     output.write(folder, NEW, force=True)
@@ -77,6 +76,7 @@ def test_line_endings_are_no_edit(folder):
     assert contents(folder) == NEW | {"a/kept": "same\r\n"}
 
 
+@pytest.mark.skipif(WINDOWS, reason="a link needs a privilege there")
 def test_nothing_is_written_through_a_link(folder, tmp_path):
     outside = write(tmp_path / "outside/added", "mine")
     (folder / "d").symlink_to(outside.parent)
@@ -128,7 +128,10 @@ def test_another_tools_manifest_costs_none_of_its_files(tmp_path, head, listed_u
 @pytest.mark.parametrize("force", [False, True])
 @pytest.mark.parametrize(
     "path",
-    [".cusmith-staging", ".cusmith-staging/notes", ".cusmith-staging/0/a", "manifest.json/notes"],
+    [
+        *(".cusmith-staging", ".cusmith-staging/notes", ".cusmith-staging/0/a"),
+        *(".cusmith-lock", ".cusmith-lock/notes", "manifest.json/notes"),
+    ],
 )
 def test_a_users_file_under_one_of_our_names_stays(tmp_path, path, force):
     write(tmp_path / path, "mine")
@@ -145,50 +148,65 @@ def test_a_later_format_is_refused_even_by_force(folder):
 
 def test_a_folder_of_format_1_is_brought_up_to_date(tmp_path):
     shutil.copytree(Path(__file__).parent / "format_1", tmp_path, dirs_exist_ok=True)
-    assert "orphaned: generated/retired.txt" in cusmith("check", cwd=tmp_path, check=False).stdout
+    assert (
+        f"orphaned: {Path('generated/retired.txt')}"
+        in cusmith("check", cwd=tmp_path, check=False).stdout
+    )
     cusmith("generate", cwd=tmp_path)
     cusmith("check", cwd=tmp_path)
     assert not (tmp_path / "generated/retired.txt").exists()
     assert (tmp_path / "generated/include/acme/gpu/layout/sort_scratch.cuh").exists()
 
 
-def killed_at_step(folder, step):
-    """Whether a run was killed before its `step`-th change to the disk, or finished first."""
-    if (child := os.fork()) == 0:
-        steps = itertools.count()
-
-        def mortal(method):
-            def call(*arguments):
-                if next(steps) == step:
-                    os.kill(os.getpid(), signal.SIGKILL)
-                return method(*arguments)
-
-            return call
-
-        for name in ("write_bytes", "replace", "unlink"):
-            setattr(Path, name, mortal(getattr(Path, name)))
-        try:
-            output.write(folder, NEW, force=False)
-        finally:
-            os._exit(0)
-    return os.WIFSIGNALED(os.waitpid(child, 0)[1])
-
-
 @pytest.mark.parametrize("then", [OLD, NEW, {"other": "third\n"}])
-def test_any_run_can_follow_a_kill_at_any_step(tmp_path, then):
-    for step in itertools.count():
-        folder = tmp_path / str(step)
-        output.write(folder, OLD, force=False)
-        if not killed_at_step(folder, step):
-            break
-        for path, text in contents(folder).items():
+def test_any_run_can_follow_a_kill_at_any_step(folder, tmp_path, monkeypatch, then):
+    left = []
+
+    def watched(method):
+        """Keeps what a kill before each change to the disk would leave."""
+
+        def call(*arguments, **options):
+            left.append(tmp_path / str(len(left)))
+            shutil.copytree(folder, left[-1], ignore=shutil.ignore_patterns(lock.NAME))
+            (left[-1] / lock.NAME).touch()
+            return method(*arguments, **options)
+
+        return call
+
+    with monkeypatch.context() as patch:
+        for name in ("write_bytes", "replace", "unlink"):
+            patch.setattr(Path, name, watched(getattr(Path, name)))
+        output.write(folder, NEW, force=False)
+    assert len(left) > 8
+    for each in left:
+        for path, text in contents(each).items():
             assert path.startswith(".") or text in (OLD.get(path), NEW.get(path))
-        output.write(folder, then, force=False)
-        assert contents(folder) == then
-        assert states(folder, then) == {}
-    assert step > 8
+        output.write(each, then, force=False)
+        assert contents(each) == then
+        assert states(each, then) == {}
 
 
+def test_a_run_waits_for_the_lock_until_its_holder_dies(folder):
+    hold = """import pathlib, sys; from generator.output.lock import locked
+with locked(pathlib.Path(sys.argv[1])): print(flush=True); sys.stdin.read()"""
+    command = [sys.executable, "-B", "-c", hold, folder]
+    with Popen(command, stdin=PIPE, stdout=PIPE, cwd=ROOT) as holder, ThreadPoolExecutor() as pool:
+        holder.stdout.readline()
+        waiter = pool.submit(output.write, folder, NEW, force=False)
+        waited = not wait([waiter], timeout=0.3).done
+        holder.kill()
+        waiter.result(timeout=60)
+    assert waited
+    assert contents(folder) == NEW
+
+
+def test_a_name_may_change_only_its_case(tmp_path):
+    output.write(tmp_path, {"a/Same": "same\n", "a/Other": "old\n"}, force=False)
+    output.write(tmp_path, {"a/same": "same\n", "a/other": "new\n"}, force=False)
+    assert contents(tmp_path) == {"a/same": "same\n", "a/other": "new\n"}
+
+
+@pytest.mark.skipif(WINDOWS, reason="Windows has no limit on a file's size to set")
 def test_a_full_disk_leaves_the_folder_as_it_was(tmp_path):
     config = write(tmp_path / "config.yaml", SMALL)
     cusmith("generate", config)
@@ -196,6 +214,8 @@ def test_a_full_disk_leaves_the_folder_as_it_was(tmp_path):
     write(config, "atomics: {types: i64, operations: all}")
 
     def limit_file_size():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
 
     done = cusmith("generate", config, preexec_fn=limit_file_size, check=False)

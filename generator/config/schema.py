@@ -1,0 +1,107 @@
+"""A JSON Schema of configs, from which editors complete and check them.
+
+It offers the catalog's names, but must pass every valid config. A name has many synonyms and may be
+a custom one, so any text passes for it, and the generator's own errors are the exact ones.
+"""
+
+from collections.abc import Callable, Iterable
+
+from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
+from ..catalog.operations import BASIC_OPERATIONS, atomic_operations, reducer_operations
+from ..catalog.scatter import scatter_operations
+from ..catalog.types import TYPES, Type
+from .read import STYLES
+
+Schema = dict[str, object]
+
+_TEXT: Schema = {"type": ["string", "null"]}
+_NUMBER: Schema = {"type": ["integer", "string", "null"]}
+_CELL_TYPES = [name for name, type_ in TYPES.items() if type_.kind != "packed"]
+
+
+def schema() -> Schema:
+    alignment = _name([16, 32, 64, 128])
+    buffers = _keys({"types": _list(_name(TYPES)), "alignments": _list(alignment)})
+    sections = {
+        "namespace": _about(_TEXT, "The C++ namespace and include folder, such as acme::gpu."),
+        "architectures": _about(_list(_name(SHARED_KIB)), "The GPUs that the code is for."),
+        "orders": _about(_list(_name(ORDERS)), "Memory orders; relaxed is always there."),
+        "scopes": _about(_list(_name(SCOPES)), "Scopes; device is always there."),
+        "atomics": _about(_variants(atomic_operations, BASIC_OPERATIONS), "Updates by a thread."),
+        "reducers": _about(_variants(reducer_operations), "Accumulation from your own kernel."),
+        "scatter": _about(_variants(scatter_operations), "Arrays of updates, from the host."),
+        "buffers": _about(_list(buffers), "Aligned arrays, with wide loads and stores."),
+        "shared_memory": _about(_shared_memory(alignment), "Tiles and layouts."),
+        "custom_types": _about(_named(_custom_type()), "Your own types, by name."),
+        "format": _about(_keys({"style": _name(STYLES)}), "A clang-format style, or its file."),
+    }
+    head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "cusmith config"}
+    return head | _keys(sections) | {"type": "object"}
+
+
+def _variants(offered: Callable[[Type], list[str]], basic: Iterable[str] = ()) -> Schema:
+    operations = {name: None for type_ in TYPES.values() for name in offered(type_)}
+    keys = {
+        "types": _list(_name(_CELL_TYPES)),
+        "operations": _list(_name(["all", *operations, *basic])),
+        "require": _about(_list(_name(["native"])), "Refuse a variant that would loop."),
+    }
+    return _list(_keys(keys))
+
+
+def _shared_memory(alignment: Schema) -> Schema:
+    type_ = _name(_CELL_TYPES)
+    count = _about(_NUMBER, "Leave it out to give it at run time.")
+    region = _keys({"type": type_, "count": count, "align": alignment})
+    accesses = ["rows", "columns", "row_vectors", "column_vectors", "ldmatrix", "wmma", "tma"]
+    tile = {
+        "type": type_,
+        "rows": _NUMBER,
+        "columns": _NUMBER,
+        "access": _about(_list(_name(accesses)), "How warps will reach it."),
+        "require": _about(_list(_name(["conflict_free"])), "Refuse accesses that clash."),
+    }
+    layouts = _named(_named({"anyOf": [type_, region]}))
+    return _keys({"types": _list(type_), "tiles": _named(_keys(tile)), "layouts": layouts})
+
+
+def _custom_type() -> Schema:
+    expression = _about(_NUMBER, "C++ in the stored value a and the operand b.")
+    return _keys(
+        {
+            "cpp": _about(_TEXT, "The type with its namespaces, such as geo::Sample."),
+            "header": _about(_TEXT, "What to include for it."),
+            "like": _about(_name(_CELL_TYPES), "A built-in type with the same bits."),
+            "size": _about(_NUMBER, "Its sizeof."),
+            "align": _about(_NUMBER, "Its alignof."),
+            "operations": _named(expression),
+        }
+    )
+
+
+def _about(value: Schema, description: str) -> Schema:
+    return {"description": description} | value
+
+
+def _name(names: Iterable[str | int]) -> Schema:
+    return {"anyOf": [{"enum": list(names)}, {"type": ["string", "number", "null"]}]}
+
+
+def _list(item: Schema) -> Schema:
+    """One value stands for a list of one, and an alias puts a list within a list."""
+    within = {"anyOf": [item, {"type": "array"}]}
+    return {"anyOf": [{"type": "array", "items": within}, item]}
+
+
+def _keys(keys: dict[str, Schema]) -> Schema:
+    return {
+        "type": ["object", "null"],
+        "properties": keys,
+        # A place for anchors, a merge, and keys with capitals or hyphens.
+        "patternProperties": {"^x[-_]|^<<$|[A-Z-]": {}},
+        "additionalProperties": False,
+    }
+
+
+def _named(value: Schema) -> Schema:
+    return {"type": ["object", "null"], "properties": {"<<": {}}, "additionalProperties": value}
