@@ -19,7 +19,7 @@ const bool added = add_suite([] {
   race_atomics<short, minimum>("i16");
   race_atomics<int, add, minimum, maximum>("i32");
   race_atomics<long long, minimum, maximum>("i64");
-#if BENCH_WIDE_CELLS
+#if BENCH_SM90
   race_atomics<__uint128_t, add, maximum>("u128");
 #endif
 });

@@ -9,6 +9,15 @@
 #include <string>
 #include <vector>
 
+// The 16-byte atomics and the vector adds need sm_90. The list starts with the oldest architecture.
+#ifdef __CUDA_ARCH_LIST__
+#define BENCH_FIRST_OF(first, ...) first
+#define BENCH_OLDEST_OF(...) BENCH_FIRST_OF(__VA_ARGS__, 0)
+#define BENCH_SM90 (BENCH_OLDEST_OF(__CUDA_ARCH_LIST__) >= 900 && CUDART_VERSION >= 12030)
+#else
+#define BENCH_SM90 0
+#endif
+
 namespace bench {
 
 constexpr unsigned int block_size = 256;

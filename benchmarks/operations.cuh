@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cuda/atomic>
-#include <cusmith/all.cuh>
+#include <cusmith/atomic.cuh>
+#include <cusmith/reducer.cuh>
 #include <type_traits>
 
 namespace bench {

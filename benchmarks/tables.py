@@ -35,9 +35,7 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -
     return "\n".join(f"| {' | '.join(row)} |" for row in (heads, rule, *rows))
 
 
-def races(results: Results, works: Sequence[str]) -> list[str]:
-    """A line for each race: every contender's time, and our ratios."""
-    pairs = [(work, pattern) for work in works for pattern in results.times[work]]
+def _race_table(results: Results, pairs: Sequence[tuple[str, str]]) -> str:
     names = list(dict.fromkeys(name for pair in pairs for name in results.race(*pair)))
     names.sort(key=lambda name: (not name.startswith(OURS), name == READ))
     heads = ["Work", "Pattern", *(f"{name}, µs" for name in names), "Speed over the fastest peer"]
@@ -53,4 +51,13 @@ def races(results: Results, works: Sequence[str]) -> list[str]:
         heads.append("Time over the read")
         for row, pair in zip(rows, pairs, strict=True):
             row.append(multiple(results.time(*pair)))
-    return [table(heads, rows, words=2)]
+    return table(heads, rows, words=2)
+
+
+def races(results: Results, works: Sequence[str]) -> list[str]:
+    """A line for each race, in one table for each set of contenders."""
+    groups: dict[frozenset[str], list[tuple[str, str]]] = {}
+    for work in works:
+        names = frozenset(name for race in results.times[work].values() for name in race)
+        groups.setdefault(names, []).extend((work, pattern) for pattern in results.times[work])
+    return [_race_table(results, pairs) for pairs in groups.values()]

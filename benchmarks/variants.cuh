@@ -65,7 +65,8 @@ struct by_reference {
   }
 };
 
-/// The loop of the CUDA programming guide; a narrow cell goes through its word.
+/// The loop of the CUDA programming guide, but leaving early where the cell wouldn't change, as it
+/// mostly wouldn't under min or max. A narrow cell goes through its word.
 template <class Op>
 struct by_cas_loop {
   template <class T>
@@ -80,9 +81,43 @@ struct by_cas_loop {
     do {
       assumed = old;
       const T next = Op::plain(cusmith::reinterpret<T>(bits(assumed >> inside * 8)), b);
-      old = atomicCAS(address, assumed,
-                      (assumed & ~mask) | word{cusmith::as_word(next)} << inside * 8);
+      const word wanted = (assumed & ~mask) | word{cusmith::as_word(next)} << inside * 8;
+      if (wanted == assumed) return;
+      old = atomicCAS(address, assumed, wanted);
     } while (old != assumed);
+  }
+};
+
+/// Floats order as signed integers if positive, and the other way as unsigned ones if negative.
+template <class Op>
+struct by_integer_order {
+  template <class T>
+  __device__ static void update(T* out, unsigned int, unsigned int i, T b) {
+    using whole = std::conditional_t<sizeof(T) == 4, int, long long>;
+    using natural = std::make_unsigned_t<whole>;
+    constexpr bool smallest = std::is_same_v<Op, minimum>;
+    const whole bits = cusmith::reinterpret<whole>(b);
+    auto* const as_whole = reinterpret_cast<whole*>(out + i);
+    auto* const as_natural = reinterpret_cast<natural*>(out + i);
+    if (bits >= 0) {
+      smallest ? atomicMin(as_whole, bits) : atomicMax(as_whole, bits);
+    } else {
+      smallest ? atomicMax(as_natural, natural(bits)) : atomicMin(as_natural, natural(bits));
+    }
+  }
+};
+
+/// What PyTorch's fastAtomicAdd does: the add for a pair of halves, with zero for the neighbour.
+struct by_padded_pair {
+  template <class T>
+  __device__ static void update(T* out, unsigned int cells, unsigned int i, T b) {
+    using pair = std::conditional_t<std::is_same_v<T, __half>, __half2, __nv_bfloat162>;
+    const T zero = from_float<T>(0);
+    if ((i | 1) < cells) {
+      atomicAdd(reinterpret_cast<pair*>(out) + i / 2, i % 2 == 0 ? pair(b, zero) : pair(zero, b));
+    } else {
+      atomicAdd(out + i, b);
+    }
   }
 };
 
@@ -100,7 +135,8 @@ constexpr bool
     has_member<Op, T, std::void_t<decltype(Op::by_reference(std::declval<reference<T>>(), T{}))>> =
         true;
 
-/// A complex built-in is not one atomic value, so it is a peer for a reducer only.
+/// A complex built-in is not one atomic value, and a padded pair may rewrite its neighbour, so they
+/// are peers for a reducer only.
 template <class Op, class T>
 std::vector<method<T>> peers(bool exact) {
   std::vector<method<T>> found;
@@ -109,13 +145,21 @@ std::vector<method<T>> peers(bool exact) {
     if (!exact || !is_complex<T>) found.push_back({"built-in", apply<by_built_in<Op>, T>});
     one_instruction = !found.empty() && sizeof(T) >= 4;
   }
+  if constexpr (is_half<T> && std::is_same_v<Op, add>) {
+    if (!exact) found.push_back({"padded pair", apply<by_padded_pair, T>});
+  }
+  if constexpr (std::is_floating_point_v<T> && Op::wants == operands::candidates) {
+    found.push_back({"integer order", apply<by_integer_order<Op>, T>});
+  }
   // CUDA 13.0's 128-bit atomic_ref updates only 64 bits, and its half one only compares.
   constexpr bool comparing_halves = is_half<T> && Op::wants == operands::candidates;
   if constexpr ((std::is_arithmetic_v<T> && sizeof(T) < 16) || comparing_halves) {
     if constexpr (has_member<Op, T>) found.push_back({"atomic_ref", apply<by_reference<Op>, T>});
   }
-  // Beside one instruction the loop is no rival, and would take most of the run's time.
-  if (!one_instruction) found.push_back({"CAS loop", apply<by_cas_loop<Op>, T>});
+  // Beside one instruction the loop is a rival only where it mostly leaves early. Elsewhere it
+  // would take most of the run's time.
+  if (!one_instruction || Op::wants == operands::candidates)
+    found.push_back({"CAS loop", apply<by_cas_loop<Op>, T>});
   return found;
 }
 
@@ -210,7 +254,10 @@ void race_variant(const std::string& work, const std::vector<method<T>>& methods
         require(memory().wrong.to_host()[0] == 0,
                 work + " by " + each.name + " is wrong on " + load.name);
       }
-      if (!checking) race(work, load.name, reset, contenders);
+      if (checking) continue;
+      const std::size_t bytes = std::size_t{load.updates} * 4;
+      contenders.push_back(reading({{given.indices, bytes}, {given.values, bytes}}));
+      race(work, load.name, reset, contenders);
     }
   }
 }
@@ -227,15 +274,10 @@ void race_atomics(const std::string& type) {
 }
 
 template <class T, class Op, class Tag>
-void race_reducer(const std::string& type, const std::vector<method<T>>& others = {}) {
+void race_reducer(const std::string& type) {
   std::vector<method<T>> methods = peers<Op, T>(false);
   methods.insert(methods.begin(), {"cusmith", apply<by_reducer<Tag>, T>});
-  methods.insert(methods.end(), others.begin(), others.end());
   race_variant<Op, T>("reducer " + type + " " + Op::label, methods, patterns().size());
 }
-
-/// PyTorch's fastAtomicAdd, where its headers are installed.
-template <class T>
-std::vector<method<T>> torch_peers();
 
 }  // namespace bench

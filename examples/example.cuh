@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -39,6 +40,30 @@ std::vector<T> to_host(const T* values, std::size_t count) {
   require(cudaMemcpy(copy.data(), values, count * sizeof(T), cudaMemcpyDeviceToHost));
   return copy;
 }
+
+/// Sums on the CPU, in doubles, that the GPU's sums in floats must come close to.
+class reference_sums {
+ public:
+  explicit reference_sums(std::size_t count) : sums_(count), magnitudes_(count) {}
+
+  void add(std::size_t index, double term) {
+    sums_[index] += term;
+    magnitudes_[index] += std::fabs(term);
+  }
+
+  /// Rounding errors grow with the terms' magnitudes, so the tolerance is a share of those.
+  bool match(const float* on_device, double tolerance = 1e-5) const {
+    const std::vector<float> found = to_host(on_device, sums_.size());
+    for (std::size_t i = 0; i < sums_.size(); ++i) {
+      if (!(std::fabs(found[i] - sums_[i]) <= tolerance * magnitudes_[i])) return false;
+    }
+    return true;
+  }
+
+ private:
+  std::vector<double> sums_;
+  std::vector<double> magnitudes_;
+};
 
 inline int report(const char* what, bool right) {
   std::printf("%s: %s\n", what, right ? "right" : "WRONG");

@@ -1,4 +1,4 @@
-"""atomic_*.cu and reducer_*.cu: each variant, with one update a thread."""
+"""atomic_*.cu and reducers.cu: each variant, with one update a thread."""
 
 from collections.abc import Callable, Sequence
 
@@ -58,19 +58,15 @@ SUITE = Suite(
     about=f"One update a thread. In the grids of speeds, bold is under {_FLOOR}.",
     targets=(
         Speed(_ONE_INSTRUCTION, 0.97, other="built-in", label="atomics of one instruction"),
-        Speed(("atomic f32 add (half zeros)",), 0.97, other="built-in"),
-        Speed(("reducer f32 add (half zeros)",), 0.97, other="built-in"),
-        Speed(_variants("atomic", "f32 f64", "min max"), 2.4, other="atomic_ref", averaged=True),
-        Speed(_BYTE_BITS, 3, other="atomic_ref", averaged=True),
+        Speed(_variants("atomic", "f32 f64", "min max"), 1, averaged=True),
+        Speed(_BYTE_BITS, 3, averaged=True),
         Speed(_LOOPS, 20, ("one",)),
         Speed(_LOOPS, 5, ("runs",)),
         Speed(_HALVES, 0.95, _STANDARD),
         Speed(_HALVES, 3, ("one", "runs")),
         Speed(_FLOATS, 3, ("one", "runs")),
         Speed(_FLOATS, 0.95, ("bins", "zipf", "random", "dense")),
-        Speed(
-            _variants("reducer", "f32 f64", "min max"), 3, _STANDARD, "atomic_ref", averaged=True
-        ),
+        Speed(_variants("reducer", "f32 f64", "min max"), 1, _STANDARD, averaged=True),
         Speed(_NARROW, 100, ("bins",)),
         Speed(_NARROW, 2.5, ("random",)),
         Speed(tuple(f"{work} (half zeros)" for work in _NARROW), 2.5, ("random",)),
