@@ -87,7 +87,7 @@ function(_cusmith_download_catch2 prefix)
   if(CUSMITH_NO_DOWNLOADS)
     message(FATAL_ERROR "cusmith: the tests need Catch2, and CUSMITH_NO_DOWNLOADS is on; ${fix}")
   endif()
-  _cusmith_python(python rattler "py-rattler>=0.15,<1")
+  _cusmith_python(python rattler "py-rattler>=0.30,<1")
   message(STATUS "cusmith: installing Catch2 from conda-forge into ${prefix}")
   # This release was built with GCC 12, so it links with that and any later libstdc++.
   _cusmith_run("Catch2 could not be downloaded; ${fix}"
