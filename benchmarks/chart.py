@@ -1,67 +1,125 @@
-"""Draws the reducers' times beside their fastest peers', as SVG."""
+"""Draws the time of a scatter over the size of its table, as SVG."""
 
-from math import log10
+from dataclasses import dataclass
+from html import escape
+from math import floor, log2, log10
 
-from results import OURS, Results
+from results import OURS, READ, Figure, Results
 
-_CELLS = ("f16 add", "bf16 add", "u8 add", "f32 add", "f32 max", "f32 mul")
-_PANELS = {"bins": "1,024 bins", "zipf": "skewed (Zipf)", "runs": "sorted runs", "random": "random"}
-_OURS, _THEIRS, _FAINT = "#1565c0", "#d95f02", "#d0d4d9"
-_LEFT, _TOP, _PANEL, _GAP, _ROW = 84, 108, 170, 26, 30
-_DECADES = (-1.2, 3.5)
+_WORK = "scatter f32 add"
+_FEWEST_SIZES = 4
+_WIDTH, _LEFT, _RIGHT, _GAP, _TOP, _BOTTOM = 860, 70, 24, 34, 96, 366
+_FAINT, _GREY = "#e1e4e8", "#57606a"
+_CENTRED = 'text-anchor="middle"'
+
+
+@dataclass(frozen=True)
+class _Series:
+    # The start of a contender's name. Where several match, the fastest is drawn.
+    start: str
+    label: str
+    colour: str
+    style: str = 'stroke-width="2"'
+
+
+_SERIES = (
+    _Series(OURS, "cusmith::scatter", "#1565c0", 'stroke-width="3.5"'),
+    _Series("atomicAdd", "atomicAdd", "#d95f02"),
+    _Series("CUB", "CUB, its fastest way", "#7b3294"),
+    _Series(READ, "only reading the input", _GREY, 'stroke-width="1.5" stroke-dasharray="5 4"'),
+)
+# Times by series and cells.
+_Sweep = dict[_Series, dict[int, Figure]]
+
+
+def sweeps(results: Results) -> dict[str, _Sweep]:
+    """By kind of indices, from the patterns named "KIND CELLS"."""
+    found: dict[str, _Sweep] = {}
+    for pattern, race in results.times.get(_WORK, {}).items():
+        kind, _, cells = pattern.rpartition(" ")
+        if not cells.isdigit():
+            continue
+        for series in _SERIES:
+            name = OURS if series.start == OURS else results.fastest(_WORK, pattern, series.start)
+            if name in race:
+                found.setdefault(kind, {}).setdefault(series, {})[int(cells)] = race[name]
+    return {kind: each for kind, each in found.items() if len(each[_SERIES[0]]) >= _FEWEST_SIZES}
 
 
 def _text(x: float, y: float, words: str, style: str = "") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{words}</text>'
+    return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{escape(words)}</text>'
 
 
-def _line(x1: float, y1: float, x2: float, y2: float, colour: str) -> str:
-    return f'<path d="M{x1:.0f} {y1:.0f}L{x2:.0f} {y2:.0f}" stroke="{colour}"/>'
+def _path(points: list[tuple[float, float]], colour: str, style: str = "") -> str:
+    steps = "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
+    return f'<path d="M{steps}" fill="none" stroke="{colour}" {style}/>'
 
 
-def _dot(x: float, y: float, colour: str, radius: int = 5) -> str:
-    return f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{radius}" fill="{colour}"/>'
+@dataclass(frozen=True)
+class _TimeAxis:
+    """Its ends are logarithms of microseconds."""
+
+    low: int
+    high: float
+
+    def y(self, microseconds: float) -> float:
+        return _BOTTOM - (_BOTTOM - _TOP) * (log10(microseconds) - self.low) / (
+            self.high - self.low
+        )
+
+    def ticks(self) -> list[float]:
+        return [10**decade for decade in range(self.low, floor(self.high) + 1)]
 
 
-def _panel(results: Results, pattern: str, left: int) -> list[str]:
-    def x(multiple: float) -> float:
-        return left + _PANEL * (log10(multiple) - _DECADES[0]) / (_DECADES[1] - _DECADES[0])
+def _panel(sweep: _Sweep, left: float, width: float, axis: _TimeAxis) -> list[str]:
+    most = log2(max(sweep[_SERIES[0]]))
 
-    bottom = _TOP + _ROW * (len(_CELLS) - 0.5)
-    centred = 'text-anchor="middle"'
-    parts = [_text(left + _PANEL / 2, _TOP - 28, _PANELS[pattern], f'{centred} font-weight="bold"')]
-    for tick in (0.1, 1, 10, 100, 1000):
-        parts.append(_line(x(tick), _TOP - 18, x(tick), bottom, "#555" if tick == 1 else _FAINT))
-        parts.append(_text(x(tick), bottom + 16, f"{tick:,}", f'{centred} font-size="11"'))
-    for row, name in enumerate(_CELLS):
-        cell, y = f"reducer {name}", _TOP + row * _ROW
-        race = results.race(cell, pattern)
-        yardstick = results.race("atomic u32 add", pattern)["built-in"].value
-        ours = x(race[OURS].value / yardstick)
-        theirs = x(race[results.fastest(cell, pattern) or OURS].value / yardstick)
-        parts += [
-            _line(ours, y, theirs, y, "#888"),
-            _dot(theirs, y, _THEIRS, 7),
-            _dot(ours, y, _OURS),
-        ]
+    def x(cells: int) -> float:
+        return left + width * log2(cells) / most
+
+    parts = [
+        _path([(left, axis.y(tick)), (left + width, axis.y(tick))], _FAINT) for tick in axis.ticks()
+    ]
+    for power in range(0, floor(most) + 1, 5):
+        label = f"{2 ** (power % 10)}{('', ' Ki', ' Mi', ' Gi')[power // 10]}"
+        parts.append(_path([(x(2**power), _TOP), (x(2**power), _BOTTOM)], _FAINT))
+        parts.append(_text(x(2**power), _BOTTOM + 17, label, f'{_CENTRED} font-size="12"'))
+    for series in reversed([each for each in _SERIES if each in sweep]):
+        points = [(x(n), axis.y(time.value)) for n, time in sorted(sweep[series].items())]
+        parts.append(_path(points, series.colour, f'stroke-linejoin="round" {series.style}'))
+        if series.start != READ:
+            parts += [
+                f'<circle cx="{a:.1f}" cy="{b:.1f}" r="2.5" fill="{series.colour}"/>'
+                for a, b in points
+            ]
     return parts
 
 
 def chart(results: Results) -> str:
-    width, height = _LEFT + len(_PANELS) * (_PANEL + _GAP), _TOP + _ROW * len(_CELLS) + 16
-    title = "Scatter time as a multiple of u32 atomicAdd's; left is faster"
+    panels = sweeps(results)
+    times = [t.value for sweep in panels.values() for line in sweep.values() for t in line.values()]
+    axis = _TimeAxis(floor(log10(min(times))), log10(max(times)) + 0.1)
+    title = "out[index[i]] += value[i], for 2²⁶ floats: lower is faster"
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-        f'width="{width}" font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_BOTTOM + 48}" '
+        f'width="{_WIDTH}" font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="white"/>',
         _text(12, 24, title, 'font-size="16" font-weight="bold"'),
-        _dot(18, 44, _OURS),
-        _text(30, 48, "cusmith reducer"),
-        _dot(158, 44, _THEIRS, 7),
-        _text(172, 48, "fastest of the built-in, atomic_ref, PyTorch and a CAS loop"),
-        _text(width - 12, 48, results.machine, 'text-anchor="end" fill="#555"'),
+        _text(_WIDTH - 12, 24, results.machine, f'text-anchor="end" fill="{_GREY}" font-size="12"'),
+        _text((_LEFT + _WIDTH - _RIGHT) / 2, _BOTTOM + 39, "cells in the table", _CENTRED),
     ]
-    parts += [_text(12, _TOP + row * _ROW + 4, name) for row, name in enumerate(_CELLS)]
-    for index, pattern in enumerate(_PANELS):
-        parts += _panel(results, pattern, _LEFT + index * (_PANEL + _GAP))
+    left: float = 12
+    for series in _SERIES:
+        parts.append(_path([(left, 48), (left + 24, 48)], series.colour, series.style))
+        parts.append(_text(left + 30, 52, series.label))
+        left += 56 + 7 * len(series.label)
+    for tick in axis.ticks():
+        y, label = axis.y(tick) + 4, f"{tick / 1000:,g} ms"
+        parts.append(_text(_LEFT - 7, y, label, 'text-anchor="end" font-size="12"'))
+    width = (_WIDTH - _LEFT - _RIGHT + _GAP) / len(panels) - _GAP
+    for place, (kind, sweep) in enumerate(panels.items()):
+        left = _LEFT + place * (width + _GAP)
+        heading = f"{kind} indices"
+        parts.append(_text(left + width / 2, _TOP - 10, heading, f'{_CENTRED} font-weight="bold"'))
+        parts += _panel(sweep, left, width, axis)
     return "\n".join([*parts, "</svg>", ""])

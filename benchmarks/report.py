@@ -7,7 +7,7 @@ from pathlib import Path
 
 import suites
 import tables
-from chart import chart
+from chart import chart, sweeps
 from results import Results
 from targets import Suite, Target
 
@@ -75,6 +75,8 @@ def main() -> None:
     results = Results(arguments.csv.read_text(encoding="utf-8"))
     print(report(results))
     if arguments.chart:
+        if not sweeps(results):
+            parser.exit(1, "no chart: the run lacks the sweep of scatter's table sizes\n")
         arguments.chart.write_text(chart(results), encoding="utf-8")
 
 

@@ -1,5 +1,7 @@
 """The benchmark's report never turns a miss into a match, and prints any part of a run."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 from support import ROOT
@@ -59,6 +61,24 @@ def test_each_suite_prints_a_part_of_a_run():
         work = f"{suite.starts[0]}x"
         assert f"## {suite.title}" in report(run_of(work, cusmith=1, peer=2, read=1))
     assert "| unclaimed | p |" in report(run_of("unclaimed", cusmith=1))
+
+
+def test_the_chart_draws_the_fastest_cub_at_each_size():
+    from chart import chart, sweeps
+    from results import Results
+
+    times = {"cusmith": [2] * 4, "CUB a": [3, 9, 3, 9], "CUB b": [8, 4, 8, 4], "read": [1] * 4}
+    results = Results(
+        HEAD
+        + "".join(
+            f"scatter f32 add,uniform {16**k},{name},{t},{t},{t},3\n"
+            for name, line in times.items()
+            for k, t in enumerate(line)
+        )
+    )
+    lines = sweeps(results)["uniform"].values()
+    assert [[t.value for t in line.values()] for line in lines] == [[2] * 4, [3, 4, 3, 4], [1] * 4]
+    assert "uniform indices" in ElementTree.fromstring(chart(results)).itertext()
 
 
 def test_a_failed_suite_shows():
