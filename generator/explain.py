@@ -1,4 +1,4 @@
-"""`cusmith explain`: what each cell becomes, and why."""
+"""`cusmith explain`: what each variant becomes, and why."""
 
 import json
 import textwrap
@@ -13,7 +13,7 @@ _WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Entry:
+class Finding:
     family: str
     type: str
     operation: str
@@ -31,44 +31,48 @@ class Query:
 
 
 def explain(plan: Plan, query: Query, as_json: bool) -> str:
-    entries = _select(plan, query)
+    findings = _select(plan, query)
     if as_json:
-        rows = [asdict(entry) for entry in entries]
+        rows = [asdict(finding) for finding in findings]
         for row in rows:
             row |= row.pop("verdict")
         return json.dumps({"cells": rows}, indent=2)
-    if not entries:
+    if not findings:
         return "The config has no atomics or reducers."
     if query.type and query.operation:
-        return _reasons(entries)
-    return _tables([entry for entry in entries if entry.space == (query.space or "global")])
+        return _reasons(findings)
+    return _tables([finding for finding in findings if finding.space == (query.space or "global")])
 
 
-def _select(plan: Plan, query: Query) -> list[Entry]:
+def _select(plan: Plan, query: Query) -> list[Finding]:
     architectures = plan.config.architectures
     if query.architecture:
         name = str(synonyms.architecture(query.architecture))
         known = [str(number) for number in architectures]
         architectures = (int(_pick("--arch", query.architecture, name, known)),)
-    cells = [
-        (family, cell)
-        for family, by_type in (("atomic", plan.atomics), ("reducer", plan.reducers))
-        for row in by_type.values()
-        for cell in row
+    variants = [
+        (family, variant)
+        for family, by_type in plan.families.items()
+        for of_type in by_type.values()
+        for variant in of_type
     ]
     if query.type:
-        known = [cell.type.name for _, cell in cells]
+        known = [variant.type.name for _, variant in variants]
         name = _pick("--type", query.type, synonyms.type_name(query.type), known)
-        cells = [(family, cell) for family, cell in cells if cell.type.name == name]
+        variants = [(family, variant) for family, variant in variants if variant.type.name == name]
     if query.operation:
-        known = [cell.operation for _, cell in cells]
+        known = [variant.operation.name for _, variant in variants]
         name = _pick(
             "--operation", query.operation, synonyms.operation_name(query.operation), known
         )
-        cells = [(family, cell) for family, cell in cells if cell.operation == name]
+        variants = [
+            (family, variant) for family, variant in variants if variant.operation.name == name
+        ]
     return [
-        Entry(family, cell.type.name, cell.operation, sm, space, cell.verdict(sm, space))
-        for family, cell in cells
+        Finding(
+            family, variant.type.name, variant.operation.name, sm, space, variant.verdict(sm, space)
+        )
+        for family, variant in variants
         for space in ((query.space,) if query.space else SPACES)
         for sm in architectures
     ]
@@ -78,7 +82,7 @@ def _pick(option: str, text: str, canonical: str | None, known: list[str]) -> st
     by_lower_case = {name.lower(): name for name in known}
     if name := by_lower_case.get(text.lower()) or by_lower_case.get(canonical or ""):
         return name
-    remedy = nearest(text, by_lower_case.values()) if known else "add a row under `atomics`"
+    remedy = nearest(text, by_lower_case.values()) if known else "add an entry under `atomics`"
     raise InputError(f"{option} {quoted(text)} is not in the config; {remedy}")
 
 
@@ -86,11 +90,11 @@ def _named(architectures: list[int]) -> str:
     return ", ".join(f"sm_{number}" for number in architectures)
 
 
-def _reasons(entries: list[Entry]) -> str:
+def _reasons(findings: list[Finding]) -> str:
     groups: dict[tuple[str, Verdict], list[int]] = {}
-    for entry in entries:
-        title = f"{entry.family} {entry.type} {entry.operation}, {entry.space} memory"
-        groups.setdefault((title, entry.verdict), []).append(entry.architecture)
+    for finding in findings:
+        title = f"{finding.family} {finding.type} {finding.operation}, {finding.space} memory"
+        groups.setdefault((title, finding.verdict), []).append(finding.architecture)
     return "\n".join(
         f"{title}, {_named(architectures)}: {verdict.method}\n"
         + textwrap.indent(textwrap.fill(verdict.reason, _WIDTH - 2), "  ")
@@ -98,17 +102,17 @@ def _reasons(entries: list[Entry]) -> str:
     )
 
 
-def _tables(entries: list[Entry]) -> str:
+def _tables(findings: list[Finding]) -> str:
     """One table for all the architectures that agree."""
     grids: dict[tuple[str, int], dict[tuple[str, str], str]] = {}
-    for entry in entries:
-        grid = grids.setdefault((entry.family, entry.architecture), {})
-        grid[entry.type, entry.operation] = entry.verdict.method
+    for finding in findings:
+        grid = grids.setdefault((finding.family, finding.architecture), {})
+        grid[finding.type, finding.operation] = finding.verdict.method
     tables: dict[tuple[str, str], list[int]] = {}
     for (family, architecture), grid in grids.items():
         tables.setdefault((family, _table(grid)), []).append(architecture)
     return "\n\n".join(
-        f"{family}, {entries[0].space} memory, {_named(architectures)}\n\n{table}"
+        f"{family}, {findings[0].space} memory, {_named(architectures)}\n\n{table}"
         for (family, table), architectures in tables.items()
     )
 

@@ -23,6 +23,7 @@ if(NOT CUSMITH_REQUIRE_GPU)
   set_tests_properties(checked.device PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
-_cusmith_python(python "jinja2, yaml.cyaml, pytest" "Jinja2>=3.0" "PyYAML>=6.0" "pytest>=7")
+_cusmith_python(python "filelock, jinja2, jsonschema, pytest, yaml"
+  "filelock>=3.29.7" "Jinja2>=3.0" "jsonschema>=4" "pytest>=7" "PyYAML>=6.0")
 add_test(NAME generator COMMAND "${python}" -B -m pytest -q -p no:cacheprovider tests/unit
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -1,5 +1,7 @@
 """What each architecture and CUDA release has."""
 
+from dataclasses import dataclass
+
 ORDERS = ("relaxed", "acquire", "release", "acq_rel", "seq_cst")
 SCOPES = ("block", "cluster", "device", "system")
 
@@ -10,4 +12,40 @@ SHARED_KIB = {
     90: 227, 100: 227, 101: 227, 103: 227, 110: 227, 120: 99, 121: 99,
 }  # fmt: skip
 BANK_BYTES = 4
+# What dynamic shared memory is sure to start on. A larger declared alignment doesn't hold on every
+# toolchain after static variables.
 DYNAMIC_ALIGNMENT = 16
+
+
+@dataclass(frozen=True)
+class Feature:
+    """The headers test it as CUSMITH_HAS_ and its name in capitals."""
+
+    name: str
+    what: str
+    # The first architecture and CUDA release that have it.
+    sm: int
+    toolkit: tuple[int, int] | None = None
+
+
+ASYNC_COPY = Feature("async_copy", "cp.async", 80)
+BF16_MATH = Feature("bf16_math", "fma.bf16", 80)
+FLOAT_EXTREMES = Feature("float_extremes", "min and max of floats in registers, with .NaN too", 80)
+CLUSTERS = Feature("clusters", "clusters of blocks, which share their shared memory", 90)
+BF16_ATOMICS = Feature("bf16_atomics", "atomic add of bf16x2", 90)
+FP8_CONVERSIONS = Feature("fp8_conversions", "conversions to and from fp8", 90)
+VECTOR_ATOMICS = Feature("vector_atomics", "atomics on vectors in global memory", 90, (12, 1))
+WIDE_ATOMICS = Feature("wide_atomics", "atomics on 16 bytes", 90, (12, 3))
+WIDE_ACCESSES = Feature("wide_accesses", "loads and stores of 32 bytes", 100, (12, 9))
+
+FEATURES = (
+    ASYNC_COPY,
+    BF16_MATH,
+    FLOAT_EXTREMES,
+    CLUSTERS,
+    BF16_ATOMICS,
+    FP8_CONVERSIONS,
+    VECTOR_ATOMICS,
+    WIDE_ATOMICS,
+    WIDE_ACCESSES,
+)

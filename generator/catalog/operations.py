@@ -1,22 +1,31 @@
 """The operations that a config can name."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from .types import Kind, Type
+
+# "zero" is -0 for floats, and "nan" is any NaN.
+Identity = Literal["zero", "one", "all_ones", "lowest", "highest", "nan"]
 
 
 @dataclass(frozen=True)
 class Operation:
     name: str
     kinds: tuple[Kind, ...]
-    # The C++ parameter after the cell, if any.
-    parameter: str = "operand"
-    # It is `via` with this operand, where {arithmetic} is the type's C++ arithmetic.
+    # What it stores, for the comment on its calls.
+    stores: str
+    # The parameter after the cell, if any.
+    parameter: Literal["operand", "limit", "index", ""] = "operand"
+    # It is the operation `via`, with the operand that this function of the arithmetic makes.
     via: str = ""
-    operand: str = ""
+    operand_from: str = ""
     # It often changes nothing, and then a retry loop can leave without writing.
     settles: bool = False
-    reduces: bool = False
+    # What a reducer starts from. An operation without one has no reducer.
+    identity: Identity | None = None
+    # A bool is 0 or 1, so each of its operations is a bitwise one.
+    on_bool: str = ""
 
     @property
     def cpp(self) -> str:
@@ -27,36 +36,38 @@ class Operation:
 _INTEGERS: tuple[Kind, ...] = ("integer",)
 _LOGICAL: tuple[Kind, ...] = ("bool", "integer")
 _FLOATS: tuple[Kind, ...] = ("float", "pair")
+_ORDERED: tuple[Kind, ...] = (*_LOGICAL, *_FLOATS)
+_NUMBERS: tuple[Kind, ...] = (*_INTEGERS, *_FLOATS, "complex")
 
-OPERATIONS = {
-    operation.name: operation
-    for operation in (
-        Operation("add", (*_LOGICAL, *_FLOATS, "complex"), reduces=True),
-        Operation(
-            "sub", (*_INTEGERS, *_FLOATS, "complex"), via="add", operand="{arithmetic}::negate({})"
-        ),
-        Operation("mul", (*_LOGICAL, *_FLOATS, "complex"), reduces=True),
-        Operation("add_sat", _INTEGERS, settles=True),
-        Operation("min", (*_LOGICAL, *_FLOATS), settles=True, reduces=True),
-        Operation("max", (*_LOGICAL, *_FLOATS), settles=True, reduces=True),
-        Operation("fmin", _FLOATS, settles=True, reduces=True),
-        Operation("fmax", _FLOATS, settles=True, reduces=True),
-        Operation("and", _LOGICAL, settles=True, reduces=True),
-        Operation("or", _LOGICAL, settles=True, reduces=True),
-        Operation("xor", _LOGICAL, reduces=True),
-        Operation("not", _LOGICAL, "", via="xor", operand="{arithmetic}::ones"),
-        Operation("logical_and", _LOGICAL, settles=True),
-        Operation("logical_or", _LOGICAL, settles=True),
-        Operation("logical_xor", _LOGICAL, settles=True),
-        Operation("logical_not", _LOGICAL, "", via="logical_xor", operand="1"),
-        Operation("set_bit", _INTEGERS, "index", via="or", operand="{arithmetic}::bit(index)"),
-        Operation(
-            "clear_bit", _INTEGERS, "index", via="and", operand="{arithmetic}::all_but_bit(index)"
-        ),
-        Operation("inc", _INTEGERS, "limit"),
-        Operation("dec", _INTEGERS, "limit"),
-    )
-}
+# fmt: off
+OPERATIONS = {operation.name: operation for operation in (
+    Operation("add", ("bool", *_NUMBERS), "the sum", identity="zero", on_bool="or"),
+    Operation("sub", _NUMBERS, "the difference", via="add", operand_from="negate"),
+    Operation("mul", ("bool", *_NUMBERS), "the product", identity="one", on_bool="and"),
+    Operation("add_sat", _INTEGERS, "the sum, clamped to the type's range", settles=True),
+    Operation("min", _ORDERED, "the smaller; a NaN wins, and -0 < +0",
+              settles=True, identity="highest", on_bool="and"),
+    Operation("max", _ORDERED, "the larger; a NaN wins, and -0 < +0",
+              settles=True, identity="lowest", on_bool="or"),
+    Operation("fmin", _FLOATS, "the smaller; a NaN loses", settles=True, identity="nan"),
+    Operation("fmax", _FLOATS, "the larger; a NaN loses", settles=True, identity="nan"),
+    Operation("and", _LOGICAL, "the bitwise and", settles=True, identity="all_ones"),
+    Operation("or", _LOGICAL, "the bitwise or", settles=True, identity="zero"),
+    Operation("xor", _LOGICAL, "the bitwise exclusive or", identity="zero"),
+    Operation("not", _LOGICAL, "the complement", "", via="xor", operand_from="all_ones"),
+    Operation("logical_and", _LOGICAL, "1 if neither is 0, else 0", settles=True, on_bool="and"),
+    Operation("logical_or", _LOGICAL, "0 if both are 0, else 1", settles=True, on_bool="or"),
+    Operation("logical_xor", _LOGICAL, "1 if just one is 0, else 0", settles=True, on_bool="xor"),
+    Operation("logical_not", _LOGICAL, "1 if the cell is 0, else 0", "",
+              via="logical_xor", operand_from="one"),
+    Operation("set_bit", _INTEGERS, "the value with bit `index` set", "index",
+              via="or", operand_from="bit"),
+    Operation("clear_bit", _INTEGERS, "the value with bit `index` cleared", "index",
+              via="and", operand_from="all_but_bit"),
+    Operation("inc", _INTEGERS, "`old >= limit ? 0 : old + 1`", "limit"),
+    Operation("dec", _INTEGERS, "`old == 0 || old > limit ? limit : old - 1`", "limit"),
+)}
+# fmt: on
 
 # Every type under `atomics` has these.
 BASIC_OPERATIONS = (
@@ -67,15 +78,21 @@ ARG_OPERATIONS = ("arg_min", "arg_max")
 EXACT_SUM = "exact_sum"
 
 
+def is_expression(type_: Type, name: str) -> bool:
+    """Whether the config gives this operation of the type as C++."""
+    return bool(type_.custom and name in dict(type_.custom.expressions))
+
+
 def atomic_operations(type_: Type) -> list[str]:
     """What `all` means under `atomics`."""
     own = [name for name, _ in type_.custom.expressions] if type_.custom else []
-    return [name for name, operation in OPERATIONS.items() if type_.kind in operation.kinds] + own
+    built_in = [name for name, operation in OPERATIONS.items() if type_.kind in operation.kinds]
+    return [name for name in built_in if name not in own] + own
 
 
 def reducer_operations(type_: Type) -> list[str]:
     """What `all` means under `reducers`."""
-    names = [name for name, op in OPERATIONS.items() if op.reduces and type_.kind in op.kinds]
+    names = [name for name, op in OPERATIONS.items() if op.identity and type_.kind in op.kinds]
     if type_.kind in ("integer", "float") and type_.size <= 4:
         names += ARG_OPERATIONS
     if type_.name == "f32":

@@ -37,6 +37,10 @@ class Type:
     def cpp(self) -> str:
         return self.spellings[0]
 
+    @property
+    def width(self) -> int:
+        return self.size * 8
+
 
 def _integer(name: str, *spellings: str) -> Type:
     size = int(name[1:]) // 8

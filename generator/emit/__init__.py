@@ -1,18 +1,57 @@
-"""The whole output of a plan, as text by path."""
+"""From a plan to the whole output, as text by path.
 
+A type's header depends on no other type, so adding one to the config recompiles nothing else.
+"""
+
+from collections.abc import Iterator
+
+from ..catalog.types import Type
 from ..plan import Plan
-from .headers import header_files
+from .atomics import atomic_family
+from .buffers import buffer_family
+from .family import Family, plain_tests
+from .foundation import foundation
+from .reducers import reducer_family
 from .render import File, Renderer
-from .tests import test_files
+from .shared import shared_family
+
+_FAMILIES = (atomic_family, reducer_family, buffer_family, shared_family)
+_IN_EVERY_OUTPUT = (
+    "tests.cmake", "common.cu", "harness/cases.cpp", "harness/run.cpp", "harness/check_routine.cpp",
+)  # fmt: skip
 
 
 def output_files(plan: Plan) -> dict[str, str]:
     renderer = Renderer(plan.config.namespace)
-    headers = renderer.render(header_files(plan), "include")
-    tests = renderer.render(test_files(plan), "tests")
+    families = [family for make in _FAMILIES if (family := make(plan)).members]
+    members = [member for family in families for member in family.members]
+    used = [type_ for _, types in members for type_ in types]
+    headers = renderer.render(
+        [*(file for file, _ in members), *_umbrellas(families)],
+        "include",
+        [*foundation(plan.config, used), *(file for each in families for file in each.on_demand)],
+    )
+    cases = [*plain_tests(*_IN_EVERY_OUTPUT), *(file for each in families for file in each.tests)]
+    tests = renderer.render(cases, "tests")
+
     sources = sorted(path for path in tests if path.endswith((".cu", ".cpp")))
     top = [File("CMakeLists.txt", "CMakeLists.txt", {"sources": sources}), File("NOTICE", "NOTICE")]
     files = renderer.render(top, "")
     files |= {f"include/{renderer.folder}/{path}": text for path, text in headers.items()}
     files |= {f"tests/{path}": text for path, text in tests.items()}
     return dict(sorted(files.items()))
+
+
+def _umbrellas(families: list[Family]) -> Iterator[File]:
+    for family in families:
+        members = [(file.path, *_optional(types)) for file, types in family.members]
+        yield File(f"{family.name}.cuh", "umbrella.cuh", {"members": members})
+    members = [(f"{family.name}.cuh", [], False) for family in families]
+    yield File("all.cuh", "umbrella.cuh", {"members": members})
+
+
+def _optional(types: list[Type]) -> tuple[list[str], bool]:
+    """The toolkit's headers that the types need, and whether they need 128-bit integers. NVRTC
+    lacks these unless asked, which shouldn't stop it from using the other types."""
+    headers = sorted({type_.header for type_ in types} - {"", "vector_types.h"})
+    return headers, any(type_.kind == "integer" and type_.size == 16 for type_ in types)

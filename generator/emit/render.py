@@ -9,6 +9,8 @@ from pathlib import Path
 
 import jinja2
 
+from ..catalog.types import TYPES
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Inside the package once installed; beside it in a checkout.
 TEMPLATES = (
@@ -37,15 +39,20 @@ class Renderer:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self._environment.filters |= {"comment": _comment, "fit": _fit, "local": _local}
+        self._environment.filters |= {"comment": _comment, "fit": _fit, "call": _call}
         self._environment.globals |= {
             "ns": namespace,
+            "types": TYPES,
             "folder": self.folder,
             "flat_ns": namespace.replace("::", "_"),
         }
 
-    def render(self, files: Iterable[File], runtime: str) -> dict[str, str]:
-        """Also brings what they include with quotes from `runtime`, a folder of plain C++."""
+    def render(
+        self, files: Iterable[File], runtime: str, on_demand: Iterable[File] = ()
+    ) -> dict[str, str]:
+        """Also brings what they include with quotes: from `on_demand`, or from `runtime`, a folder
+        of plain C++."""
+        offered = {file.path: file for file in on_demand}
         pending = {file.path: file for file in files}
         texts: dict[str, str] = {}
         while pending:
@@ -53,8 +60,10 @@ class Renderer:
             texts[path] = self._text(file)
             for name in re.findall(r'^#include "(.+)"$', texts[path], flags=re.MULTILINE):
                 included = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
-                if included not in texts and (TEMPLATES / "runtime" / runtime / included).is_file():
-                    pending.setdefault(included, File(included, f"{runtime}/{included}"))
+                if included not in texts and included not in pending:
+                    plain = File(included, f"{runtime}/{included}")
+                    if included in offered or (TEMPLATES / "runtime" / plain.source).is_file():
+                        pending[included] = offered.get(included, plain)
         return texts
 
     def _text(self, file: File) -> str:
@@ -78,14 +87,18 @@ def is_cpp(path: str) -> bool:
     return path.endswith((".cuh", ".cu", ".cpp", ".hpp"))
 
 
+def _call(record: object, *macros: object) -> str:
+    """Prints a record by the macro that has the name of its class."""
+    name = type(record).__name__
+    for module in macros:
+        if macro := getattr(module, name, None):
+            return str(macro(record))
+    raise LookupError(f"the algorithm {name} has no macro: add one to its family's algorithms.j2")
+
+
 def _comment(text: str, indent: int = 0) -> str:
     prefix = " " * indent + "/// "
     return textwrap.fill(text, _WIDTH, initial_indent=prefix, subsequent_indent=prefix)
-
-
-def _local(code: str) -> str:
-    """C++ as it reads inside our namespace `detail`. A user's own `detail` has `::` before it."""
-    return re.sub(r"(?<![:\w])detail::", "", code)
 
 
 def _fit(text: str) -> str:

@@ -1,5 +1,6 @@
-"""Every cell that a config asks for, with its algorithm."""
+"""From a `Config` to records that say what each variant becomes. No C++ is written here."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..catalog.operations import BASIC_OPERATIONS
@@ -7,15 +8,21 @@ from ..catalog.types import Type
 from ..config.model import Config
 from ..errors import Problems
 from .atomics import plan_atomic
-from .records import Cell
+from .records import Atomic, Variant
 from .reducers import plan_reducer
+from .shared import SharedPlan, plan_shared
 
 
 @dataclass(frozen=True)
 class Plan:
     config: Config
-    atomics: dict[Type, list[Cell]]
-    reducers: dict[Type, list[Cell]]
+    atomics: dict[Type, list[Atomic]]
+    reducers: dict[Type, list[Variant]]
+    shared: SharedPlan | None
+
+    @property
+    def families(self) -> dict[str, Mapping[Type, Sequence[Variant]]]:
+        return {"atomic": self.atomics, "reducer": self.reducers}
 
 
 def make_plan(config: Config, problems: Problems) -> Plan:
@@ -23,22 +30,23 @@ def make_plan(config: Config, problems: Problems) -> Plan:
     plan = Plan(
         config,
         atomics={
-            type_: [plan_atomic(type_, name).up_to(newest) for name in (*BASIC_OPERATIONS, *names)]
+            type_: [plan_atomic(type_, name, newest) for name in (*BASIC_OPERATIONS, *names)]
             for type_, names in config.atomics.items()
         },
         reducers={
-            type_: [plan_reducer(type_, name).up_to(newest) for name in names]
+            type_: [plan_reducer(type_, name, newest) for name in names]
             for type_, names in config.reducers.items()
         },
+        shared=plan_shared(config, problems),
     )
     _check_native(plan, problems)
     return plan
 
 
 def _check_native(plan: Plan, problems: Problems) -> None:
-    sections = {"atomics": plan.atomics, "reducers": plan.reducers}
     for (section, type_, name), at in plan.config.must_be_native.items():
-        [variant] = (each for each in sections[section][type_] if each.operation == name)
+        variants = plan.atomics[type_] if section == "atomics" else plan.reducers[type_]
+        [variant] = (each for each in variants if each.operation.name == name)
         failing = [
             f"sm_{sm}"
             for sm in plan.config.architectures

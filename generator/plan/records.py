@@ -1,10 +1,13 @@
-"""What a cell (a type and an operation) becomes. Headers, tests and `explain` all read this."""
+"""What a variant becomes. Headers, tests and `explain` all read these records."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
-from ..catalog.instructions import ALWAYS, WIDE_CELLS, Instruction, Needs
-from ..catalog.types import TYPES, Type
+from ..catalog.architectures import WIDE_ATOMICS, Feature
+from ..catalog.instructions import Instruction
+from ..catalog.operations import Operation
+from ..catalog.types import Type
 
 Method = Literal["hardware", "stand-in", "loop", "unavailable"]
 Space = Literal["global", "shared"]
@@ -12,27 +15,35 @@ SPACES: tuple[Space, ...] = ("global", "shared")
 
 
 @dataclass(frozen=True)
-class Verdict:
-    method: Method
-    reason: str
-    instructions: tuple[str, ...] = ()
+class Function:
+    """An operation of a type's arithmetic, or the config's expression for it."""
+
+    type: Type
+    operation: Operation
+    expression: bool = False
+    # It is applied to each field of a 32-bit word.
+    each_field: bool = False
 
 
 @dataclass(frozen=True)
-class Algorithm:
-    method: Method
-    reason: str
-    # C++ that carries it out on `cell`.
-    call: str
-    instructions: tuple[Instruction, ...] = ()
-    # It does compare-and-swap or exchange on 16 bytes.
-    wide: bool = False
-    # It merges the operands of lanes by itself, so a reducer needn't.
-    merges_lanes: bool = False
+class Algorithm(ABC):
+    """Each subclass is printed by the macro of its name, in a template's `algorithms.j2`."""
+
+    method: ClassVar[Method] = "stand-in"
+    # It looks after the lanes with one address by itself, so a reducer mustn't merge them first.
+    forms_teams: ClassVar[bool] = False
 
     @property
-    def needs(self) -> Needs:
-        return max((each.needs for each in self.instructions), key=lambda n: n.sm, default=ALWAYS)
+    @abstractmethod
+    def reason(self) -> str: ...
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        return [value for value in vars(self).values() if isinstance(value, Instruction)]
+
+    @property
+    def needs(self) -> Feature | None:
+        return next((each.needs for each in self.instructions if each.needs), None)
 
     @property
     def global_only(self) -> bool:
@@ -43,66 +54,63 @@ class Algorithm:
 Ladder = tuple[Algorithm, ...]
 
 
+def up_to(ladder: Ladder, sm: int) -> Ladder:
+    """Without what only later architectures have."""
+    return tuple(step for step in ladder if not step.needs or step.needs.sm <= sm)
+
+
 @dataclass(frozen=True)
-class Cell:
+class Verdict:
+    method: Method
+    reason: str
+    instructions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Variant:
     type: Type
-    operation: str
+    operation: Operation
     ladder: Ladder
-    # A reducer of narrow elements works on whole words, but on single cells at its range's ends.
-    at_ends: Ladder = ()
-    vector: Instruction | None = None
 
     @property
     def instructions(self) -> list[Instruction]:
-        used = [each for step in (*self.ladder, *self.at_ends) for each in step.instructions]
-        return [*used, self.vector] if self.vector else used
+        return [each for step in self.ladder for each in step.instructions]
 
-    def up_to(self, sm: int) -> "Cell":
-        """Without what only later architectures have."""
-        return replace(
-            self,
-            ladder=tuple(step for step in self.ladder if step.needs.sm <= sm),
-            vector=self.vector if self.vector and self.vector.needs.sm <= sm else None,
-        )
+    @property
+    def wide(self) -> bool:
+        """Whether it needs atomics on 16 bytes."""
+        return self.type.size == 16 and not self.ladder[-1].instructions
 
     def verdict(self, sm: int, space: Space) -> Verdict:
-        step = next(s for s in self.up_to(sm).ladder if space == "global" or not s.global_only)
-        if step.wide and sm < WIDE_CELLS.sm:
-            reason = (
-                f"A 16-byte cell needs sm_{WIDE_CELLS.sm}; device code that uses it won't build."
-            )
-            return Verdict("unavailable", reason)
-        names = tuple(instruction.ptx.format(2) for instruction in step.instructions)
+        step = next(s for s in up_to(self.ladder, sm) if space == "global" or not s.global_only)
+        if self.wide and sm < WIDE_ATOMICS.sm:
+            why = f"A 16-byte cell needs sm_{WIDE_ATOMICS.sm}"
+            return Verdict("unavailable", f"{why}; device code that uses it won't build.")
+        names = tuple(instruction.shown for instruction in step.instructions)
         if space == "shared" and any(each.shared_loops for each in step.instructions):
-            reason = (
-                f"Shared memory has no {' or '.join(names)}, so ptxas makes a retry loop of it."
-            )
-            return Verdict("loop", reason, names)
-        ends = " A word that reaches outside the range gets the exact atomic." * bool(self.at_ends)
-        return Verdict(step.method, step.reason + ends, names)
+            why = f"Shared memory has no {' or '.join(names)}"
+            return Verdict("loop", f"{why}, so ptxas makes a retry loop of it.", names)
+        return self._qualified(Verdict(step.method, step.reason, names))
+
+    def _qualified(self, verdict: Verdict) -> Verdict:
+        return verdict
 
 
-def arithmetic(type_: Type) -> str:
-    """The C++ struct with the type's operations."""
-    if type_.kind == "bool":
-        return "detail::integer<detail::u8>"
-    if type_.kind == "integer":
-        return f"detail::integer<{TYPES[type_.like].cpp}>"
-    return f"detail::{type_.like}"
+@dataclass(frozen=True)
+class Atomic(Variant):
+    # The operation that is done in its place, and the arithmetic's function that makes its operand.
+    done_as: str = ""
+    operand_from: str = ""
 
+    @property
+    def reason(self) -> str:
+        return self._qualified(Verdict("hardware", self.ladder[0].reason)).reason
 
-def arithmetic_header(type_: Type) -> str:
-    if type_.kind in ("bool", "integer", "custom"):
-        return "integers.cuh"
-    return "small_floats.cuh" if TYPES[type_.part or type_.like].size < 4 else "floats.cuh"
-
-
-def operand_type(type_: Type, spelling: str) -> str:
-    integral = type_.kind in ("bool", "integer") and not type_.custom
-    return f"detail::whole<{spelling}>" if integral else spelling
-
-
-def on_bool(operation: str) -> str:
-    """A bool is 0 or 1, so each of its operations is a bitwise one."""
-    aliases = {"add": "or", "max": "or", "mul": "and", "min": "and"}
-    return aliases.get(operation, operation.removeprefix("logical_"))
+    def _qualified(self, verdict: Verdict) -> Verdict:
+        if not self.done_as:
+            return verdict
+        return replace(
+            verdict,
+            method="loop" if verdict.method == "loop" else "stand-in",
+            reason=f"Done as `{self.done_as}`. {verdict.reason}",
+        )

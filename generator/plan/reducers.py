@@ -1,149 +1,139 @@
-"""Chooses each reducer cell's algorithm. These may reassociate, and disturb their range."""
+"""Chooses each reducer's algorithm."""
+
+from dataclasses import dataclass, replace
 
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
-from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM, OPERATIONS, Operation
 from ..catalog.types import TYPES, Type
-from .atomics import plan_atomic
-from .records import Algorithm, Cell, Ladder, arithmetic, on_bool
+from .atomic_algorithms import Retry
+from .atomics import BITWISE, base_operation, exact_ladder
+from .records import Algorithm, Function, Ladder, Variant, Verdict, up_to
+from .reducer_algorithms import (
+    ArgKey,
+    ByHalves,
+    BySign,
+    ByVectorOrHalves,
+    ExactLimbs,
+    KeepingNans,
+    OnWord,
+    TakeAndPut,
+    UndoingCarries,
+    WithCarry,
+)
 
 
-def plan_reducer(type_: Type, name: str) -> Cell:
+@dataclass(frozen=True)
+class Reducer(Variant):
+    merge: Function
+    # The bits of the operand that changes no value.
+    identity: int
+    # With narrow elements, `ladder` works on whole words, and this on single cells at the ends of
+    # the range. Empty where `ladder` works on single cells.
+    at_ends: Ladder
+    vector: Instruction | None
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        used = [each for step in (*self.ladder, *self.at_ends) for each in step.instructions]
+        return [*used, self.vector] if self.vector else used
+
+    def _qualified(self, verdict: Verdict) -> Verdict:
+        ends = " A word that reaches outside the range gets the exact atomic." * bool(self.at_ends)
+        return replace(verdict, reason=verdict.reason + ends)
+
+
+def plan_reducer(type_: Type, name: str, newest: int) -> Variant:
+    """An operation that has a cell type of its own gives a plain Variant."""
     if name in ARG_OPERATIONS:
-        reason = "One max.u64 on a key made of the value and the index."
-        return Cell(
-            type_, name, (Algorithm("stand-in", reason, "", (INSTRUCTIONS["u64", "max"],)),)
-        )
+        return Variant(type_, Operation(name, (), ""), (ArgKey(INSTRUCTIONS["u64", "max"]),))
     if name == EXACT_SUM:
-        reason = "One add.u64 on a limb of a fixed-point sum."
-        used = (INSTRUCTIONS["u64", "add"], INSTRUCTIONS["u32", "or"])
-        return Cell(type_, name, (Algorithm("stand-in", reason, "", used),))
+        limbs = ExactLimbs(INSTRUCTIONS["u64", "add"], INSTRUCTIONS["u32", "or"])
+        return Variant(type_, Operation(name, (), ""), (limbs,))
 
+    base = base_operation(type_, OPERATIONS[name])
+    merge = Function(type_, base)
+    exact = exact_ladder(type_, base)
+    words = _on_words(merge) if type_.size < 4 else ()
+    ladder = _on_cells(merge, exact) if type_.size >= 4 else words or exact
     vector = VECTOR_INSTRUCTIONS.get((type_.part or type_.like, name))
-    if type_.size >= 4:
-        return Cell(type_, name, _on_cells(type_, name), vector=vector)
-    exact = plan_atomic(type_, name).ladder
-    words = _on_words(type_, name)
-    return Cell(type_, name, words or exact, exact if words else (), vector)
+    return Reducer(
+        type_,
+        OPERATIONS[name],
+        up_to(ladder, newest),
+        merge,
+        _identity(type_, base),
+        at_ends=exact if words else (),
+        vector=vector if vector and vector.needs and vector.needs.sm <= newest else None,
+    )
 
 
-def merge_function(type_: Type, name: str) -> str:
-    operation = OPERATIONS[on_bool(name) if type_.kind == "bool" else name]
-    return f"{arithmetic(type_)}::{operation.cpp}"
-
-
-def identity(type_: Type, name: str) -> int:
-    """The bits of the operand that changes no value."""
-    width = type_.size * 8
-    ones, sign = (1 << width) - 1, 1 << (width - 1)
-    if type_.kind == "bool":
-        return int(on_bool(name) == "and")
-    if type_.kind == "integer":
-        lowest = sign if type_.signed else 0
-        return {"mul": 1, "and": ones, "max": lowest, "min": ones ^ lowest}.get(name, 0)
+def _identity(type_: Type, operation: Operation) -> int:
+    ones, sign = (1 << type_.width) - 1, 1 << (type_.width - 1)
     if type_.part:
-        part = identity(TYPES[type_.part], name)
-        return part if (type_.kind, name) == ("complex", "mul") else part << width // 2 | part
-    values = {"add": sign, "mul": type_.one, "min": type_.largest, "max": sign | type_.largest}
-    return values.get(name, sign - 1)
+        part = _identity(TYPES[type_.part], operation)
+        real = (type_.kind, operation.identity) == ("complex", "one")
+        return part if real else part << type_.width // 2 | part
+    if type_.kind == "float":
+        largest = type_.largest
+        values = {"zero": sign, "one": type_.one, "lowest": sign | largest, "highest": largest}
+        values["nan"] = sign - 1
+    else:
+        lowest = sign if type_.signed else 0
+        values = {"zero": 0, "one": 1, "lowest": lowest, "highest": ones ^ lowest}
+        values["all_ones"] = 1 if type_.kind == "bool" else ones
+    return values[str(operation.identity)]
 
 
-def _hardware(instruction: Instruction, reason: str) -> Algorithm:
-    call = f"detail::hardware<detail::{instruction.name}>(cell, operand, how)"
-    return Algorithm("stand-in", reason, call, (instruction,))
-
-
-def _on_words(type_: Type, name: str) -> Ladder:
-    """For elements under 4 bytes. `operand` is a word whose other fields hold the identity.
+def _on_words(merge: Function) -> Ladder:
+    """For elements under 4 bytes: the operand is a word whose other fields hold the identity.
     Empty where the exact algorithm is as good."""
-    base = on_bool(name) if type_.kind == "bool" else name
-    merge = merge_function(type_, name)
-    bits = f"detail::u{type_.size * 8}"
-    if base in ("and", "or", "xor"):
-        instruction = INSTRUCTIONS["u32", base]
-        return (_hardware(instruction, f"One {instruction.ptx} on the padded word."),)
+    type_, name = merge.type, merge.operation.name
+    if name in BITWISE:
+        return (OnWord(INSTRUCTIONS["u32", name]),)
     if (type_.kind, name) == ("integer", "add"):
-        add = INSTRUCTIONS["u32", "add"]
-        reason = "One add.u32 on the word, and another to take back a carry between its fields."
-        call = f"detail::add_undoing_carries<detail::{add.name}, {bits}>(cell, operand)"
-        return (Algorithm("stand-in", reason, call, (add,)),)
+        return (UndoingCarries(INSTRUCTIONS["u32", "add"], type_),)
 
     packed = _packed_halves(type_.like, name)
-    if OPERATIONS[name].settles:
-        reason = "A retry loop on the padded word, which only reads when nothing would change."
-        call = f"detail::retry_if_changed<detail::each_field<{merge}>>(cell, operand, how)"
-        return (*packed, Algorithm("loop", reason, call)) if type_.size == 2 else ()
+    fields = replace(merge, each_field=True)
+    if merge.operation.settles:
+        return (*packed, Retry(fields)) if type_.size == 2 else ()
     # Merging even the identity would saturate an infinity, so padding can't be used.
     if type_.like == "f8e5m2":
         return ()
-    return (*packed, _take_and_put(f"detail::each_field<{merge}>", "detail::broadcast(identity())"))
+    return (*packed, TakeAndPut(fields))
 
 
 def _packed_halves(half: str, name: str) -> Ladder:
     """The instruction for a word of two halves, if there is one."""
     if instruction := INSTRUCTIONS.get((f"{half}x2", name)):
-        return (_hardware(instruction, f"One {instruction.ptx} on the word."),)
+        return (OnWord(instruction),)
     if instruction := INSTRUCTIONS.get((f"{half}x2", f"f{name}")):
-        reason = (
-            f"One {instruction.ptx} on the word, and an or.b32 to put back a NaN that it skips."
-        )
-        restore = INSTRUCTIONS["u32", "or"]
-        arguments = f"detail::{half}, detail::{instruction.name}, detail::{restore.name}"
-        call = f"detail::keeping_nans<{arguments}>(cell, operand)"
-        return (Algorithm("stand-in", reason, call, (instruction, restore)),)
+        return (KeepingNans(instruction, INSTRUCTIONS["u32", "or"], TYPES[half]),)
     return ()
 
 
-def _take_and_put(merge: str, identity_word: str, wide: bool = False) -> Algorithm:
-    reason = (
-        "No instruction does this. After one compare-and-swap, updaters exchange the value out, "
-        "merge it, and put it back."
-    )
-    call = f"detail::take_and_put<{merge}>(cell, operand, {identity_word})"
-    return Algorithm("loop", reason, call, wide=wide, merges_lanes=True)
-
-
-def _on_cells(type_: Type, name: str) -> Ladder:
-    merge = merge_function(type_, name)
-    if type_.kind == "float" and OPERATIONS[name].settles:
-        return (_by_sign(type_, name),)
+def _on_cells(merge: Function, exact: Ladder) -> Ladder:
+    type_, name = merge.type, merge.operation.name
+    if type_.kind == "float" and name in ("min", "max", "fmin", "fmax"):
+        return (_by_sign(merge),)
     if (type_.kind, name, type_.size) == ("integer", "add", 16):
-        add = INSTRUCTIONS["u64", "add"]
-        call = f"detail::add_with_carry<detail::{add.name}>(cell, operand)"
-        return (Algorithm("stand-in", "An add.u64 for each half, with the carry.", call, (add,)),)
-    halved = (type_.kind, name) == ("complex", "add")
-    if halved or (type_.size == 16 and name in ("and", "or", "xor")):
+        return (WithCarry(INSTRUCTIONS["u64", "add"]),)
+    if (type_.kind, name) == ("complex", "add") or (type_.size == 16 and name in BITWISE):
         half = INSTRUCTIONS[type_.part or "u64", name]
-        call = f"detail::by_halves<detail::{half.name}>(cell, operand)"
-        apart = Algorithm("stand-in", f"One {half.ptx} for each half.", call, (half,))
-        if vector := VECTOR_INSTRUCTIONS.get((type_.part, name)):
-            reason = f"One {vector.ptx.format(2)}, unless a part is below 2^-100."
-            arguments = f"detail::{vector.name}, detail::{half.name}"
-            call = f"detail::by_vector_or_halves<{arguments}>(cell, operand)"
-            return (Algorithm("stand-in", reason, call, (vector, half)), apart)
-        return (apart,)
+        vector = VECTOR_INSTRUCTIONS.get((type_.part, name))
+        return (ByVectorOrHalves(vector, half), ByHalves(half)) if vector else (ByHalves(half),)
 
-    *best, last = plan_atomic(type_, name).ladder
-    if last.method == "loop" and not OPERATIONS[name].settles:
-        last = _take_and_put(merge, "identity()", last.wide)
-    if type_.kind == "pair" and name in ("min", "max"):
+    *best, last = exact
+    if last.method == "loop" and not merge.operation.settles:
+        last = TakeAndPut(merge)
+    if type_.kind == "pair" and not best:
         return (*_packed_halves(type_.part, name), last)
     return (*best, last)
 
 
-def _by_sign(type_: Type, name: str) -> Algorithm:
-    width = type_.size * 8
-    towards = name.removeprefix("f")
-    signed = INSTRUCTIONS[f"i{width}", towards]
-    unsigned = INSTRUCTIONS[f"u{width}", "min" if towards == "max" else "max"]
-    nan = {"max": (1 << width - 1) - 1, "min": (1 << width) - 1}.get(name, 0)
-    arguments = (
-        f"{arithmetic(type_)}, {merge_function(type_, name)}, "
-        f"detail::{signed.name}, detail::{unsigned.name}, {nan:#x}"
-    )
-    reason = (
-        f"One {signed.ptx} or {unsigned.ptx} by the operand's sign, unless a read rules it out."
-    )
-    if not nan:
-        reason += " A stored NaN takes one compare-and-swap."
-    call = f"detail::by_sign<{arguments}>(cell, operand)"
-    return Algorithm("stand-in", reason, call, (signed, unsigned))
+def _by_sign(merge: Function) -> Algorithm:
+    width, name = merge.type.width, merge.operation.name
+    towards, away = ("max", "min") if name in ("max", "fmax") else ("min", "max")
+    winning_nan = {"max": (1 << width - 1) - 1, "min": (1 << width) - 1}.get(name, 0)
+    signed, unsigned = INSTRUCTIONS[f"i{width}", towards], INSTRUCTIONS[f"u{width}", away]
+    return BySign(merge, signed, unsigned, winning_nan)

@@ -24,7 +24,7 @@ struct cells {
 };
 
 __global__ void update_first_block([[maybe_unused]] job work) {
-#if CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203
+#if CUSMITH_HAS_WIDE_ATOMICS
   const probe test = probe_of(work);
   const auto cluster = cooperative_groups::this_cluster();
   __shared__ aligned_buffer<unsigned char, sizeof(cells)> memory;
@@ -69,10 +69,10 @@ void launch_cluster(const job& work, dim3, dim3 block, unsigned int) {
   CUSMITH_EXPECT_ON_HOST(cudaLaunchKernelEx(&launch, update_first_block, work) == cudaSuccess);
 }
 
-bool has_clusters() { return runs_code_for_sm_90(update_first_block); }
+bool has_clusters() { return has_wide_atomics(update_first_block); }
 
-CUSMITH_TEST_ADD(check_routine, row{"cells in another block of a cluster", "", "", 16, nullptr,
-                                    launch_cluster, has_clusters});
+CUSMITH_TEST_ADD(check_routine, test_case{"cells in another block of a cluster", "", "", 16,
+                                          nullptr, launch_cluster, has_clusters});
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -60,11 +60,11 @@ struct in_each_space : routine_defaults {
   }
 };
 
-#define KNOWN_FAULT(name, title)                                   \
-  struct name {                                                    \
-    CUSMITH_FUNCTION static void run(probe test, bench on);        \
-  };                                                               \
-  CUSMITH_ROUTINE_ROW("known fault: " title, in_each_space<name>); \
+#define KNOWN_FAULT(name, title)                                    \
+  struct name {                                                     \
+    CUSMITH_FUNCTION static void run(probe test, bench on);         \
+  };                                                                \
+  CUSMITH_ROUTINE_CASE("known fault: " title, in_each_space<name>); \
   CUSMITH_FUNCTION void name::run(probe test, bench on)
 
 KNOWN_FAULT(float_order, "floats compared as integers") {
@@ -168,7 +168,7 @@ KNOWN_FAULT(high_word, "the high word is lost") {
   auto* cell = on.cell<unsigned __int128>();
   on.together(1024, [&](u32) { make_reducer<op::add>(cell, 1).update(0, ~0ULL); });
   expect_sum();
-#if !CUSMITH_SM || (CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203)
+#if !CUSMITH_SM || CUSMITH_HAS_WIDE_ATOMICS
   cell = on.cell<unsigned __int128>();
   on.together(1024, [&](u32) { atomic::add(cell, ~0ULL); });
   expect_sum();
@@ -269,8 +269,8 @@ struct dynamic_types : routine_defaults {
       CUSMITH_EXPECT(each == start && detail::address_of(each) % 16 == 0);
   }
 };
-CUSMITH_ROUTINE_ROW("known fault: dynamic shared types clash, or regions are misaligned",
-                    dynamic_types);
+CUSMITH_ROUTINE_CASE("known fault: dynamic shared types clash, or regions are misaligned",
+                     dynamic_types);
 
 __global__ void beside_static_memory(shared::byte_scratch layout, job work) {
   const probe test = probe_of(work);
@@ -286,8 +286,8 @@ void launch_past_48_kib(const job& work, dim3 grid, dim3 block, u32) {
                          layout.prepare(beside_static_memory) == cudaSuccess);
   beside_static_memory<<<grid, block, layout.bytes()>>>(layout, work);
 }
-CUSMITH_TEST_ADD(check_routine, row{"known fault: the opt-in forgets static memory", "", "", 16,
-                                    nullptr, launch_past_48_kib});
+CUSMITH_TEST_ADD(check_routine, test_case{"known fault: the opt-in forgets static memory", "", "",
+                                          16, nullptr, launch_past_48_kib});
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -100,8 +100,8 @@ def test_each_edit_takes_one_plain_build_and_no_more_work_than_it_must(project, 
     assert not (include / "atomic/f64.cuh").exists()
 
     for source, text in (
-        ("templates/atomic.cuh.j2", "// Edited.\n"),
-        ("templates/runtime/include/detail/base.cuh", "// Edited.\n"),
+        ("templates/atomic/type.cuh.j2", "// Edited.\n"),
+        ("templates/runtime/include/detail/platform/base.cuh", "// Edited.\n"),
         ("generator/emit/render.py", "_WIDTH = 60\n"),
     ):
         append(project.cusmith / source, text)

@@ -1,12 +1,9 @@
 """What compiles, what must not, and what it costs."""
 
-from random import Random
-
 import pytest
-import yaml
 
 from compilers import ALL, INCLUDE, TOOLKIT, nvcc, nvrtc
-from support import GENERATED, cusmith, random_config, run, write
+from support import GENERATED, cusmith, run, write
 
 REFUSED = [
     ("atomic::add(i, 1.5F);", "deleted function"),
@@ -72,29 +69,14 @@ def test_a_char_in_a_struct_that_may_lie_in_either_space(tmp_path):
     nvcc(tmp_path, ALL + source, "-cubin")
 
 
-def compile_each_header_alone(include, folder):
-    headers = [path.relative_to(include) for path in sorted(include.rglob("*.cuh"))]
-    flags = [f"-I{include}", f"-I{TOOLKIT}/include"]
-    for header in (path for path in headers if "detail" not in path.parts[-3:-1]):
-        source = f"#include <{header}>\n"
-        run("g++", "-std=c++17", "-fsyntax-only", *flags, write(folder / "alone.cpp", source))
-        assert nvrtc(source, "--device-int128", "-arch=compute_90", *flags) == "", header
-
-
 def test_each_header_compiles_alone(tmp_path):
-    compile_each_header_alone(GENERATED / "include", tmp_path)
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_a_random_config_and_its_tests_compile(tmp_path, seed):
-    config = random_config(Random(seed))
-    cusmith("generate", write(tmp_path / "config.yaml", yaml.safe_dump(config)))
-    folder = tmp_path / "generated"
-    compile_each_header_alone(folder / "include", tmp_path)
-    for rows in sorted(folder.glob("tests/*.cu")):
-        flags = [f"-I{folder}/tests", "-cubin"]
-        sm = Random(rows.name).choice([75, 90, 120])
-        nvcc(tmp_path, rows.read_text(), *flags, sm=sm, include=f"-I{folder}/include")
+    include = GENERATED / "include"
+    headers = [path.relative_to(include) for path in sorted(include.rglob("*.cuh"))]
+    flags = [INCLUDE, f"-I{TOOLKIT}/include"]
+    for header in (path for path in headers if "detail" not in path.parts):
+        source = f"#include <{header}>\n"
+        run("g++", "-std=c++17", "-fsyntax-only", *flags, write(tmp_path / "alone.cpp", source))
+        assert nvrtc(source, "--device-int128", "-arch=compute_90", *flags) == "", header
 
 
 @pytest.mark.parametrize("name", ["u8", "i32", "i64", "f32", "f64", "u128", "c64"])

@@ -56,7 +56,7 @@ def test_the_folders_name_follows_its_contents(config):
     assert get_include(write(config, SMALL + "# A comment.")) == str(first)
     second = Path(get_include(write(config, SMALL.replace("add", "max"))))
     assert second != first
-    assert b"fetch_max" in (second / HEADER).read_bytes()
+    assert b"op::max" in (second / HEADER).read_bytes()
     assert snapshot(first) == before
 
 

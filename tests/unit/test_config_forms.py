@@ -161,9 +161,8 @@ def test_spellings_of_architectures(text, number):
 def test_only_what_is_named_is_generated(output):
     files = output("atomics: {types: f32, operations: max}")
     header = files["include/cusmith/atomic/f32.cuh"]
-    assert "fetch_max" in header
-    assert "fetch_update" in header
-    assert "fetch_add" not in header
+    assert "atomic_variant<op::max, " in header
+    assert "op::add" not in header
     assert not [path for path in files if "reducer" in path or "buffer" in path or "f16" in path]
 
 

@@ -1,4 +1,4 @@
-// The values and index patterns that the checks feed to a row.
+// The values and index patterns that the checks feed to a case.
 #pragma once
 
 #include <random>
@@ -13,7 +13,7 @@ using random_bits = std::mt19937_64;
 std::vector<bits> edge_values(const format& type);
 
 /// The same for an operand, which may be a bit's index.
-std::vector<bits> edge_operands(const row& subject);
+std::vector<bits> edge_operands(const test_case& subject);
 
 /// A value after which many more operations still change the cell.
 bits lively_value(const format& type, const std::string& operation, random_bits& random);

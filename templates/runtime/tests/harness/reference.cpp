@@ -83,7 +83,7 @@ binary on_parts(const format& type, const std::string& name) {
   };
 }
 
-bool only_moves_bits(const row& subject) {
+bool only_moves_bits(const test_case& subject) {
   static const std::set<std::string> names = {"load", "exchange", "compare_and_swap", "flip"};
   return subject.expression == nullptr && names.count(subject.operation) != 0;
 }
@@ -122,7 +122,7 @@ bits format::encode(double number) const {
   return std::signbit(number) ? sign | size : size;
 }
 
-format format_of(const row& subject) {
+format format_of(const test_case& subject) {
   static const std::map<std::string, format> named = {
       {"bool", {format::boolean, 8}},
       {"f8e4m3", {format::floating, 8, true, 4, 3}},
@@ -151,7 +151,7 @@ bool is_less(const format& type, bits a, bits b) {
   return x < y || (x == y && std::signbit(x) && !std::signbit(y));
 }
 
-effect effect_of(const row& subject) {
+effect effect_of(const test_case& subject) {
   const std::string name = subject.operation;
   if (subject.expression != nullptr) {
     return [expression = subject.expression](bits old, const step& call) {
@@ -172,7 +172,7 @@ effect effect_of(const row& subject) {
       [compute, kept](bits old, const step& call) { return compute(old, to_bits(call.a)) & kept; };
 }
 
-std::function<bits(bits)> canonical_for(const row& subject) {
+std::function<bits(bits)> canonical_for(const test_case& subject) {
   const format type = format_of(subject);
   if (!type.has_floats() || only_moves_bits(subject)) {
     return [mask = to_bits(subject.significant)](bits cell) { return cell & mask; };

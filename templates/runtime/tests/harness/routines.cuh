@@ -1,4 +1,4 @@
-// Rows that hold their own expectations. A routine is a struct with `run(probe)`, which every
+// Cases that hold their own expectations. A routine is a struct with `run(probe)`, which every
 // thread of one block calls, or one host thread.
 #pragma once
 
@@ -61,11 +61,11 @@ struct routine_defaults {
 };
 
 template <class Routine>
-row routine_row(const char* name) {
+test_case routine_case(const char* name) {
   const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int) {
     run_routine<Routine><<<grid, block, Routine::shared_bytes>>>(work);
   };
-  row made{name, "", "", Routine::scratch_bytes, nullptr, launch};
+  test_case made{name, "", "", Routine::scratch_bytes, nullptr, launch};
   if constexpr (Routine::runs_on_host) {
     made.on_host = [](const job& work, unsigned int) {
       return Routine::run(probe_of(work)), value{};
@@ -78,5 +78,5 @@ row routine_row(const char* name) {
 
 #define CUSMITH_EXPECT(...) test.expect((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #define CUSMITH_EXPECT_ON_HOST(...) expect_on_host((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
-#define CUSMITH_ROUTINE_ROW(name, ...) \
-  CUSMITH_TEST_ADD(check_routine, routine_row<__VA_ARGS__>(name))
+#define CUSMITH_ROUTINE_CASE(name, ...) \
+  CUSMITH_TEST_ADD(check_routine, routine_case<__VA_ARGS__>(name))

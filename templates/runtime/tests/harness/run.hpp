@@ -1,11 +1,11 @@
-// Runs a row's steps on host threads or on the GPU.
+// Runs a case's steps on host threads or on the GPU.
 #pragma once
 
 #include <cstdint>
 #include <ostream>
 #include <vector>
 
-#include "rows.hpp"
+#include "cases.hpp"
 
 namespace cusmith::testing {
 
@@ -47,6 +47,6 @@ struct trial {
 std::vector<place> places(bool on_device);
 
 /// Leaves the cells' new values in `work.memory`, and gives each step's result.
-std::vector<value> run(const row& subject, trial& work);
+std::vector<value> run(const test_case& subject, trial& work);
 
 }  // namespace cusmith::testing

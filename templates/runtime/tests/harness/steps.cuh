@@ -1,9 +1,9 @@
-// The kernel that makes a row's calls, and what rows of calls share.
+// The kernel that makes a case's calls, and what cases of calls share.
 #pragma once
 
 #include <cusmith/common.cuh>
 
-#include "rows.hpp"
+#include "cases.hpp"
 
 namespace cusmith::testing {
 
@@ -32,7 +32,7 @@ value significant_bits() {
   return ones;
 }
 
-constexpr bool has_wide_cells = CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203;
+constexpr bool has_wide_cells = CUSMITH_HAS_WIDE_ATOMICS;
 
 CUSMITH_DEVICE unsigned int thread_in_block() {
   return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
@@ -86,19 +86,19 @@ __global__ void run_steps(job work) {
 }
 
 /// True also if the kernel can't be loaded, so that this fails a test and doesn't skip it.
-inline bool runs_code_for_sm_90(void (*kernel)(job)) {
+inline bool has_wide_atomics(void (*kernel)(job)) {
   cudaFuncAttributes compiled{};
   return cudaFuncGetAttributes(&compiled, kernel) != cudaSuccess ||
-         (compiled.ptxVersion >= 90 && CUSMITH_TOOLKIT >= 1203);
+         detail::code_for{compiled.ptxVersion}.has_wide_atomics();
 }
 
 template <class Call>
 bool has_code_for() {
-  return !Call::wide || runs_code_for_sm_90(run_steps<Call>);
+  return !Call::wide || has_wide_atomics(run_steps<Call>);
 }
 
 template <class Call>
-row row_of_steps(const char* name, const char* type, const char* operation) {
+test_case case_of_steps(const char* name, const char* type, const char* operation) {
   using cell = typename Call::cell_type;
   const auto on_host = [](const job& work, unsigned int i) {
     return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);

@@ -1,0 +1,53 @@
+"""Chooses the cases that run the config's orders and scopes."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from ..catalog.operations import BASIC_OPERATIONS, is_expression
+from ..catalog.types import Type
+from ..plan import Plan
+from ..plan.atomic_algorithms import Retry
+from ..plan.records import Atomic
+
+_SENDING_AND_RECEIVING = (("release", "acquire"), ("seq_cst", "seq_cst"), ("acq_rel", "acq_rel"))
+
+
+@dataclass(frozen=True)
+class OptionCases:
+    variant: Atomic
+    # An order and a scope, of which one may be missing.
+    options: list[tuple[str | None, str | None]]
+    # The orders with which it sets a flag after a message, and with which that flag is awaited.
+    messages: list[tuple[str, str]]
+
+
+def option_cases(plan: Plan) -> dict[Type, list[OptionCases]]:
+    config = plan.config
+    orders = [name for name in config.orders if name != "relaxed"]
+    scopes = [name for name in config.scopes if name != "device"]
+    options: list[tuple[str | None, str | None]] = list(zip_longest(orders, scopes))
+    pairs = [pair for pair in _SENDING_AND_RECEIVING if set(pair) <= set(orders)]
+    cases: dict[Type, list[OptionCases]] = {}
+    for variant in _one_for_each_algorithm(plan) if options else ():
+        # A flag is compared as bits, and is awaited on a GPU of any age.
+        flag = variant.type.like and variant.type.size < 16
+        messages = pairs if variant.operation.name == "exchange" else pairs[:1]
+        found = OptionCases(variant, options, messages if flag else [])
+        cases.setdefault(variant.type, []).append(found)
+    return cases
+
+
+def _one_for_each_algorithm(plan: Plan) -> list[Atomic]:
+    chosen: dict[tuple[object, ...], Atomic] = {}
+    for type_, variants in plan.atomics.items():
+        for variant in variants:
+            name, step = variant.operation.name, variant.ladder[0]
+            if is_expression(type_, name) or name in ("load", "store", "compare_exchange"):
+                continue
+            if name == "compare_and_swap" and not type_.like:
+                continue
+            settles = isinstance(step, Retry) and step.function.operation.settles
+            algorithm = name if name in BASIC_OPERATIONS else type(step)
+            # Cells of 4 and 8 bytes take the same paths.
+            chosen.setdefault((algorithm, settles, 4 if type_.size == 8 else type_.size), variant)
+    return list(chosen.values())

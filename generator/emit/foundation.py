@@ -1,0 +1,37 @@
+"""The headers that every family builds on. Each is written only if something includes it."""
+
+from collections.abc import Iterable, Iterator
+
+from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES
+from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
+from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.types import TYPES, Type
+from ..config.model import Config
+from .custom_types import custom_type_context
+from .family import instruction_path, type_path
+from .render import File
+
+
+def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
+    facts = {"features": FEATURES, "bank_bytes": BANK_BYTES, "dynamic_alignment": DYNAMIC_ALIGNMENT}
+    yield File("detail/platform/features.cuh", "platform/features.cuh", facts)
+    for each in (*INSTRUCTIONS.values(), *VECTOR_INSTRUCTIONS.values()):
+        source = f"platform/{'vector_' * each.vector}instruction.cuh"
+        yield File(instruction_path(each), source, {"instruction": each})
+
+    tags = [operation.cpp for operation in OPERATIONS.values()]
+    yield File("op.cuh", "op.cuh", {"tags": [*tags, *ARG_OPERATIONS, EXACT_SUM]})
+    yield File("options.cuh", "options.cuh", {"orders": config.orders, "scopes": config.scopes})
+
+    for type_ in (*TYPES.values(), *used):
+        context: dict[str, object] = {"type": type_, "arithmetic_header": _arithmetic_header(type_)}
+        if type_.custom:
+            yield File(type_path(type_), "types/custom.cuh", context | custom_type_context(type_))
+        else:
+            yield File(type_path(type_), "types/built_in.cuh", context)
+
+
+def _arithmetic_header(type_: Type) -> str:
+    if type_.kind not in ("float", "pair", "complex"):
+        return "integers.cuh"
+    return "small_floats.cuh" if TYPES[type_.part or type_.like].size < 4 else "floats.cuh"

@@ -1,0 +1,40 @@
+"""The reducers' headers and tests."""
+
+from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM
+from ..catalog.types import Type
+from ..plan import Plan
+from ..plan.records import Variant
+from ..plan.reducers import Reducer
+from .family import Family, includes, plain_tests
+from .render import File
+
+
+def reducer_family(plan: Plan) -> Family:
+    family = Family("reducer")
+    for type_, variants in plan.reducers.items():
+        context = _context(type_, variants)
+        header = File(f"reducer/{type_.name}.cuh", "reducer/type.cuh", context)
+        family.members.append((header, [type_]))
+        family.tests.append(File(f"reducer_{type_.name}.cu", "tests/reducer.cu", context))
+    family.tests += plain_tests(
+        "harness/check_reducer.cpp",
+        "harness/check_cells.cpp",
+        "harness/reference.cpp",
+        "harness/inputs.cpp",
+    )
+    return family
+
+
+def _context(type_: Type, variants: list[Variant]) -> dict[str, object]:
+    names = [each.operation.name for each in variants]
+    arg_cells = [name for name in names if name in ARG_OPERATIONS]
+    own = [f"buffer/{type_.name}.cuh", "api/reducer/block_reducer.cuh"]
+    own += ["api/reducer/arg_cell.cuh"] * bool(arg_cells)
+    own += ["api/reducer/exact_sum.cuh"] * (EXACT_SUM in names)
+    return {
+        "type": type_,
+        "reducers": [each for each in variants if isinstance(each, Reducer)],
+        "arg_cells": arg_cells,
+        "exact_sum": EXACT_SUM in names,
+        "includes": includes(own, [type_], (i for each in variants for i in each.instructions)),
+    }

@@ -1,0 +1,166 @@
+// The retry loop, for every operation that hardware lacks.
+//
+// It compares bits, so it ends on a NaN and tells -0 from +0. Lanes that contend for a word form a
+// team: each applies its operation to the previous lane's result, and one compare-and-swap
+// publishes the chain. That is a serial order, so nothing is reassociated.
+#pragma once
+
+#include "../arithmetic/fields.cuh"
+#include "../platform/memory.cuh"
+#include "teams.cuh"
+
+namespace cusmith::detail {
+
+/// A cell, and the word that a compare-and-swap on it works on.
+template <class Bits, bool Enclosed = needs_enclosing_word<Bits>>
+struct slot {
+  static constexpr bool halves = false;
+
+  CUSMITH_FUNCTION explicit slot(Bits* cell) : address(cell) {}
+  CUSMITH_FUNCTION Bits get(Bits word) const { return word; }
+  CUSMITH_FUNCTION Bits put(Bits, Bits bits) const { return bits; }
+  CUSMITH_FUNCTION bool sees_word() const { return true; }
+
+  template <class Access>
+  CUSMITH_FUNCTION Bits load() const {
+    return load_word<Access>(address);
+  }
+
+  template <class Access>
+  CUSMITH_FUNCTION Bits compare_and_swap(Bits expected, Bits desired, bool) const {
+    return compare_and_swap_word<Access>(address, expected, desired);
+  }
+
+  Bits* address;
+};
+
+template <class Bits>
+struct slot<Bits, true> : field<Bits> {
+  static constexpr bool halves = sizeof(Bits) == 2;
+
+  CUSMITH_FUNCTION explicit slot(Bits* cell) : field<Bits>(cell) {}
+
+  /// A word's lower half may be the end of its allocation, so it takes 16-bit instructions.
+  CUSMITH_FUNCTION bool sees_word() const { return !halves || this->shift != 0; }
+
+  template <class Access>
+  CUSMITH_FUNCTION u32 load() const {
+    if constexpr (!halves) {
+      return load_word<Access>(this->address);
+    } else {
+      // Were the compiler to see that these exclude each other, it would give both loads one
+      // register, and the second would wait for the first.
+      const u32 hidden_shift = opaque(this->shift);
+      const u32 whole = sees_word() ? load_word<Access>(this->address) : 0;
+      const u32 half =
+          hidden_shift == 0 ? load_word<Access>(reinterpret_cast<u16*>(this->address)) : 0;
+      return whole | half;
+    }
+  }
+
+  template <class Access>
+  CUSMITH_FUNCTION u32 compare_and_swap(u32 expected, u32 desired, bool whole_word) const {
+    if (whole_word) return compare_and_swap_word<Access>(this->address, expected, desired);
+    auto* const half = reinterpret_cast<u16*>(this->address);
+    const u16 found = compare_and_swap_word<Access>(half, u16(expected), u16(desired));
+    return (expected & 0xFFFF0000) | found;
+  }
+};
+
+/// One attempt by each `team` among `lanes`; true if this lane's went through. `seen` is the word
+/// as last known, and `old` becomes what this lane's update was applied to.
+template <bool MaySkip, class Access, class Bits, class Word, class Update>
+CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_set team, Word& seen,
+                                  Bits& old, Update& update) {
+  constexpr bool halves = slot<Bits>::halves;
+  const lane_set seeing = halves ? team & ballot(lanes, mine.sees_word()) : team;
+  const bool whole_word = !halves || seeing != 0;
+  const u32 last = last_lane(team);
+  const Word expected = shuffle(lanes, seen, halves && whole_word ? last_lane(seeing) : last);
+
+  // Every lane keeps applying its update to its predecessor's result, without a branch. After k
+  // rounds the first k lanes have their final values.
+  const lane_set before = team & ~(~0U << this_lane());
+  const u32 predecessor = last_lane(before);
+  Word word = expected;
+  Word next;
+  for (int waiting = static_cast<int>(count_lanes(before));; --waiting) {
+    const bool again = any(lanes, waiting > 0);
+    old = mine.get(word);
+    next = mine.put(word, update(old));
+    if (!again) break;
+    const Word handed = shuffle(lanes, next, predecessor);
+    if (before != 0) word = handed;
+  }
+
+  // The barriers extend the last lane's release and acquire to its team.
+  if constexpr (!Access::relaxed) sync_lanes(lanes);
+  seen = expected;
+  if (this_lane() == last && !(MaySkip && next == expected)) {
+    seen = mine.template compare_and_swap<Access>(expected, next, whole_word);
+  }
+  if constexpr (!Access::relaxed) sync_lanes(lanes);
+  seen = shuffle(lanes, seen, last);
+  return seen == expected;
+}
+
+/// Replaces the cell by `update(old)` and returns `old`. With `Settles`, an update that changes
+/// nothing doesn't write; that needs a current first read, where others start from a cached guess.
+template <bool Settles, class Access, class Bits, class Update>
+CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
+  constexpr bool may_skip = Settles && Access::relaxed;
+  using first_read =
+      access<true, relaxed_t, conditional<may_skip, typename Access::scope, block_t>>;
+
+  const slot<Bits> mine(cell);
+  auto seen = mine.template load<first_read>();
+  lane_set lanes = active_lanes();
+  const lane_set following = followers(lanes, mine.address);
+  Bits old = mine.get(seen);
+  const Bits next = update(old);
+  bool done = may_skip && next == old;
+
+  // Each set of lanes is read afresh: with one from a ballot, ptxas checks it before every shuffle.
+  if (following != 0) {
+    if constexpr (may_skip) {
+      // An upper half stays with a lower one that has work to do, which spares it the 16-bit swap.
+      const lane_set busy = ballot(lanes, !done);
+      const lane_set staying = slot<Bits>::halves ? busy | (busy << 1 & following) : busy;
+      if ((staying >> this_lane() & 1) == 0) return old;
+      lanes = active_lanes();
+    }
+    // Adjacent lanes make the first teams, since matching addresses is slow.
+    const lane_set team = run_of_lanes(following) & lanes;
+    done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
+  } else if (!done) {
+    const auto expected = seen;
+    seen = mine.template compare_and_swap<Access>(expected, mine.put(seen, next), mine.sees_word());
+    done = seen == expected;
+  }
+
+  for (;;) {
+    if (may_skip && !done) {
+      old = mine.get(seen);
+      done = update(old) == old;
+    }
+    sync_lanes(lanes);
+    if (done) return old;
+    lanes = active_lanes();
+    const lane_set team = matching_lanes(lanes, mine.address);
+    done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
+  }
+}
+
+/// Stores `Function(old, operand)`.
+template <auto Function, class Bits, class Access>
+CUSMITH_FUNCTION Bits retry(Bits* cell, same<Bits> operand, Access) {
+  return retry_bits<false, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
+}
+
+/// The same, for a function such as max that mostly leaves the cell alone: then it only reads.
+template <auto Function, class Bits, class Access>
+CUSMITH_FUNCTION Bits retry_if_changed(Bits* cell, same<Bits> operand, Access) {
+  return retry_bits<true, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
+}
+
+}  // namespace cusmith::detail

@@ -1,0 +1,118 @@
+// How a group of threads copies bytes. No access reaches outside either range.
+#pragma once
+
+#include "../platform/async_copy.cuh"
+#include "../platform/words.cuh"
+
+namespace cusmith::detail {
+
+/// What a size's type promises: `align` for cusmith's or libcu++'s aligned_size_t, else 1.
+template <class Size, class = int>
+inline constexpr size_t promised_alignment = 1;
+template <class Size>
+inline constexpr size_t promised_alignment<Size, enable_if<(Size::align > 0)>> = Size::align;
+
+/// A thread's place in its group.
+struct member {
+  u32 rank;
+  u32 size;
+};
+
+/// `to[i] = read(i)` for the member's share of `count`. Loads go out in batches, since the compiler
+/// moves none above a store that might alias it.
+template <class Chunk, class Read>
+CUSMITH_FUNCTION void store_each(member me, Chunk* to, size_t count, Read read) {
+  constexpr size_t batch = 4;
+  size_t i = me.rank;
+  CUSMITH_NO_UNROLL
+  for (; i + (batch - 1) * me.size < count; i += batch * me.size) {
+    Chunk loaded[batch];
+    CUSMITH_UNROLL
+    for (size_t k = 0; k < batch; ++k) loaded[k] = read(i + k * me.size);
+    CUSMITH_UNROLL
+    for (size_t k = 0; k < batch; ++k) to[i + k * me.size] = loaded[k];
+  }
+  CUSMITH_NO_UNROLL
+  for (; i < count; i += me.size) to[i] = read(i);
+}
+
+/// Copies whole chunks of `Width` between addresses aligned for them.
+template <bool Async, size_t Width>
+CUSMITH_FUNCTION void copy_chunks(member me, u8* to, const u8* from, size_t bytes) {
+#if CUSMITH_HAS_ASYNC_COPY
+  if constexpr (Async && Width >= 4) {
+    if (in_global(from)) {
+      // What fits in shared memory counts in 32 bits.
+      for (u32 i = me.rank * Width; i < static_cast<u32>(bytes); i += me.size * Width) {
+        start_copy<Width>(to, from, i);
+      }
+      return;
+    }
+  }
+#endif
+  const auto* const source = reinterpret_cast<const chunk<Width>*>(from);
+  store_each(me, reinterpret_cast<chunk<Width>*>(to), bytes / Width,
+             [source](size_t i) { return source[i]; });
+}
+
+/// The 16 bytes that start `skew` bytes into `low` and go on in `high`.
+CUSMITH_FUNCTION chunk<16> straddle(chunk<16> low, chunk<16> high, u32 skew) {
+  u32 words[] = {low.parts[0],  low.parts[1],  low.parts[2],  low.parts[3],
+                 high.parts[0], high.parts[1], high.parts[2], high.parts[3]};
+  CUSMITH_UNROLL
+  for (int k = 0; k < 6; ++k) words[k] = (skew & 8) != 0 ? words[k + 2] : words[k];
+  CUSMITH_UNROLL
+  for (int k = 0; k < 5; ++k) words[k] = (skew & 4) != 0 ? words[k + 1] : words[k];
+  chunk<16> result;
+  CUSMITH_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    result.parts[k] = static_cast<u32>((u64{words[k + 1]} << 32 | words[k]) >> skew % 4 * 8);
+  }
+  return result;
+}
+
+/// Stores aligned 16-byte chunks whatever the two addresses: a source that is out of step is read
+/// in aligned chunks too, and shifted in registers. Single bytes are left only at the two ends.
+template <bool Async>
+CUSMITH_FUNCTION void copy_unaligned(member me, u8* to, const u8* from, size_t bytes) {
+  const auto skew = static_cast<u32>((address_of(from) - address_of(to)) % 16);
+  size_t head = (0 - address_of(to)) % 16;
+  if (head < skew) head += 16;
+  head = smaller(head, bytes);
+  const size_t overhang = skew != 0 ? 16 - skew : 0;
+  const size_t body = bytes - head > overhang ? (bytes - head - overhang) / 16 * 16 : 0;
+
+  if (skew == 0) {
+    copy_chunks<Async, 16>(me, to + head, from + head, body);
+  } else if (Async && CUSMITH_HAS_ASYNC_COPY && skew % 4 == 0) {
+    copy_chunks<Async, 4>(me, to + head, from + head, body);
+  } else if (body != 0) {
+    const auto* const source = reinterpret_cast<const chunk<16>*>(from + head - skew);
+    store_each(me, reinterpret_cast<chunk<16>*>(to + head), body / 16,
+               [source, skew](size_t i) { return straddle(source[i], source[i + 1], skew); });
+  }
+
+  CUSMITH_NO_UNROLL
+  for (size_t i = me.rank; i < bytes - body; i += me.size) {
+    const size_t at = i < head ? i : i + body;
+    to[at] = from[at];
+  }
+}
+
+template <bool Async, class Size>
+CUSMITH_FUNCTION void copy_bytes(member me, void* destination, const void* source, Size size) {
+  constexpr size_t alignment = promised_alignment<Size>;
+  auto* const to = static_cast<u8*>(destination);
+  const auto* const from = static_cast<const u8*>(source);
+  const auto bytes = static_cast<size_t>(size);
+  CUSMITH_REQUIRE(bytes % alignment == 0, "an aligned size is no multiple of its alignment");
+  CUSMITH_REQUIRE(has_alignment(to, alignment) && has_alignment(from, alignment),
+                  "an address lacks the alignment that the copy's size promises");
+  if constexpr (alignment >= 4) {
+    copy_chunks<Async, smaller(alignment, 16)>(me, to, from, bytes);
+  } else {
+    copy_unaligned<Async>(me, to, from, bytes);
+  }
+}
+
+}  // namespace cusmith::detail

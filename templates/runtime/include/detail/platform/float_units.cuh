@@ -1,0 +1,126 @@
+// The processor's own float arithmetic, on bits. On the device it is PTX, which --use_fast_math
+// leaves alone.
+#pragma once
+
+#include "words.cuh"
+
+// min and max, where a NaN wins, and fmin and fmax, where it loses.
+#ifndef CUSMITH_PTX_EXTREMES
+#if CUSMITH_HAS_FLOAT_EXTREMES
+#define CUSMITH_PTX_EXTREME(name, instruction, Bits, constraint)         \
+  CUSMITH_FUNCTION static Bits name(Bits a, Bits b) {                    \
+    asm(instruction " %0, %0, %1;" : "+" constraint(a) : constraint(b)); \
+    return a;                                                            \
+  }
+#define CUSMITH_PTX_EXTREMES(Bits, type, constraint)          \
+  CUSMITH_PTX_EXTREME(min, "min.NaN." type, Bits, constraint) \
+  CUSMITH_PTX_EXTREME(max, "max.NaN." type, Bits, constraint) \
+  CUSMITH_PTX_EXTREME(fmin, "min." type, Bits, constraint)    \
+  CUSMITH_PTX_EXTREME(fmax, "max." type, Bits, constraint)
+#else
+#define CUSMITH_PTX_EXTREMES(Bits, type, constraint)
+#endif
+#endif
+
+namespace cusmith::detail {
+
+#if !CUSMITH_SM
+template <class Float, class Bits>
+inline Bits host_sum(Bits a, Bits b) {
+  return to_word(same_bits<Float>(a) + same_bits<Float>(b));
+}
+
+template <class Float, class Bits>
+inline Bits host_product(Bits a, Bits b) {
+  // Volatile, or the compiler may fuse the product into a later sum and skip its rounding.
+  const volatile Float product = same_bits<Float>(a) * same_bits<Float>(b);
+  return to_word<Float>(product);
+}
+#endif
+
+struct f32_unit {
+#if CUSMITH_SM
+  CUSMITH_FUNCTION static u32 add(u32 a, u32 b) {
+    asm("add.rn.f32 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+  }
+  CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) {
+    asm("mul.rn.f32 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+  }
+#else
+  CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return host_sum<float>(a, b); }
+  CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return host_product<float>(a, b); }
+#endif
+  CUSMITH_PTX_EXTREMES(u32, "f32", "r")
+};
+
+struct f64_unit {
+#if CUSMITH_SM
+  CUSMITH_FUNCTION static u64 add(u64 a, u64 b) {
+    asm("add.rn.f64 %0, %0, %1;" : "+l"(a) : "l"(b));
+    return a;
+  }
+  CUSMITH_FUNCTION static u64 mul(u64 a, u64 b) {
+    asm("mul.rn.f64 %0, %0, %1;" : "+l"(a) : "l"(b));
+    return a;
+  }
+#else
+  CUSMITH_FUNCTION static u64 add(u64 a, u64 b) { return host_sum<double>(a, b); }
+  CUSMITH_FUNCTION static u64 mul(u64 a, u64 b) { return host_product<double>(a, b); }
+#endif
+};
+
+struct f16_unit {
+#if CUSMITH_SM
+  CUSMITH_FUNCTION static u16 add(u16 a, u16 b) {
+    asm("add.rn.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
+    return a;
+  }
+  CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) {
+    asm("mul.rn.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
+    return a;
+  }
+#endif
+  CUSMITH_PTX_EXTREMES(u16, "f16", "h")
+};
+
+struct bf16_unit {
+#if CUSMITH_HAS_BF16_MATH
+  // The first bf16 hardware has no add or multiply, but a * 1 + b and a * b + -0 round once too.
+  CUSMITH_FUNCTION static u16 add(u16 a, u16 b) { return fused(a, 0x3F80, b); }
+  CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) { return fused(a, b, 0x8000); }
+
+  CUSMITH_FUNCTION static u16 fused(u16 a, u16 factor, u16 addend) {
+    asm("fma.rn.bf16 %0, %0, %1, %2;" : "+h"(a) : "h"(factor), "h"(addend));
+    return a;
+  }
+#endif
+  CUSMITH_PTX_EXTREMES(u16, "bf16", "h")
+};
+
+/// Converts between f32 and the fp8 type with `Mantissa` bits.
+template <int Mantissa>
+struct fp8_unit {
+#if CUSMITH_HAS_FP8_CONVERSIONS
+  CUSMITH_FUNCTION static u32 widen(u8 a) {
+    u32 halves = u32{a} << 8;  // e5m2 is the upper byte of an f16.
+    if constexpr (Mantissa == 3) asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(u16{a}));
+    u32 wide;
+    asm("cvt.f32.f16 %0, %1;" : "=r"(wide) : "h"(static_cast<u16>(halves)));
+    return wide;
+  }
+
+  CUSMITH_FUNCTION static u8 narrow(u32 wide) {
+    u16 pair;
+    if constexpr (Mantissa == 3) {
+      asm("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %1;" : "=h"(pair) : "r"(wide));
+    } else {
+      asm("cvt.rn.satfinite.e5m2x2.f32 %0, %1, %1;" : "=h"(pair) : "r"(wide));
+    }
+    return static_cast<u8>(pair);
+  }
+#endif
+};
+
+}  // namespace cusmith::detail

@@ -1,0 +1,40 @@
+// Where a block's dynamic shared memory starts, and how much shared memory it has.
+#pragma once
+
+#include "spaces.cuh"
+
+#ifdef __CUDACC__
+
+namespace cusmith::detail {
+
+/// The one declaration of dynamic shared memory, so that no two types clash over its name.
+CUSMITH_DEVICE u8* dynamic_memory() {
+  extern __shared__ __align__(dynamic_alignment) u8 cusmith_dynamic_memory[];
+  return cusmith_dynamic_memory;
+}
+
+CUSMITH_DEVICE u32 shared_bytes() {
+  u32 bytes;
+  asm("mov.u32 %0, %%total_smem_size;" : "=r"(bytes));
+  return bytes;
+}
+
+CUSMITH_DEVICE u32 dynamic_bytes() {
+  u32 bytes;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes;
+}
+
+/// The bytes between the start of dynamic memory and its first multiple of `Align`.
+template <size_t Align>
+CUSMITH_DEVICE u32 dynamic_padding() {
+  if constexpr (Align <= dynamic_alignment) {
+    return 0;
+  } else {
+    return static_cast<u32>((0 - __cvta_generic_to_shared(dynamic_memory())) % Align);
+  }
+}
+
+}  // namespace cusmith::detail
+
+#endif  // __CUDACC__

@@ -1,0 +1,90 @@
+// The unsigned words that stand for values of any type.
+#pragma once
+
+#include "base.cuh"
+
+namespace cusmith::detail {
+
+#if CUSMITH_HAS_INT128
+using u128 = __uint128_t;
+#else
+struct alignas(16) u128 {
+  u64 low, high;
+
+  CUSMITH_FUNCTION bool operator==(u128 other) const {
+    return low == other.low && high == other.high;
+  }
+  CUSMITH_FUNCTION bool operator!=(u128 other) const { return !(*this == other); }
+};
+#endif
+
+template <size_t Bytes>
+struct sized_word {
+  static_assert(is_power_of_two(Bytes) && Bytes <= 16, "a word has 1, 2, 4, 8 or 16 bytes");
+  using narrow = conditional<Bytes == 1, u8, u16>;
+  using wide = conditional<Bytes == 4, u32, conditional<Bytes == 8, u64, u128>>;
+  using type = conditional<(Bytes < 4), narrow, wide>;
+};
+
+template <size_t Bytes>
+using word = typename sized_word<Bytes>::type;
+
+template <class T>
+using word_of = word<sizeof(T)>;
+
+/// Bytes that move in one instruction, and may alias any type.
+template <size_t Bytes>
+struct __attribute__((may_alias, aligned(Bytes))) chunk {
+  word<(Bytes < 4 ? Bytes : 4)> parts[Bytes < 4 ? 1 : Bytes / 4];
+};
+
+/// Not named bit_cast: argument-dependent lookup would also find that of a user's type.
+template <class To, class From>
+CUSMITH_FUNCTION To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From), "a bit cast needs two types of the same size");
+  if constexpr (is_same<To, From>) {
+    return from;
+  } else {
+    // A union, since To may have no default constructor.
+    union holder {
+      CUSMITH_FUNCTION holder() {}
+      To value;
+    } to;
+#ifdef __CUDACC_RTC__
+    memcpy(&to.value, &from, sizeof from);
+#else
+    __builtin_memcpy(static_cast<void*>(&to.value), static_cast<const void*>(&from), sizeof from);
+#endif
+    return to.value;
+  }
+}
+
+template <class T>
+CUSMITH_FUNCTION word_of<T> to_word(T value) {
+  return same_bits<word_of<T>>(value);
+}
+
+template <class T>
+CUSMITH_FUNCTION word_of<T>* word_at(T* cell) {
+  return reinterpret_cast<word_of<T>*>(cell);
+}
+
+/// Two values of one type, the lower address first.
+template <class Part>
+struct alignas(2 * sizeof(Part)) two {
+  Part low, high;
+};
+
+CUSMITH_FUNCTION u128 join(u64 low, u64 high) { return same_bits<u128>(two<u64>{low, high}); }
+
+template <class Value>
+CUSMITH_FUNCTION Value operand_type(Value (*)(Value, Value));
+
+/// `Function(a, b)`, on the words that stand for its arguments.
+template <auto Function, class Word>
+CUSMITH_FUNCTION Word apply(Word a, Word b) {
+  using value = decltype(detail::operand_type(Function));
+  return to_word(Function(same_bits<value>(a), same_bits<value>(b)));
+}
+
+}  // namespace cusmith::detail
