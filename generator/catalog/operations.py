@@ -24,6 +24,8 @@ class Operation:
     settles: bool = False
     # What a reducer starts from. An operation without one has no reducer.
     identity: Identity | None = None
+    # False if combining with the identity changes some values.
+    neutral: bool = True
     # A bool is 0 or 1, so each of its operations is a bitwise one.
     on_bool: str = ""
 

@@ -1,6 +1,6 @@
 """The types that a config can name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["bool", "integer", "float", "pair", "complex", "packed", "custom"]
@@ -28,6 +28,8 @@ class Type:
     # A float's bits for 1, and for its largest value that is no NaN.
     one: int = 0
     largest: int = 0
+    # Its arithmetic turns an infinity into the largest finite value.
+    clamps_infinity: bool = False
     # The type of each half of a pair or complex number.
     part: str = ""
     bits: int = 0
@@ -74,7 +76,9 @@ TYPES = {
         _integer("i128", "__int128_t"),
         _integer("u128", "__uint128_t"),
         _float("f8e4m3", 1, "__nv_fp8_e4m3", "cuda_fp8.h", 0x38, 0x7E),
-        _float("f8e5m2", 1, "__nv_fp8_e5m2", "cuda_fp8.h", 0x3C, 0x7C),
+        replace(
+            _float("f8e5m2", 1, "__nv_fp8_e5m2", "cuda_fp8.h", 0x3C, 0x7C), clamps_infinity=True
+        ),
         _float("f16", 2, "__half", "cuda_fp16.h", 0x3C00, 0x7C00),
         _float("bf16", 2, "__nv_bfloat16", "cuda_bf16.h", 0x3F80, 0x7F80),
         _float("f32", 4, "float", "", 0x3F800000, 0x7F800000),

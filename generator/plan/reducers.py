@@ -53,7 +53,7 @@ def plan_reducer(type_: Type, name: str, newest: int) -> Variant:
     base = base_operation(type_, OPERATIONS[name])
     merge = Function(type_, base)
     exact = exact_ladder(type_, base)
-    words = _on_words(merge) if type_.size < 4 else ()
+    words = _on_words(merge) if type_.size < 4 and _is_neutral(merge) else ()
     ladder = _on_cells(merge, exact) if type_.size >= 4 else words or exact
     vector = VECTOR_INSTRUCTIONS.get((type_.part or type_.like, name))
     return Reducer(
@@ -65,6 +65,13 @@ def plan_reducer(type_: Type, name: str, newest: int) -> Variant:
         at_ends=exact if words else (),
         vector=vector if vector and vector.needs and vector.needs.sm <= newest else None,
     )
+
+
+def _is_neutral(merge: Function) -> bool:
+    """Whether the identity leaves every value alone. Times 1 + 0i, an infinity gains a NaN."""
+    type_, operation = merge.type, merge.operation
+    clamps = type_.clamps_infinity and not operation.settles
+    return operation.neutral and not clamps and (type_.kind, operation.name) != ("complex", "mul")
 
 
 def _identity(type_: Type, operation: Operation) -> int:
@@ -81,7 +88,11 @@ def _identity(type_: Type, operation: Operation) -> int:
         lowest = sign if type_.signed else 0
         values = {"zero": 0, "one": 1, "lowest": lowest, "highest": ones ^ lowest}
         values["all_ones"] = 1 if type_.kind == "bool" else ones
-    return values[str(operation.identity)]
+    if operation.identity not in values:
+        raise LookupError(
+            f"{operation.name} starts from {operation.identity}; {type_.name} has none"
+        )
+    return values[operation.identity]
 
 
 def _on_words(merge: Function) -> Ladder:
@@ -97,9 +108,6 @@ def _on_words(merge: Function) -> Ladder:
     fields = replace(merge, each_field=True)
     if merge.operation.settles:
         return (*packed, Retry(fields)) if type_.size == 2 else ()
-    # Merging even the identity would saturate an infinity, so padding can't be used.
-    if type_.like == "f8e5m2":
-        return ()
     return (*packed, TakeAndPut(fields))
 
 

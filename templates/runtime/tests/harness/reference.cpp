@@ -4,11 +4,19 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <stdexcept>
 
 namespace cusmith::testing {
 namespace {
 
 using binary = std::function<bits(bits, bits)>;
+
+template <class Value>
+Value look_up(const std::map<std::string, Value>& table, const std::string& name) {
+  const auto found = table.find(name);
+  if (found == table.end()) throw std::invalid_argument("the reference doesn't know " + name);
+  return found->second;
+}
 
 __int128_t sign_extended(const format& type, bits a) {
   return static_cast<__int128_t>(a << (128 - type.width)) >> (128 - type.width);
@@ -46,25 +54,31 @@ binary on_integers(const format& type, const std::string& name) {
       {"inc", [less](bits a, bits b) { return less(a, b) ? a + 1 : 0; }},
       {"dec", [less](bits a, bits b) { return a == 0 || less(b, a) ? b : a - 1; }},
   };
-  return table.at(type.kind == format::boolean && name == "add" ? "or" : name);
+  return look_up(table, type.kind == format::boolean && name == "add" ? "or" : name);
 }
 
 /// On one part. A double has over twice the precision of the others, so rounding twice is harmless.
 binary on_floats(const format& type, const std::string& name) {
-  if (name == "add" || name == "sub" || name == "mul") {
-    return [type, symbol = name[0]](bits a, bits b) {
-      const double x = type.decode(a);
-      const double y = type.decode(b);
-      return type.encode(symbol == 'a' ? x + y : symbol == 's' ? x - y : x * y);
-    };
-  }
-  const bool nan_wins = name[0] != 'f';
-  const bool wants_least = name.back() == 'n';
-  return [=](bits a, bits b) {
-    if (std::isnan(type.decode(a))) return nan_wins ? a : b;
-    if (std::isnan(type.decode(b))) return nan_wins ? b : a;
-    return is_less(type, a, b) == wants_least ? a : b;
+  const auto arithmetic = [type](auto function) -> binary {
+    return [=](bits a, bits b) { return type.encode(function(type.decode(a), type.decode(b))); };
   };
+  const auto extreme = [type](bool wants_least, bool nan_wins) -> binary {
+    return [=](bits a, bits b) {
+      if (std::isnan(type.decode(a))) return nan_wins ? a : b;
+      if (std::isnan(type.decode(b))) return nan_wins ? b : a;
+      return is_less(type, a, b) == wants_least ? a : b;
+    };
+  };
+  const std::map<std::string, binary> table = {
+      {"add", arithmetic(std::plus<>())},
+      {"sub", arithmetic(std::minus<>())},
+      {"mul", arithmetic(std::multiplies<>())},
+      {"min", extreme(true, true)},
+      {"max", extreme(false, true)},
+      {"fmin", extreme(true, false)},
+      {"fmax", extreme(false, false)},
+  };
+  return look_up(table, name);
 }
 
 binary on_parts(const format& type, const std::string& name) {
@@ -138,7 +152,7 @@ format format_of(const test_case& subject) {
   };
   const std::string name = subject.type;
   if (name.empty()) return {format::opaque, static_cast<int>(subject.cell_size) * 8};
-  if (named.count(name) != 0) return named.at(name);
+  if (name[0] != 'i' && name[0] != 'u') return look_up(named, name);
   return {format::integer, std::stoi(name.substr(1)), name[0] == 'i'};
 }
 
