@@ -43,13 +43,13 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/buffers.cu
     tests/common.cu
     tests/copies.cu
+    tests/harness/cases.cpp
     tests/harness/check_atomic.cpp
     tests/harness/check_cells.cpp
     tests/harness/check_reducer.cpp
     tests/harness/check_routine.cpp
     tests/harness/inputs.cpp
     tests/harness/reference.cpp
-    tests/harness/rows.cpp
     tests/harness/run.cpp
     tests/layouts.cu
     tests/options.cu

@@ -3,7 +3,7 @@
 #include <cusmith/layout/mixed_scratch.cuh>
 #include <cusmith/layout/sort_scratch.cuh>
 
-#include "harness/layout_rows.cuh"
+#include "harness/layout_cases.cuh"
 
 namespace cusmith::testing {
 namespace {
@@ -24,7 +24,7 @@ struct layout_1 {
         {sizeof(unsigned char), 1, n + 0, regions.data_count(), regions.data_offset()});
   }
 };
-CUSMITH_LAYOUT_ROW("layout byte_scratch", layout_1);
+CUSMITH_LAYOUT_CASE("layout byte_scratch", layout_1);
 
 struct layout_2 {
   using layout = shared::mixed_scratch;
@@ -47,7 +47,7 @@ struct layout_2 {
         {sizeof(__int128_t), 16, 2, regions.totals_count(), regions.totals_offset()});
   }
 };
-CUSMITH_LAYOUT_ROW("layout mixed_scratch", layout_2);
+CUSMITH_LAYOUT_CASE("layout mixed_scratch", layout_2);
 
 struct layout_3 {
   using layout = shared::sort_scratch;
@@ -71,7 +71,7 @@ struct layout_3 {
         {sizeof(unsigned int), 4, 256, regions.bins_count(), regions.bins_offset()});
   }
 };
-CUSMITH_LAYOUT_ROW("layout sort_scratch", layout_3);
+CUSMITH_LAYOUT_CASE("layout sort_scratch", layout_3);
 
 }  // namespace
 }  // namespace cusmith::testing

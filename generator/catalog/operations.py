@@ -53,6 +53,8 @@ OPERATIONS = {operation.name: operation for operation in (
               settles=True, identity="lowest", on_bool="or"),
     Operation("fmin", _FLOATS, "the smaller; a NaN loses", settles=True, identity="nan"),
     Operation("fmax", _FLOATS, "the larger; a NaN loses", settles=True, identity="nan"),
+    Operation("absmax", _FLOATS, "the larger magnitude, without its sign; a NaN wins",
+              settles=True, identity="zero", neutral=False),
     Operation("and", _LOGICAL, "the bitwise and", settles=True, identity="all_ones"),
     Operation("or", _LOGICAL, "the bitwise or", settles=True, identity="zero"),
     Operation("xor", _LOGICAL, "the bitwise exclusive or", identity="zero"),

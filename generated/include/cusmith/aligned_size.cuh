@@ -2,7 +2,7 @@
 // A size that promises alignment.
 #pragma once
 
-#include "detail/base.cuh"
+#include "detail/platform/base.cuh"
 
 namespace cusmith {
 

@@ -2,7 +2,7 @@
 // Index types, warp constants and bit casts, for the host and the device.
 #pragma once
 
-#include "detail/words.cuh"
+#include "detail/platform/words.cuh"
 
 namespace cusmith {
 

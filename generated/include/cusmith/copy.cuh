@@ -6,8 +6,8 @@
 #pragma once
 
 #include "aligned_size.cuh"
-#include "detail/block.cuh"
-#include "detail/copy.cuh"
+#include "detail/memory/copy.cuh"
+#include "detail/platform/block.cuh"
 
 namespace cusmith {
 
@@ -42,18 +42,14 @@ CUSMITH_DEVICE void block_copy_async(void* destination, const void* source, Size
   using detail::block;
   CUSMITH_REQUIRE(detail::in_shared(destination), "block_copy_async needs a shared destination");
   detail::copy_bytes<true>({block::rank(), block::size()}, destination, source, bytes);
-#if CUSMITH_SM >= 80
-  asm volatile("cp.async.commit_group;" ::: "memory");
-#endif
+  detail::commit_copies();
 }
 
 /// Waits for all but the latest `Pending` asynchronous copies; ends with the block's barrier.
 template <int Pending = 0>
 CUSMITH_DEVICE void block_copy_wait() {
   static_assert(Pending >= 0, "the number of pending copies can't be negative");
-#if CUSMITH_SM >= 80
-  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
-#endif
+  detail::wait_for_copies<Pending>();
   detail::block::sync();
 }
 

@@ -2,7 +2,7 @@
 // The memory orders and scopes that an atomic operation can be given.
 #pragma once
 
-#include "detail/access.cuh"
+#include "detail/platform/access.cuh"
 
 namespace cusmith {
 

@@ -3,7 +3,7 @@
 
 #include "common.cuh"
 #include "copy.cuh"
-#include "detail/shared.cuh"
+#include "api/memory/shared.cuh"
 #include "shared/bool.cuh"
 #include "shared/i8.cuh"
 #include "shared/u8.cuh"

@@ -2,7 +2,7 @@
 // Routines for aligned buffers.
 #pragma once
 
-#include <cusmith/detail/buffer.cuh>
+#include <cusmith/api/memory/aligned_buffer.cuh>
 
 #include "routines.cuh"
 

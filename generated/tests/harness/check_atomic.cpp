@@ -12,7 +12,7 @@ namespace {
 
 class atomic_check {
  public:
-  atomic_check(const row& subject, place where)
+  atomic_check(const test_case& subject, place where)
       : subject_(subject),
         where_(where),
         type_(format_of(subject)),
@@ -140,7 +140,7 @@ class atomic_check {
     return edges.empty();
   }
 
-  const row& subject_;
+  const test_case& subject_;
   place where_;
   format type_;
   effect effect_;
@@ -150,7 +150,7 @@ class atomic_check {
 
 }  // namespace
 
-void check_atomic(const row& subject, bool on_device) {
+void check_atomic(const test_case& subject, bool on_device) {
   const format type = format_of(subject);
   std::size_t turn = 0;
   for (const place where : places(on_device)) {
@@ -175,7 +175,7 @@ void check_atomic(const row& subject, bool on_device) {
   }
 }
 
-void check_message(const row& subject, bool on_device) {
+void check_message(const test_case& subject, bool on_device) {
   const format type = format_of(subject);
   const effect stored = effect_of(subject);
   const auto canonical = canonical_for(subject);

@@ -13,8 +13,9 @@ namespace {
 using updates = std::vector<step>;
 
 /// Applies each list to a zeroed cell of its own, all shuffled together, and then reads the cells.
-std::vector<value> accumulate(const row& subject, place where, const std::vector<updates>& lists,
-                              bool shuffled, random_bits& random) {
+std::vector<value> accumulate(const test_case& subject, place where,
+                              const std::vector<updates>& lists, bool shuffled,
+                              random_bits& random) {
   trial work;
   work.where = where;
   work.launch = shapes[random() % shapes.size()];
@@ -87,7 +88,7 @@ double exactly_rounded_sum(const format& type, const updates& list) {
 
 }  // namespace
 
-void check_arg_cell(const row& subject, bool on_device) {
+void check_arg_cell(const test_case& subject, bool on_device) {
   const format type = format_of(subject);
   const auto canonical = canonical_for(subject);
   const bool wants_least = std::string(subject.operation) == "arg_min";
@@ -116,7 +117,7 @@ void check_arg_cell(const row& subject, bool on_device) {
   }
 }
 
-void check_exact_sum(const row& subject, bool on_device) {
+void check_exact_sum(const test_case& subject, bool on_device) {
   const format type = format_of(subject);
   const auto canonical = canonical_for(subject);
   random_bits random(3);

@@ -11,7 +11,7 @@ namespace {
 
 class reducer_check {
  public:
-  reducer_check(const row& subject, place where)
+  reducer_check(const test_case& subject, place where)
       : subject_(subject),
         where_(where),
         name_(subject.operation),
@@ -172,7 +172,7 @@ class reducer_check {
     REQUIRE(right == work.cells());
   }
 
-  const row& subject_;
+  const test_case& subject_;
   place where_;
   std::string name_;
   format type_;
@@ -185,7 +185,7 @@ class reducer_check {
 
 }  // namespace
 
-void check_reducer(const row& subject, bool on_device) {
+void check_reducer(const test_case& subject, bool on_device) {
   std::size_t turn = 0;
   for (const place where : places(on_device)) {
     INFO(where);

@@ -6,7 +6,7 @@
 
 namespace cusmith::testing {
 
-void check_routine(const row& subject, bool on_device) {
+void check_routine(const test_case& subject, bool on_device) {
   for (const shape& launch : shapes) {
     INFO("a block " << launch.block.x << " wide");
     trial work;

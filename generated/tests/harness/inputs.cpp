@@ -60,7 +60,7 @@ std::vector<bits> edge_values(const format& type) {
   return values;
 }
 
-std::vector<bits> edge_operands(const row& subject) {
+std::vector<bits> edge_operands(const test_case& subject) {
   const format type = format_of(subject);
   const std::string name = subject.operation;
   if (subject.expression != nullptr || (name != "set_bit" && name != "clear_bit"))

@@ -5,11 +5,19 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <stdexcept>
 
 namespace cusmith::testing {
 namespace {
 
 using binary = std::function<bits(bits, bits)>;
+
+template <class Value>
+Value look_up(const std::map<std::string, Value>& table, const std::string& name) {
+  const auto found = table.find(name);
+  if (found == table.end()) throw std::invalid_argument("the reference doesn't know " + name);
+  return found->second;
+}
 
 __int128_t sign_extended(const format& type, bits a) {
   return static_cast<__int128_t>(a << (128 - type.width)) >> (128 - type.width);
@@ -47,25 +55,33 @@ binary on_integers(const format& type, const std::string& name) {
       {"inc", [less](bits a, bits b) { return less(a, b) ? a + 1 : 0; }},
       {"dec", [less](bits a, bits b) { return a == 0 || less(b, a) ? b : a - 1; }},
   };
-  return table.at(type.kind == format::boolean && name == "add" ? "or" : name);
+  return look_up(table, type.kind == format::boolean && name == "add" ? "or" : name);
 }
 
 /// On one part. A double has over twice the precision of the others, so rounding twice is harmless.
 binary on_floats(const format& type, const std::string& name) {
-  if (name == "add" || name == "sub" || name == "mul") {
-    return [type, symbol = name[0]](bits a, bits b) {
-      const double x = type.decode(a);
-      const double y = type.decode(b);
-      return type.encode(symbol == 'a' ? x + y : symbol == 's' ? x - y : x * y);
-    };
-  }
-  const bool nan_wins = name[0] != 'f';
-  const bool wants_least = name.back() == 'n';
-  return [=](bits a, bits b) {
-    if (std::isnan(type.decode(a))) return nan_wins ? a : b;
-    if (std::isnan(type.decode(b))) return nan_wins ? b : a;
-    return is_less(type, a, b) == wants_least ? a : b;
+  const auto arithmetic = [type](auto function) -> binary {
+    return [=](bits a, bits b) { return type.encode(function(type.decode(a), type.decode(b))); };
   };
+  const auto extreme = [type](bool wants_least, bool nan_wins) -> binary {
+    return [=](bits a, bits b) {
+      if (std::isnan(type.decode(a))) return nan_wins ? a : b;
+      if (std::isnan(type.decode(b))) return nan_wins ? b : a;
+      return is_less(type, a, b) == wants_least ? a : b;
+    };
+  };
+  const auto size = [type](bits a) { return a % (bits{1} << (type.part_width() - 1)); };
+  const std::map<std::string, binary> table = {
+      {"add", arithmetic(std::plus<>())},
+      {"sub", arithmetic(std::minus<>())},
+      {"mul", arithmetic(std::multiplies<>())},
+      {"min", extreme(true, true)},
+      {"max", extreme(false, true)},
+      {"fmin", extreme(true, false)},
+      {"fmax", extreme(false, false)},
+      {"absmax", [=](bits a, bits b) { return extreme(false, true)(size(a), size(b)); }},
+  };
+  return look_up(table, name);
 }
 
 binary on_parts(const format& type, const std::string& name) {
@@ -84,7 +100,7 @@ binary on_parts(const format& type, const std::string& name) {
   };
 }
 
-bool only_moves_bits(const row& subject) {
+bool only_moves_bits(const test_case& subject) {
   static const std::set<std::string> names = {"load", "exchange", "compare_and_swap", "flip"};
   return subject.expression == nullptr && names.count(subject.operation) != 0;
 }
@@ -123,7 +139,7 @@ bits format::encode(double number) const {
   return std::signbit(number) ? sign | size : size;
 }
 
-format format_of(const row& subject) {
+format format_of(const test_case& subject) {
   static const std::map<std::string, format> named = {
       {"bool", {format::boolean, 8}},
       {"f8e4m3", {format::floating, 8, true, 4, 3}},
@@ -139,7 +155,7 @@ format format_of(const row& subject) {
   };
   const std::string name = subject.type;
   if (name.empty()) return {format::opaque, static_cast<int>(subject.cell_size) * 8};
-  if (named.count(name) != 0) return named.at(name);
+  if (name[0] != 'i' && name[0] != 'u') return look_up(named, name);
   return {format::integer, std::stoi(name.substr(1)), name[0] == 'i'};
 }
 
@@ -152,7 +168,7 @@ bool is_less(const format& type, bits a, bits b) {
   return x < y || (x == y && std::signbit(x) && !std::signbit(y));
 }
 
-effect effect_of(const row& subject) {
+effect effect_of(const test_case& subject) {
   const std::string name = subject.operation;
   if (subject.expression != nullptr) {
     return [expression = subject.expression](bits old, const step& call) {
@@ -173,7 +189,7 @@ effect effect_of(const row& subject) {
       [compute, kept](bits old, const step& call) { return compute(old, to_bits(call.a)) & kept; };
 }
 
-std::function<bits(bits)> canonical_for(const row& subject) {
+std::function<bits(bits)> canonical_for(const test_case& subject) {
   const format type = format_of(subject);
   if (!type.has_floats() || only_moves_bits(subject)) {
     return [mask = to_bits(subject.significant)](bits cell) { return cell & mask; };

@@ -33,14 +33,14 @@ struct format {
   bits join(bits low, bits high) const { return parts() == 2 ? high << part_width() | low : low; }
 };
 
-format format_of(const row& subject);
+format format_of(const test_case& subject);
 
 /// The value stored by `call` on a cell that held `old`.
 using effect = std::function<bits(bits old, const step& call)>;
-effect effect_of(const row& subject);
+effect effect_of(const test_case& subject);
 
 /// Makes values equal that the contract doesn't tell apart: NaNs from arithmetic, and padding.
-std::function<bits(bits)> canonical_for(const row& subject);
+std::function<bits(bits)> canonical_for(const test_case& subject);
 
 /// Whether `a` comes before `b`, with -0 before +0. Neither is a NaN.
 bool is_less(const format& type, bits a, bits b);

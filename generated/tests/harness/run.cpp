@@ -48,7 +48,7 @@ class device_memory {
   std::size_t bytes_ = 0;
 };
 
-void run_on_threads(const row& subject, const job& work) {
+void run_on_threads(const test_case& subject, const job& work) {
   const unsigned int thread_count = work.step_count < 64 ? 1 : 4;
   std::atomic<unsigned int> ready{0};
   std::vector<std::thread> threads;
@@ -94,7 +94,7 @@ std::vector<place> places(bool on_device) {
   return {place::global, place::shared, place::generic_global, place::generic_shared};
 }
 
-std::vector<value> run(const row& subject, trial& work) {
+std::vector<value> run(const test_case& subject, trial& work) {
   std::vector<value> results(work.steps.size());
   const auto bytes = static_cast<unsigned int>(work.memory.size());
   const auto step_count = static_cast<unsigned int>(work.steps.size());

@@ -2,8 +2,8 @@
 // Routines for shared memory: sizes, views and tiles.
 #pragma once
 
-#include <cusmith/detail/shared.cuh>
-#include <cusmith/detail/tile.cuh>
+#include <cusmith/api/memory/shared.cuh>
+#include <cusmith/api/memory/tile.cuh>
 
 #include "routines.cuh"
 

@@ -69,6 +69,7 @@ binary on_floats(const format& type, const std::string& name) {
       return is_less(type, a, b) == wants_least ? a : b;
     };
   };
+  const auto size = [type](bits a) { return a % (bits{1} << (type.part_width() - 1)); };
   const std::map<std::string, binary> table = {
       {"add", arithmetic(std::plus<>())},
       {"sub", arithmetic(std::minus<>())},
@@ -77,6 +78,7 @@ binary on_floats(const format& type, const std::string& name) {
       {"max", extreme(false, true)},
       {"fmin", extreme(true, false)},
       {"fmax", extreme(false, false)},
+      {"absmax", [=](bits a, bits b) { return extreme(false, true)(size(a), size(b)); }},
   };
   return look_up(table, name);
 }

@@ -35,6 +35,7 @@ struct ordered_float {
   CUSMITH_FUNCTION static Bits fmax(Bits a, Bits b) {
     return !is_nan(b) && (is_nan(a) || key(b) > key(a)) ? b : a;
   }
+  CUSMITH_FUNCTION static Bits absmax(Bits a, Bits b) { return larger(magnitude(a), magnitude(b)); }
 
   CUSMITH_FUNCTION static Bits negate(Bits b) { return Bits(b ^ sign); }
 };

@@ -87,6 +87,7 @@ struct half_pair {
   CUSMITH_FUNCTION static u32 max(u32 a, u32 b) { return each_field<Half::max>(a, b); }
   CUSMITH_FUNCTION static u32 fmin(u32 a, u32 b) { return each_field<Half::fmin>(a, b); }
   CUSMITH_FUNCTION static u32 fmax(u32 a, u32 b) { return each_field<Half::fmax>(a, b); }
+  CUSMITH_FUNCTION static u32 absmax(u32 a, u32 b) { return each_field<Half::absmax>(a, b); }
 
   CUSMITH_FUNCTION static u32 negate(u32 b) { return b ^ 0x80008000; }
 };
