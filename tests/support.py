@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from generator.catalog.architectures import ORDERS, SCOPES, SHARED_KIB
-from generator.catalog.operations import atomic_operations, reducer_operations
+from generator.catalog.operations import atomic_operations
+from generator.catalog.reducers import reducer_operations
 from generator.catalog.types import TYPES
 
 ROOT = Path(__file__).resolve().parents[1]

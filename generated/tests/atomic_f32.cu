@@ -38,6 +38,8 @@ CUSMITH_ATOMIC_CASE("atomic f32 compare_exchange", "compare_and_swap",
 CUSMITH_ATOMIC_CASE("atomic f32 fetch_update", "flip", atomic::fetch_update(cell, flip<T>{a}),
     atomic::fetch_update(cell, flip<T>{a}));
 CUSMITH_ATOMIC_CASE("atomic f32 add", "add", atomic::fetch_add(cell, a), atomic::add(cell, a));
+CUSMITH_ATOMIC_CASE("atomic f32 add_ftz", "add_ftz", atomic::fetch_add_ftz(cell, a),
+    atomic::add_ftz(cell, a));
 CUSMITH_ATOMIC_CASE("atomic f32 sub", "sub", atomic::fetch_sub(cell, a), atomic::sub(cell, a));
 CUSMITH_ATOMIC_CASE("atomic f32 mul", "mul", atomic::fetch_mul(cell, a), atomic::mul(cell, a));
 CUSMITH_ATOMIC_CASE("atomic f32 min", "min", atomic::fetch_min(cell, a), atomic::min(cell, a));

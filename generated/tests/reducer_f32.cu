@@ -11,6 +11,7 @@ using T = float;
 constexpr const char* reference_type = "f32";
 
 CUSMITH_REDUCER_CASE("reducer f32 add", "add", op::add, 23, false);
+CUSMITH_REDUCER_CASE("reducer f32 add_ftz", "add_ftz", op::add_ftz, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 mul", "mul", op::mul, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 min", "min", op::min, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 max", "max", op::max, 7, false);

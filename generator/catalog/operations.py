@@ -28,6 +28,12 @@ class Operation:
     neutral: bool = True
     # A bool is 0 or 1, so each of its operations is a bitwise one.
     on_bool: str = ""
+    # It is this operation of f32, except that it may flush subnormals to zero.
+    ftz_of: str = ""
+
+    def takes(self, type_: Type) -> bool:
+        of_f32 = "f32" in (type_.like, type_.part)
+        return type_.kind in self.kinds and (of_f32 or not self.ftz_of)
 
     @property
     def cpp(self) -> str:
@@ -44,6 +50,8 @@ _NUMBERS: tuple[Kind, ...] = (*_INTEGERS, *_FLOATS, "complex")
 # fmt: off
 OPERATIONS = {operation.name: operation for operation in (
     Operation("add", ("bool", *_NUMBERS), "the sum", identity="zero", on_bool="or"),
+    Operation("add_ftz", _FLOATS, "the sum, in which subnormals may count as zeros",
+              identity="zero", ftz_of="add"),
     Operation("sub", _NUMBERS, "the difference", via="add", operand_from="negate"),
     Operation("mul", ("bool", *_NUMBERS), "the product", identity="one", on_bool="and"),
     Operation("add_sat", _INTEGERS, "the sum, clamped to the type's range", settles=True),
@@ -77,9 +85,6 @@ OPERATIONS = {operation.name: operation for operation in (
 BASIC_OPERATIONS = (
     "load", "store", "exchange", "compare_and_swap", "compare_exchange", "fetch_update",
 )  # fmt: skip
-# Under `reducers`, these name a cell type of their own.
-ARG_OPERATIONS = ("arg_min", "arg_max")
-EXACT_SUM = "exact_sum"
 
 
 def is_expression(type_: Type, name: str) -> bool:
@@ -90,15 +95,5 @@ def is_expression(type_: Type, name: str) -> bool:
 def atomic_operations(type_: Type) -> list[str]:
     """What `all` means under `atomics`."""
     own = [name for name, _ in type_.custom.expressions] if type_.custom else []
-    built_in = [name for name, operation in OPERATIONS.items() if type_.kind in operation.kinds]
+    built_in = [name for name, operation in OPERATIONS.items() if operation.takes(type_)]
     return [name for name in built_in if name not in own] + own
-
-
-def reducer_operations(type_: Type) -> list[str]:
-    """What `all` means under `reducers`."""
-    names = [name for name, op in OPERATIONS.items() if op.identity and type_.kind in op.kinds]
-    if type_.kind in ("integer", "float") and type_.size <= 4:
-        names += ARG_OPERATIONS
-    if type_.name == "f32":
-        names.append(EXACT_SUM)
-    return names

@@ -1,6 +1,6 @@
 """What a config can name under `scatter`."""
 
-from .operations import reducer_operations
+from .reducers import reducer_operations
 from .types import Type
 
 

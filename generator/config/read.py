@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..catalog.architectures import DEFAULT_ARCHITECTURES, ORDERS, SCOPES, SHARED_KIB
-from ..catalog.operations import BASIC_OPERATIONS, atomic_operations, reducer_operations
+from ..catalog.operations import BASIC_OPERATIONS, atomic_operations
+from ..catalog.reducers import reducer_operations
 from ..catalog.scatter import scatter_operations
 from ..catalog.types import Type
 from ..errors import Location, Problems, nearest, quoted

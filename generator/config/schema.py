@@ -7,7 +7,8 @@ a custom one, so any text passes for it, and the generator's own errors are the 
 from collections.abc import Callable, Iterable
 
 from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
-from ..catalog.operations import BASIC_OPERATIONS, atomic_operations, reducer_operations
+from ..catalog.operations import BASIC_OPERATIONS, atomic_operations
+from ..catalog.reducers import reducer_operations
 from ..catalog.scatter import scatter_operations
 from ..catalog.types import TYPES, Type
 from .read import STYLES

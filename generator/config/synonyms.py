@@ -3,7 +3,8 @@
 import re
 
 from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
-from ..catalog.operations import ARG_OPERATIONS, BASIC_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
+from ..catalog.reducers import CELL_OPERATIONS
 from ..catalog.types import TYPES
 
 _TYPE_ALIASES = {
@@ -43,7 +44,7 @@ _OPERATION_ALIASES = {
     "compare_and_swap": "cas",
     "fetch_update": "update",
 }
-ALL_OPERATIONS = (*OPERATIONS, *BASIC_OPERATIONS, *ARG_OPERATIONS, EXACT_SUM)
+ALL_OPERATIONS = (*OPERATIONS, *BASIC_OPERATIONS, *CELL_OPERATIONS)
 _OPERATIONS = {name.replace("_", ""): name for name in (*ALL_OPERATIONS, "all")} | {
     alias: name for name, aliases in _OPERATION_ALIASES.items() for alias in aliases.split()
 }

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
-from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM, OPERATIONS
+from ..catalog.operations import OPERATIONS
+from ..catalog.reducers import CELL_OPERATIONS
 from ..catalog.types import TYPES, Type
 from ..config.model import Config
 from .custom_types import custom_type_context
@@ -20,7 +21,7 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
         yield File(instruction_path(each), source, {"instruction": each})
 
     tags = [operation.cpp for operation in OPERATIONS.values()]
-    yield File("op.cuh", "op.cuh", {"tags": [*tags, *ARG_OPERATIONS, EXACT_SUM]})
+    yield File("op.cuh", "op.cuh", {"tags": [*tags, *CELL_OPERATIONS]})
     yield File("options.cuh", "options.cuh", {"orders": config.orders, "scopes": config.scopes})
 
     for type_ in (*TYPES.values(), *used):

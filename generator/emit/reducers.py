@@ -1,6 +1,6 @@
 """The reducers' headers and tests."""
 
-from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM
+from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM
 from ..catalog.types import Type
 from ..plan import Plan
 from ..plan.records import Variant

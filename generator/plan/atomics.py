@@ -48,8 +48,9 @@ def base_operation(type_: Type, operation: Operation) -> Operation:
 def exact_ladder(type_: Type, operation: Operation) -> Ladder:
     name = operation.name
     loop = Retry(Function(type_, operation))
-    if instruction := INSTRUCTIONS.get((type_.like, name)):
-        best = KeepingSubnormals(instruction) if instruction.flushes else Native(instruction)
+    if instruction := INSTRUCTIONS.get((type_.like, operation.ftz_of or name)):
+        guarded = instruction.flushes and not operation.ftz_of
+        best = KeepingSubnormals(instruction) if guarded else Native(instruction)
         return (best, loop) if best.global_only else (best,)
     if name in BITWISE and type_.size == 1:
         return (Masked(INSTRUCTIONS["u32", name]),)

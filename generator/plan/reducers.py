@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
-from ..catalog.operations import ARG_OPERATIONS, EXACT_SUM, OPERATIONS, Operation
+from ..catalog.operations import OPERATIONS, Operation
+from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM
 from ..catalog.types import TYPES, Type
 from .atomic_algorithms import Retry
 from .atomics import BITWISE, base_operation, exact_ladder

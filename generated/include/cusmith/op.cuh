@@ -5,6 +5,7 @@
 namespace cusmith::op {
 
 struct add {};
+struct add_ftz {};
 struct sub {};
 struct mul {};
 struct add_sat {};

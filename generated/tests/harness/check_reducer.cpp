@@ -102,7 +102,7 @@ class reducer_check {
 
   void fill_and_verify(trial& work, unsigned int count, unsigned int guards) {
     work.count = count;
-    subnormal_ = random_() % 4 == 0;
+    subnormal_ = random_() % 4 == 0 && name_ != "add_ftz";
     for (std::vector<step*>& calls : updates(work)) {
       std::shuffle(calls.begin(), calls.end(), random_);
       const bool wild = random_() % 4 == 0;
@@ -121,13 +121,13 @@ class reducer_check {
       const bool rises = name_ == "or" || name_ == "add" || name_ == "max";
       return rises ? 0 : type_.kind == format::boolean ? 1 : type_.ones();
     }
-    if (name_ != "add" && name_ != "mul") {
+    if (name_ != "add" && name_ != "add_ftz" && name_ != "mul") {
       return wild && nth < 4 ? edges_[random_() % edges_.size()]
                              : lively_value(type_, name_, random_);
     }
     const auto part = [&](bool vanishes) {
       double size = nth < 3 ? 2 : 1;
-      if (name_ == "add")
+      if (name_ != "mul")
         size = nth >> (type_.mantissa_bits + 1) != 0 ? 0 : subnormal_ ? type_.decode(1) : 1;
       return type_.encode((random_() % 2 == 0 ? size : -size) * (vanishes ? 0 : 1));
     };
@@ -155,7 +155,9 @@ class reducer_check {
       bits actual = work.cell(cell);
       if (cell >= work.first && cell < work.first + work.count) {
         const std::vector<step*>& mine = calls[cell - work.first];
-        for (const step* call : mine) expected = effect_(expected, *call);
+        const bool flushed =
+            mine.size() == 1 && is_flushed_sum(subject_, expected, to_bits(mine[0]->a), actual);
+        for (const step* call : mine) expected = flushed ? actual : effect_(expected, *call);
         const bool loose =
             type_.kind == format::complex && name_ == "mul" && (mine.size() > 1 || work.privatized);
         expected = loose ? without_zero_signs(expected) : canonical_(expected);

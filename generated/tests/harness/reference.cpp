@@ -73,6 +73,7 @@ binary on_floats(const format& type, const std::string& name) {
   const auto size = [type](bits a) { return a % (bits{1} << (type.part_width() - 1)); };
   const std::map<std::string, binary> table = {
       {"add", arithmetic(std::plus<>())},
+      {"add_ftz", arithmetic(std::plus<>())},
       {"sub", arithmetic(std::minus<>())},
       {"mul", arithmetic(std::multiplies<>())},
       {"min", extreme(true, true)},
@@ -187,6 +188,24 @@ effect effect_of(const test_case& subject) {
   const bits kept = type.kind == format::boolean ? 1 : type.ones();
   return
       [compute, kept](bits old, const step& call) { return compute(old, to_bits(call.a)) & kept; };
+}
+
+bool is_flushed_sum(const test_case& subject, bits old, bits operand, bits stored) {
+  if (subject.expression != nullptr || std::string(subject.operation) != "add_ftz") return false;
+  const format type = format_of(subject);
+  const binary add = on_floats(type, "add");
+  const auto flushed = [&](bits part) {
+    const double number = type.decode(part);
+    const bool subnormal = std::fabs(number) < type.decode(bits{1} << type.mantissa_bits);
+    return subnormal ? type.encode(std::copysign(0.0, number)) : part;
+  };
+  const auto canonical = canonical_for(subject);
+  for (int i = 0; i < type.parts(); ++i) {
+    const bits a = type.part(old, i), b = type.part(operand, i);
+    const bits found = type.part(canonical(stored), i);
+    if (found != add(a, b) && found != flushed(add(flushed(a), flushed(b)))) return false;
+  }
+  return true;
 }
 
 std::function<bits(bits)> canonical_for(const test_case& subject) {

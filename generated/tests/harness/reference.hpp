@@ -39,6 +39,10 @@ format format_of(const test_case& subject);
 using effect = std::function<bits(bits old, const step& call)>;
 effect effect_of(const test_case& subject);
 
+/// Whether `add_ftz` may store this too: each part is the exact sum, or the sum for which every
+/// subnormal, going in or coming out, is a zero of its sign. False for every other operation.
+bool is_flushed_sum(const test_case& subject, bits old, bits operand, bits stored);
+
 /// Makes values equal that the contract doesn't tell apart: NaNs from arithmetic, and padding.
 std::function<bits(bits)> canonical_for(const test_case& subject);
 

@@ -23,6 +23,15 @@ struct atomic_variant<op::add, types::f32> {
   }
 };
 
+/// One hardware instruction, add.f32.
+template <>
+struct atomic_variant<op::add_ftz, types::f32> {
+  template <class Access>
+  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+    return native<add_f32>(cell, operand, how);
+  }
+};
+
 /// Done as `add`. One hardware instruction, add.f32. It flushes subnormals, so an operand below
 /// 2^-100 takes a compare-and-swap.
 template <>

@@ -46,6 +46,23 @@ struct reduction<op::add, types::f32> {
 };
 
 template <>
+struct reduction<op::add_ftz, types::f32> {
+  static constexpr bool has_words = false;
+  static constexpr bool forms_teams = false;
+
+  CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
+    return apply<f32::add_ftz>(a, b);
+  }
+
+  /// One hardware instruction, add.f32.
+  template <class Access>
+  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    native<add_f32>(cell, operand, how);
+  }
+};
+
+template <>
 struct reduction<op::mul, types::f32> {
   static constexpr bool has_words = false;
   static constexpr bool forms_teams = true;

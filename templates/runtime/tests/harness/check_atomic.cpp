@@ -113,6 +113,7 @@ class atomic_check {
     if (head.how == form::bare || calls.size() == 1) {
       if (head.how == form::fetch && canonical_(to_bits(results[calls[0]])) != canonical_(first))
         return false;
+      if (calls.size() == 1 && is_flushed_sum(subject_, first, to_bits(head.a), last)) return true;
       for (const std::size_t call : calls) first = effect_(first, work.steps[call]);
       return canonical_(first) == canonical_(last);
     }

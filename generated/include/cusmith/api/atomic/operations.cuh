@@ -19,6 +19,18 @@ CUSMITH_FUNCTION T fetch_add(T* cell, detail::operand_of<T> operand, Options...)
   return detail::modify<op::add>(cell, detail::fetching<Options...>{}, detail::to_word<T>(operand));
 }
 
+/// Stores the sum, in which subnormals may count as zeros.
+template <class T, class... Options>
+CUSMITH_FUNCTION void add_ftz(T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::add_ftz>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+}
+
+template <class T, class... Options>
+CUSMITH_FUNCTION T fetch_add_ftz(T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::add_ftz>(cell, detail::fetching<Options...>{},
+      detail::to_word<T>(operand));
+}
+
 /// Stores the difference.
 template <class T, class... Options>
 CUSMITH_FUNCTION void sub(T* cell, detail::operand_of<T> operand, Options...) {

@@ -55,6 +55,7 @@ struct with_extremes : Ordered {
 
 struct f32 : with_extremes<ordered_float<u32, 0x7F800000>, f32_unit> {
   CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return f32_unit::add(a, b); }
+  CUSMITH_FUNCTION static u32 add_ftz(u32 a, u32 b) { return add(a, b); }
   CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return f32_unit::mul(a, b); }
 
   /// From 2^-100 up, half an operand's last place exceeds every subnormal, and no sum with it is
