@@ -63,7 +63,8 @@ class stopwatch {
 
 constexpr unsigned int most_inputs = 4;
 constexpr unsigned int loads_in_flight = 4;
-constexpr std::size_t block_pieces = block_size * loads_in_flight;
+constexpr unsigned int read_block = 512;
+constexpr std::size_t block_pieces = read_block * loads_in_flight;
 
 struct read_plan {
   const uint4* data[most_inputs];
@@ -72,27 +73,23 @@ struct read_plan {
 
 __device__ unsigned int read_sink;
 
-__global__ void read_inputs(read_plan plan) {
-  std::size_t block = blockIdx.x;
+__global__ void __launch_bounds__(read_block, 4) read_inputs(read_plan plan) {
+  unsigned int sum = 0;
 #pragma unroll
   for (unsigned int k = 0; k < most_inputs; ++k) {
-    const std::size_t blocks = (plan.pieces[k] + block_pieces - 1) / block_pieces;
-    if (block >= blocks) {
-      block -= blocks;
-      continue;
-    }
-    uint4 loaded[loads_in_flight] = {};
+    for (std::size_t first = blockIdx.x * block_pieces + threadIdx.x; first < plan.pieces[k];
+         first += gridDim.x * block_pieces) {
+      uint4 loaded[loads_in_flight] = {};
 #pragma unroll
-    for (unsigned int j = 0; j < loads_in_flight; ++j) {
-      const std::size_t i = block * block_pieces + j * block_size + threadIdx.x;
-      if (i < plan.pieces[k]) loaded[j] = __ldg(plan.data[k] + i);
+      for (unsigned int j = 0; j < loads_in_flight; ++j) {
+        const std::size_t i = first + j * read_block;
+        if (i < plan.pieces[k]) loaded[j] = __ldg(plan.data[k] + i);
+      }
+      for (const uint4 piece : loaded) sum += piece.x + piece.y + piece.z + piece.w;
     }
-    unsigned int sum = 0;
-    for (const uint4 piece : loaded) sum += piece.x + piece.y + piece.z + piece.w;
-    // A store that almost never happens keeps the compiler from dropping the loads.
-    if (sum == 0x9E3779B9) read_sink = sum;
-    return;
   }
+  // A store that almost never happens keeps the compiler from dropping the loads.
+  if (sum == 0x9E3779B9) read_sink = sum;
 }
 
 void print(const std::string& work, const std::string& pattern, const std::string& name,
@@ -143,13 +140,14 @@ int multiprocessors() {
 contender reading(const std::vector<input>& inputs) {
   require(inputs.size() <= most_inputs, "the read takes at most four inputs");
   read_plan plan{};
-  std::size_t blocks = 0;
+  std::size_t blocks = 1;
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     plan.data[k] = static_cast<const uint4*>(inputs[k].data);
     plan.pieces[k] = inputs[k].bytes / sizeof(uint4);
-    blocks += (plan.pieces[k] + block_pieces - 1) / block_pieces;
+    blocks = std::max(blocks, (plan.pieces[k] + block_pieces - 1) / block_pieces);
   }
-  return {read_name, [=] { read_inputs<<<std::max<std::size_t>(blocks, 1), block_size>>>(plan); }};
+  blocks = std::min<std::size_t>(blocks, 4 * multiprocessors());
+  return {read_name, [=] { read_inputs<<<blocks, read_block>>>(plan); }};
 }
 
 void race(const std::string& work, const std::string& pattern, const std::function<void()>& reset,

@@ -48,9 +48,9 @@ inline const std::vector<pattern>& patterns() {
     };
     const auto repeating = [](u32 i, u32 period) { return i % period == period - 1 ? i - 1 : i; };
     std::vector<pattern> made;
-    made.push_back(make_pattern("one", 1 << 15, 1024, [](u32) { return 0U; }));
-    made.push_back(make_pattern("bins", 1 << 20, 1024, [](u32 i) { return drawn(i) % 1024; }));
-    made.push_back(make_pattern("zipf", 1 << 18, 1 << 20, zipf));
+    made.push_back(make_pattern("one", 1 << 14, 1024, [](u32) { return 0U; }));
+    made.push_back(make_pattern("bins", 1 << 19, 1024, [](u32 i) { return drawn(i) % 1024; }));
+    made.push_back(make_pattern("zipf", 1 << 17, 1 << 20, zipf));
     made.push_back(make_pattern("runs", 1 << 22, 1 << 17, [](u32 i) { return i / 32; }));
     made.push_back(make_pattern("random", 1 << 24, 1 << 22, [](u32 i) { return drawn(i) >> 10; }));
     made.push_back(make_pattern("dense", 1 << 24, 1 << 24, [](u32 i) { return i; }));
@@ -59,7 +59,7 @@ inline const std::vector<pattern>& patterns() {
     made.push_back(make_pattern("some", 1 << 24, 1 << 24, [&](u32 i) { return repeating(i, 4); }));
     made.push_back(
         make_pattern("channels", 1 << 22, 1 << 19, [](u32 i) { return i / 32 * 4 + i % 4; }));
-    made.push_back(make_pattern("end", 1 << 15, 1, [](u32) { return 0U; }));
+    made.push_back(make_pattern("end", 1 << 14, 1, [](u32) { return 0U; }));
     return made;
   }();
   return all;

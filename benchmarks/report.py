@@ -25,7 +25,7 @@ def all_suites() -> list[Suite]:
 
 
 def _target_row(results: Results, target: Target) -> list[str]:
-    patterns = ", ".join(target.patterns) or "each"
+    patterns = ", ".join(target.patterns) or "all"
     return [
         target.label or ", ".join(target.works),
         f"the geometric mean of {patterns}" if target.averaged else patterns,

@@ -43,7 +43,7 @@ class Target:
             ratios = {(work, each): self.ratio(results, work, each) for each in patterns}
             if self.averaged:
                 ran = [ratio for ratio in ratios.values() if ratio]
-                ratios = {(work, "the mean"): mean(ran) if len(ran) == len(ratios) else None}
+                ratios = {(work, ""): mean(ran) if len(ran) == len(ratios) else None}
             found |= ratios
         return found
 
@@ -70,7 +70,9 @@ class Target:
         if len(missed) > 4:
             return f" in {len(missed)} of {races}"
         several = len(self.works) > 1
-        return ": " + "; ".join(f"{work} on {each}" if several else each for work, each in missed)
+        return ": " + "; ".join(
+            (f"{work} on {each}" if several else each) if each else work for work, each in missed
+        )
 
 
 class Speed(Target):

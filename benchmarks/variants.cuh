@@ -82,7 +82,7 @@ struct by_cas_loop {
       assumed = old;
       const T next = Op::plain(cusmith::reinterpret<T>(bits(assumed >> inside * 8)), b);
       const word wanted = (assumed & ~mask) | word{cusmith::as_word(next)} << inside * 8;
-      if (wanted == assumed) return;
+      if (wanted == assumed && !std::is_same_v<Op, exchange>) return;
       old = atomicCAS(address, assumed, wanted);
     } while (old != assumed);
   }

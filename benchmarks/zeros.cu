@@ -54,7 +54,7 @@ void race_zeros(const std::string& call, unsigned int zero_percent) {
     race(
         work, name_of(kind), [&] { out.clear(); },
         {by("cusmith", add_terms<Way>), by("atomicAdd", add_terms<way::built_in>),
-         by("the same, unless zero", add_terms<way::skipping>),
+         by("a test for zero, then atomicAdd", add_terms<way::skipping>),
          reading({whole(indices), whole(terms)})},
         [&] { return expected.match(out.data()); });
   }
