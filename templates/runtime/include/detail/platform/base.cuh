@@ -1,6 +1,7 @@
 // A few type traits and helpers. NVRTC has no standard library, so nothing here includes one.
 #pragma once
 
+#include "checks.cuh"
 #include "features.cuh"
 
 namespace cusmith::detail {
