@@ -28,6 +28,7 @@ class Query:
     operation: str | None = None
     architecture: str | None = None
     space: Space | None = None
+    tile: str | None = None
 
 
 def explain(plan: Plan, query: Query, as_json: bool) -> str:

@@ -37,3 +37,7 @@ class Layout:
 class SharedMemory:
     types: tuple[Type, ...]
     layouts: tuple[Layout, ...]
+
+    @property
+    def buffer_types(self) -> list[Type]:
+        return []
