@@ -68,6 +68,15 @@ __device__ T extreme(T a, T b) {
   }
 }
 
+template <class T>
+__device__ T larger_magnitude(T a, T b) {
+  if constexpr (std::is_same_v<T, double>) {
+    return fmax(fabs(a), fabs(b));
+  } else {
+    return static_cast<T>(fmaxf(fabsf(static_cast<float>(a)), fabsf(static_cast<float>(b))));
+  }
+}
+
 /// What an operation's operands should be like.
 enum class operands { terms, factors, candidates, any_bits, positive, limit, half_zero };
 
@@ -101,6 +110,7 @@ BENCH_OPERATION(add_sat, add_sat, positive, none, none, T(a + b) < a ? T(~T{}) :
 BENCH_OPERATION(minimum, min, candidates, atomicMin, fetch_min, extreme<false>(a, b));
 BENCH_OPERATION(maximum, max, candidates, atomicMax, fetch_max, extreme<true>(a, b));
 BENCH_OPERATION(number_maximum, fmax, candidates, none, fetch_max, extreme<true>(a, b));
+BENCH_OPERATION(absmax, absmax, candidates, none, none, larger_magnitude(a, b));
 BENCH_OPERATION(bit_and, bit_and, any_bits, atomicAnd, fetch_and, a& b);
 BENCH_OPERATION(bit_or, bit_or, any_bits, atomicOr, fetch_or, a | b);
 BENCH_OPERATION(bit_xor, bit_xor, any_bits, atomicXor, fetch_xor, a ^ b);

@@ -31,6 +31,8 @@ const bool added = add_suite([] {
   race_reducer<__half, number_maximum, op::fmax>("f16");
   race_reducer<unsigned char, add_half_zero, op::add>("u8");
   race_reducer<unsigned short, add_half_zero, op::add>("u16");
+  race_reducer<__nv_bfloat16, absmax, op::absmax>("bf16");
+  race_reducer<float, absmax, op::absmax>("f32");
   race_reducer<float, minimum, op::min>("f32");
   race_reducer<double, minimum, op::min>("f64");
   race_reducer<__half2, add, op::add>("f16x2");

@@ -96,7 +96,7 @@ struct by_integer_order {
     using whole = std::conditional_t<sizeof(T) == 4, int, long long>;
     using natural = std::make_unsigned_t<whole>;
     constexpr bool smallest = std::is_same_v<Op, minimum>;
-    const whole bits = cusmith::reinterpret<whole>(b);
+    const whole bits = cusmith::reinterpret<whole>(std::is_same_v<Op, absmax> ? fabs(b) : b);
     auto* const as_whole = reinterpret_cast<whole*>(out + i);
     auto* const as_natural = reinterpret_cast<natural*>(out + i);
     if (bits >= 0) {
@@ -188,7 +188,7 @@ template <class Op, class T>
 __device__ T first_value() {
   if (Op::wants == operands::factors) return from_float<T>(1);
   if (std::is_same_v<Op, bit_and>) return from_float<T>(-1);
-  if (Op::wants != operands::candidates) return from_float<T>(0);
+  if (Op::wants != operands::candidates || std::is_same_v<Op, absmax>) return from_float<T>(0);
   const float bound = !is_integer<T> ? 2 : std::is_signed_v<T> ? 120 : 0;
   return from_float<T>(std::is_same_v<Op, minimum> ? (bound == 0 ? -1 : bound) : -bound);
 }

@@ -12,6 +12,8 @@ constexpr unsigned int updates = 1 << 24;
 enum class way {
   atomic,
   reducer,
+  atomic_ftz,
+  reducer_ftz,
   built_in,
   skipping,
 };
@@ -27,6 +29,10 @@ __global__ void add_terms(float* out, unsigned int cells, const unsigned int* in
     cusmith::atomic::add(out + index, term);
   } else if constexpr (Way == way::reducer) {
     cusmith::make_reducer<op::add>(out, cells).update(index, term);
+  } else if constexpr (Way == way::atomic_ftz) {
+    cusmith::atomic::add_ftz(out + index, term);
+  } else if constexpr (Way == way::reducer_ftz) {
+    cusmith::make_reducer<op::add_ftz>(out, cells).update(index, term);
   } else if (Way == way::built_in || term != 0) {
     atomicAdd(out + index, term);
   }
@@ -65,6 +71,8 @@ const bool added = add_suite([] {
     race_zeros<way::reducer>("reducer add", zero_percent);
   }
   race_zeros<way::atomic>("atomic add", 50);
+  race_zeros<way::reducer_ftz>("reducer add_ftz", 50);
+  race_zeros<way::atomic_ftz>("atomic add_ftz", 50);
 });
 
 }  // namespace

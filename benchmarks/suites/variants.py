@@ -67,6 +67,7 @@ SUITE = Suite(
         Speed(_FLOATS, 3, ("one", "runs")),
         Speed(_FLOATS, 0.95, ("bins", "zipf", "random", "dense")),
         Speed(_variants("reducer", "f32 f64", "min max"), 1, _STANDARD, averaged=True),
+        Speed(_variants("reducer", "f32 bf16", "absmax"), 1, _STANDARD, averaged=True),
         Speed(_NARROW, 100, ("bins",)),
         Speed(_NARROW, 2.5, ("random",)),
         Speed(tuple(f"{work} (half zeros)" for work in _NARROW), 2.5, ("random",)),
