@@ -81,10 +81,14 @@ OPERATIONS = {operation.name: operation for operation in (
 )}
 # fmt: on
 
-# Every type under `atomics` has these.
+# These come with every type under `atomics` that is a word.
 BASIC_OPERATIONS = (
     "load", "store", "exchange", "compare_and_swap", "compare_exchange", "fetch_update",
 )  # fmt: skip
+
+
+def basic_operations(type_: Type) -> tuple[str, ...]:
+    return BASIC_OPERATIONS if type_.is_word else ()
 
 
 def is_expression(type_: Type, name: str) -> bool:

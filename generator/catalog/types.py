@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Kind = Literal["bool", "integer", "float", "pair", "complex", "packed", "custom"]
+# A pair is two halves in one word, and a vector is several floats; both work lane by lane.
+Kind = Literal[
+    "bool", "integer", "float", "pair", "vector", "complex", "pointer", "packed", "custom"
+]
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,9 @@ class Type:
     largest: int = 0
     # Its arithmetic turns an infinity into the largest finite value.
     clamps_infinity: bool = False
-    # The type of each half of a pair or complex number.
+    # What a pair, vector or complex number is made of, and how many there are.
     part: str = ""
+    parts: int = 1
     bits: int = 0
     custom: Custom | None = None
 
@@ -42,6 +46,16 @@ class Type:
     @property
     def width(self) -> int:
         return self.size * 8
+
+    @property
+    def is_word(self) -> bool:
+        """Whether it has the size of a word, which hardware can load and swap as a whole."""
+        return self.size in (1, 2, 4, 8, 16)
+
+    @property
+    def cell_align(self) -> int:
+        """The alignment that its atomics need."""
+        return self.size if self.is_word else self.size // self.parts
 
 
 def _integer(name: str, *spellings: str) -> Type:
@@ -54,7 +68,7 @@ def _float(name: str, size: int, cpp: str, header: str, one: int, largest: int) 
 
 
 def _two(name: str, kind: Kind, size: int, cpp: str, header: str, part: str) -> Type:
-    return Type(name, kind, size, size, (cpp,), name, header=header, part=part)
+    return Type(name, kind, size, size, (cpp,), name, header=header, part=part, parts=2)
 
 
 def _packed(name: str) -> Type:
