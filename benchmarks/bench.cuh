@@ -10,7 +10,7 @@
 #include <vector>
 
 // The 16-byte atomics and the vector adds need sm_90. The list starts with the oldest architecture.
-#ifdef __CUDA_ARCH_LIST__
+#ifdef __NVCC__
 #define BENCH_FIRST_OF(first, ...) first
 #define BENCH_OLDEST_OF(...) BENCH_FIRST_OF(__VA_ARGS__, 0)
 #define BENCH_SM90 (BENCH_OLDEST_OF(__CUDA_ARCH_LIST__) >= 900 && CUDART_VERSION >= 12030)

@@ -21,18 +21,17 @@ enum class way {
 template <way Way>
 __global__ void add_terms(float* out, unsigned int cells, const unsigned int* indices,
                           const float* terms) {
-  namespace op = cusmith::op;
   const unsigned int i = blockIdx.x * block_size + threadIdx.x;
   const unsigned int index = indices[i];
   const float term = terms[i];
   if constexpr (Way == way::atomic) {
     cusmith::atomic::add(out + index, term);
   } else if constexpr (Way == way::reducer) {
-    cusmith::make_reducer<op::add>(out, cells).update(index, term);
+    cusmith::make_reducer<cusmith::op::add>(out, cells).update(index, term);
   } else if constexpr (Way == way::atomic_ftz) {
     cusmith::atomic::add_ftz(out + index, term);
   } else if constexpr (Way == way::reducer_ftz) {
-    cusmith::make_reducer<op::add_ftz>(out, cells).update(index, term);
+    cusmith::make_reducer<cusmith::op::add_ftz>(out, cells).update(index, term);
   } else if (Way == way::built_in || term != 0) {
     atomicAdd(out + index, term);
   }
