@@ -54,7 +54,7 @@ class reducer_check {
                       << (privatized ? " by block_reducer" : ""));
     trial work = start(random_() % 8);
     work.launch = launch;
-    work.privatized = privatized;
+    work.storage_bytes = privatized ? indices.cells * subject_.cell_size : 0;
     const bool diverging = launch.block.x % 32 != 0;
     for (unsigned int call = 0; work.steps.size() < 4096; ++call) {
       add_call(work, indices.index(call, random_),
@@ -158,8 +158,8 @@ class reducer_check {
         const bool flushed =
             mine.size() == 1 && is_flushed_sum(subject_, expected, to_bits(mine[0]->a), actual);
         for (const step* call : mine) expected = flushed ? actual : effect_(expected, *call);
-        const bool loose =
-            type_.kind == format::complex && name_ == "mul" && (mine.size() > 1 || work.privatized);
+        const bool loose = type_.kind == format::complex && name_ == "mul" &&
+                           (mine.size() > 1 || work.storage_bytes != 0);
         expected = loose ? without_zero_signs(expected) : canonical_(expected);
         actual = loose ? without_zero_signs(actual) : canonical_(actual);
       }

@@ -64,7 +64,7 @@ struct routine_defaults {
 template <class Routine>
 test_case routine_case(const char* name) {
   const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int) {
-    run_routine<Routine><<<grid, block, Routine::shared_bytes>>>(work);
+    launch_kernel(run_routine<Routine>, work, grid, block, Routine::shared_bytes);
   };
   test_case made{name, "", "", Routine::scratch_bytes, nullptr, launch};
   if constexpr (Routine::runs_on_host) {

@@ -13,6 +13,8 @@
 namespace cusmith::testing {
 namespace {
 
+constexpr unsigned int cluster_blocks = 4;
+
 void require_success(cudaError_t status) {
   if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
 }
@@ -74,7 +76,8 @@ std::ostream& operator<<(std::ostream& stream, hex shown) {
 }
 
 std::ostream& operator<<(std::ostream& stream, place where) {
-  const char* const names[] = {"host", "global", "shared", "generic global", "generic shared"};
+  const char* const names[] = {"host",           "global",         "shared",
+                               "generic global", "generic shared", "a cluster's shared"};
   return stream << names[static_cast<int>(where)] << " memory";
 }
 
@@ -91,15 +94,37 @@ void trial::append(bits cell) {
 
 std::vector<place> places(bool on_device) {
   if (!on_device) return {place::host};
-  return {place::global, place::shared, place::generic_global, place::generic_shared};
+  std::vector<place> all = {place::global, place::shared, place::generic_global,
+                            place::generic_shared};
+  int has_clusters = 0;
+  require_success(cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch, 0));
+  if (has_clusters != 0) all.push_back(place::cluster);
+  return all;
+}
+
+int compiled_for(void (*kernel)(job)) {
+  cudaFuncAttributes compiled{};
+  require_success(cudaFuncGetAttributes(&compiled, reinterpret_cast<const void*>(kernel)));
+  return compiled.ptxVersion;
+}
+
+void launch_kernel(void (*kernel)(job), job work, dim3 grid, dim3 block,
+                   unsigned int shared_bytes) {
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {grid.x, grid.y, grid.z};
+  const cudaLaunchConfig_t launch{grid,    block,    shared_bytes,
+                                  nullptr, &cluster, work.where == place::cluster ? 1U : 0U};
+  void* arguments[] = {&work};
+  require_success(cudaLaunchKernelExC(&launch, reinterpret_cast<const void*>(kernel), arguments));
 }
 
 std::vector<value> run(const test_case& subject, trial& work) {
   std::vector<value> results(work.steps.size());
   const auto bytes = static_cast<unsigned int>(work.memory.size());
   const auto step_count = static_cast<unsigned int>(work.steps.size());
-  job task{work.memory.data(), bytes,      work.first, work.count,     work.steps.data(),
-           results.data(),     step_count, work.where, work.privatized};
+  job task{work.memory.data(), bytes,      work.first, work.count,        work.steps.data(),
+           results.data(),     step_count, work.where, work.storage_bytes};
   if (work.where == place::host) {
     run_on_threads(subject, task);
     return results;
@@ -112,8 +137,11 @@ std::vector<value> run(const test_case& subject, trial& work) {
   task.steps = steps.upload(work.steps);
   task.results = device_results.upload(results);
   const bool staged = work.where == place::shared || work.where == place::generic_shared;
-  const dim3 grid = staged || subject.one_block ? dim3(1) : work.launch.grid;
-  subject.launch(task, grid, work.launch.block, staged || work.privatized ? bytes : 0);
+  const bool clustered = work.where == place::cluster;
+  const dim3 grid = staged || subject.one_block ? dim3(1)
+                    : clustered                 ? dim3(cluster_blocks)
+                                                : work.launch.grid;
+  subject.launch(task, grid, work.launch.block, staged || clustered ? bytes : work.storage_bytes);
   require_success(cudaGetLastError());
   cells.download(work.memory);
   device_results.download(results);

@@ -19,10 +19,15 @@ bool gpu_is_required() {
 void skip_unless_runnable(const test_case& subject) {
   int devices = 0;
   const cudaError_t status = cudaGetDeviceCount(&devices);
-  if (status != cudaSuccess || devices == 0) {
+  // Without a driver the runtime calls it too old, and gives its version as 0.
+  int driver = 0;
+  const bool no_driver = status == cudaErrorStubLibrary ||
+                         (cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0);
+  if (no_driver || status == cudaErrorNoDevice) {
     if (gpu_is_required()) FAIL("CUSMITH_REQUIRE_GPU is set, but: " << cudaGetErrorString(status));
     SKIP("no GPU to run on");
   }
+  if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
   if (subject.device_can != nullptr && !subject.device_can()) {
     if (gpu_is_required())
       FAIL("CUSMITH_REQUIRE_GPU is set, but this needs a later architecture or CUDA release");

@@ -12,8 +12,9 @@ struct value {
   unsigned long long high;
 };
 
-/// Where the cells are. With a generic pointer, the compiler can't tell.
-enum class place { host, global, shared, generic_global, generic_shared };
+/// Where the cells are. With a generic pointer, the compiler can't tell. `cluster` is the shared
+/// memory of a cluster's first block, which all of its blocks update.
+enum class place { host, global, shared, generic_global, generic_shared, cluster };
 
 enum class form { idle, fetch, bare, row };
 
@@ -35,8 +36,8 @@ struct job {
   value* results;
   unsigned int step_count;
   place where;
-  /// Goes through a block_reducer.
-  bool privatized;
+  /// The dynamic shared memory of a block_reducer; 0 if the steps go through none.
+  unsigned int storage_bytes;
 };
 
 struct test_case {
@@ -65,6 +66,12 @@ checker check_atomic, check_message, check_reducer, check_arg_cell, check_exact_
 
 /// Makes a case's two test cases, `[host]` and `[device]`.
 bool add_case(const test_case& subject, checker* check, const char* file, int line);
+
+/// Launches a case's kernel; as one cluster, if the cells are in one.
+void launch_kernel(void (*kernel)(job), job work, dim3 grid, dim3 block, unsigned int shared_bytes);
+
+/// The architecture that a kernel was compiled for, such as 90.
+int compiled_for(void (*kernel)(job));
 
 /// A Catch2 assertion, for host code in a case.
 void expect_on_host(bool holds, const char* condition, const char* file, int line);

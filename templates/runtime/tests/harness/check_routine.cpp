@@ -16,8 +16,7 @@ void check_routine(const test_case& subject, bool on_device) {
     if (!on_device) {
       // On this thread, where Catch2's assertions work.
       subject.on_host(
-          {work.memory.data(), subject.cell_size, 0, 0, nullptr, nullptr, 0, place::host, false},
-          0);
+          {work.memory.data(), subject.cell_size, 0, 0, nullptr, nullptr, 0, place::host, 0}, 0);
       return;
     }
     const value outcome = run(subject, work)[0];

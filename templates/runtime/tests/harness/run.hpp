@@ -36,7 +36,8 @@ struct trial {
   unsigned int cell_size = 1;
   unsigned int first = 0;
   unsigned int count = 0;
-  bool privatized = false;
+  /// At most 48 KiB.
+  unsigned int storage_bytes = 0;
   std::vector<step> steps;
 
   std::size_t cells() const { return memory.size() / cell_size; }
@@ -44,6 +45,7 @@ struct trial {
   void append(bits cell);
 };
 
+/// Every place that the host, or this GPU, has.
 std::vector<place> places(bool on_device);
 
 /// Leaves the cells' new values in `work.memory`, and gives each step's result.

@@ -61,35 +61,64 @@ CUSMITH_DEVICE void for_each_step(const job& work, Function function) {
   }
 }
 
+/// The barrier of all blocks that reach the cells in shared memory.
+CUSMITH_DEVICE void sync_updaters([[maybe_unused]] const job& work) {
+#if CUSMITH_HAS_CLUSTERS
+  if (work.where == place::cluster) {
+    __cluster_barrier_arrive();
+    __cluster_barrier_wait();
+  }
+#endif
+}
+
+/// The cells, by a pointer whose address space the compiler can't tell.
+CUSMITH_DEVICE void* generic_cells(const job& work, bool staged) {
+#if CUSMITH_HAS_CLUSTERS
+  if (work.where == place::cluster) return __cluster_map_shared_rank(staging(), 0);
+#endif
+  return staged ? staging() : work.memory;
+}
+
 /// `Call::run<Generic>(cells, work, i)` makes step i. It is compiled once for each kind of pointer.
 template <class Call>
 __global__ void run_steps(job work) {
   using cell = typename Call::cell_type;
   if constexpr (!Call::wide || has_wide_cells) {
     if constexpr (Call::can_privatize) {
-      if (work.privatized) return Call::run_privatized(work);
+      if (work.storage_bytes != 0) return Call::run_privatized(work);
     }
-    const bool staged = work.where == place::shared || work.where == place::generic_shared;
-    if (staged) stage(staging(), work.memory, work.bytes);
+    const bool staged = work.where != place::global && work.where != place::generic_global;
+    if (staged && blockIdx.x == 0) stage(staging(), work.memory, work.bytes);
+    sync_updaters(work);
+    auto* const anywhere = static_cast<cell*>(generic_cells(work, staged));
     for_each_step(work, [&](unsigned int i) {
       if (work.where == place::global && work.steps[i].how != form::row) {
         work.results[i] = Call::template run<false>(reinterpret_cast<cell*>(work.memory), work, i);
       } else if (work.where == place::shared && !Call::can_privatize) {
         work.results[i] = Call::template run<false>(reinterpret_cast<cell*>(staging()), work, i);
       } else {
-        auto* const anywhere = reinterpret_cast<cell*>(staged ? staging() : work.memory);
         work.results[i] = Call::template run<true>(anywhere, work, i);
       }
     });
-    if (staged) stage(work.memory, staging(), work.bytes);
+    sync_updaters(work);
+    if (staged && blockIdx.x == 0) stage(work.memory, staging(), work.bytes);
   }
 }
 
-/// True also if the kernel can't be loaded, so that this fails a test and doesn't skip it.
+template <class Call>
+void launch_steps(const job& work, dim3 grid, dim3 block, unsigned int shared_bytes) {
+  job possible = work;
+  // Code for an earlier architecture has no clusters, even on a GPU that does.
+  if (work.where == place::cluster &&
+      !detail::code_for{compiled_for(run_steps<Call>)}.has_clusters()) {
+    possible.where = place::generic_shared;
+    grid = 1;
+  }
+  launch_kernel(run_steps<Call>, possible, grid, block, shared_bytes);
+}
+
 inline bool has_wide_atomics(void (*kernel)(job)) {
-  cudaFuncAttributes compiled{};
-  return cudaFuncGetAttributes(&compiled, kernel) != cudaSuccess ||
-         detail::code_for{compiled.ptxVersion}.has_wide_atomics();
+  return detail::code_for{compiled_for(kernel)}.has_wide_atomics();
 }
 
 template <class Call>
@@ -103,10 +132,7 @@ test_case case_of_steps(const char* name, const char* type, const char* operatio
   const auto on_host = [](const job& work, unsigned int i) {
     return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);
   };
-  const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int shared_bytes) {
-    run_steps<Call><<<grid, block, shared_bytes>>>(work);
-  };
-  return {name, type, operation, sizeof(cell), on_host, launch, has_code_for<Call>};
+  return {name, type, operation, sizeof(cell), on_host, launch_steps<Call>, has_code_for<Call>};
 }
 
 }  // namespace cusmith::testing

@@ -38,15 +38,15 @@ namespace cusmith::detail {
 
 /// For host code: whether the device code that was compiled for `sm` has a feature.
 struct code_for {
-  constexpr bool has_async_copy() const { return sm >= 80; }
-  constexpr bool has_bf16_math() const { return sm >= 80; }
-  constexpr bool has_float_extremes() const { return sm >= 80; }
-  constexpr bool has_clusters() const { return sm >= 90; }
-  constexpr bool has_bf16_atomics() const { return sm >= 90; }
-  constexpr bool has_fp8_conversions() const { return sm >= 90; }
-  constexpr bool has_vector_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1201; }
-  constexpr bool has_wide_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1203; }
-  constexpr bool has_wide_accesses() const { return sm >= 100 && CUSMITH_TOOLKIT >= 1209; }
+  CUSMITH_FUNCTION constexpr bool has_async_copy() const { return sm >= 80; }
+  CUSMITH_FUNCTION constexpr bool has_bf16_math() const { return sm >= 80; }
+  CUSMITH_FUNCTION constexpr bool has_float_extremes() const { return sm >= 80; }
+  CUSMITH_FUNCTION constexpr bool has_clusters() const { return sm >= 90; }
+  CUSMITH_FUNCTION constexpr bool has_bf16_atomics() const { return sm >= 90; }
+  CUSMITH_FUNCTION constexpr bool has_fp8_conversions() const { return sm >= 90; }
+  CUSMITH_FUNCTION constexpr bool has_vector_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1201; }
+  CUSMITH_FUNCTION constexpr bool has_wide_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1203; }
+  CUSMITH_FUNCTION constexpr bool has_wide_accesses() const { return sm >= 100 && CUSMITH_TOOLKIT >= 1209; }
 
   int sm;
 };
