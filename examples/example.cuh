@@ -16,10 +16,14 @@ inline void require(cudaError_t status) {
   std::exit(1);
 }
 
-/// Exits with 77, which CTest reports as skipped, if there is no GPU.
+/// Exits with 77, which CTest reports as skipped, if there is no GPU. A broken one fails.
 inline void require_gpu() {
   int devices = 0;
-  if (cudaGetDeviceCount(&devices) == cudaSuccess && devices > 0) return;
+  int driver = 0;
+  const cudaError_t status = cudaGetDeviceCount(&devices);
+  const bool no_driver = cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0;
+  if (status != cudaErrorNoDevice && status != cudaErrorStubLibrary && !no_driver)
+    return require(status);
   std::puts("no GPU to run on");
   std::exit(77);
 }
