@@ -14,7 +14,7 @@ endfunction()
 # Sets `result` to the lines that a command prints. The generator's errors go out as they are,
 # since a fatal message would reflow their locations.
 function(_cusmith_lines result)
-  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed ENCODING UTF8
     OUTPUT_VARIABLE lines OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_VARIABLE errors)
   if(failed)
     message(NOTICE "${errors}")
@@ -32,11 +32,31 @@ function(_cusmith_inputs result config)
     set(files "${place}")
     if(IS_DIRECTORY "${place}")
       file(GLOB_RECURSE files CONFIGURE_DEPENDS "${place}/*.py" "${place}/*.j2" "${place}/*.cuh"
-        "${place}/*.hpp" "${place}/*.cpp" "${place}/*.cmake" "${place}/NOTICE")
+        "${place}/*.cu" "${place}/*.hpp" "${place}/*.cpp" "${place}/*.cmake" "${place}/*.txt"
+        "${place}/NOTICE")
     endif()
     list(APPEND inputs ${files})
   endforeach()
   set(${result} "${inputs}" PARENT_SCOPE)
+endfunction()
+
+# Gives what links to `name` C++17, and refuses it a second config's headers at the same paths.
+function(_cusmith_set_usage name config paths)
+  # CMake refuses a feature of a language that only another folder has enabled.
+  target_compile_features(${name} INTERFACE
+    "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>" "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
+
+  list(FILTER paths INCLUDE REGEX "^include/.*/common\\.cuh$")
+  if(paths AND EXISTS "${config}")
+    list(GET paths 0 path)
+    string(REGEX REPLACE "^include/(.*)/common\\.cuh$" "\\1" folder "${path}")
+    string(REPLACE "/" "." namespace "${folder}")
+    # CMake's own message is all that the user gets, and it prints this name.
+    set(claim "CUSMITH_NAMESPACE_${namespace}_IS_TAKEN_SO_GIVE_EACH_CONFIG_ITS_OWN")
+    file(SHA256 "${config}" content)
+    set_property(TARGET ${name} PROPERTY "INTERFACE_${claim}" "${content}")
+    set_property(TARGET ${name} APPEND PROPERTY COMPATIBLE_INTERFACE_STRING "${claim}")
+  endif()
 endfunction()
 
 # cusmith_add_library(<name> CONFIG <file> [TESTS])
@@ -76,14 +96,14 @@ function(cusmith_add_library name)
     add_dependencies(${name}_generate ${name}_guard)
   endif()
 
+  add_library(${name} INTERFACE)
+  _cusmith_set_usage(${name} "${config}" "${paths}")
   list(FILTER paths INCLUDE REGEX "^include/|\\.(cu|cpp)$")
   set(sources ${paths})
   list(FILTER paths INCLUDE REGEX "^include/")
   list(TRANSFORM paths PREPEND "${folder}/")
-  add_library(${name} INTERFACE)
   add_dependencies(${name} ${name}_generate)
   target_sources(${name} INTERFACE FILE_SET HEADERS BASE_DIRS "${folder}/include" FILES ${paths})
-  target_compile_features(${name} INTERFACE cxx_std_17 cuda_std_17)
 
   if(arg_TESTS)
     if(NOT CMAKE_CUDA_COMPILER_LOADED OR NOT CMAKE_CXX_COMPILER_LOADED)
@@ -111,7 +131,8 @@ function(cusmith_vendor name)
 
   add_library(${name} INTERFACE)
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}/include>")
-  target_compile_features(${name} INTERFACE cxx_std_17 cuda_std_17)
+  file(GLOB_RECURSE paths RELATIVE "${folder}" "${folder}/include/common.cuh")
+  _cusmith_set_usage(${name} "${config}" "${paths}")
 
   set(python "${CUSMITH_PYTHON}")
   if(NOT python)

@@ -89,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     option = commands["explain"].add_argument
     option("--type", metavar="T", help="only this type")
     option("--operation", metavar="OP", help="only this operation; with --type, give the reason")
+    option("--tile", metavar="NAME", help="only this tile")
     option("--arch", metavar="N", help="only this architecture, such as 90")
     option("--space", choices=SPACES, help="only this address space; tables default to global")
     option("--json", action="store_true", help="print every selected variant as JSON")
@@ -150,14 +151,16 @@ def _list(arguments: argparse.Namespace) -> int:
     plan = load_plan(arguments.config)
     if arguments.inputs:
         inputs = (arguments.config, plan.config.style, PACKAGE, TEMPLATES)
-        print(*(path.absolute() for path in inputs if isinstance(path, Path)), sep="\n")
+        print(*(path.absolute().as_posix() for path in inputs if isinstance(path, Path)), sep="\n")
     else:
         print(*sorted([*output_files(plan), manifest.NAME]), sep="\n")
     return 0
 
 
 def _explain(arguments: argparse.Namespace) -> int:
-    query = Query(arguments.type, arguments.operation, arguments.arch, arguments.space)
+    query = Query(
+        arguments.type, arguments.operation, arguments.arch, arguments.space, arguments.tile
+    )
     print(explain(load_plan(arguments.config), query, arguments.json))
     return 0
 

@@ -97,27 +97,26 @@ class Reader:
         value = synonyms.number(scalar.text)
         if value is None:
             wrong = f"{what} {quoted(scalar.text)} is no whole number"
-            self.report(scalar.at, wrong, "write one such as 16")
+            self.report(scalar.at, wrong, "write it in digits alone")
         return value
 
-    def alignment(self, node: Node | None) -> int | None:
+    def alignment(
+        self, node: Node | None, remedy: str = "use one that is no less than the type's, such as 16"
+    ) -> int | None:
         value = self.number(node, "the alignment")
         if node is None or value is None:
             return None
         if value.bit_count() != 1 or value > MAX_ALIGNMENT:
             wrong = f"the alignment {value} is no power of two up to {MAX_ALIGNMENT}"
-            self.report(
-                node.at, wrong, f"use one such as {min(1 << value.bit_length(), MAX_ALIGNMENT)}"
-            )
+            self.report(node.at, wrong, remedy)
             return None
         return value
 
     def name(self, key: Scalar, what: str, taken: dict[str, str]) -> bool:
         """Checks a C++ name and enters it in `taken`. Case doesn't tell names apart, as some file
         systems don't."""
-        if fault := name_fault(key.text):
-            remedy = "choose a name of letters, digits and `_`"
-            self.report(key.at, f"the {what} name {quoted(key.text)} {fault}", remedy)
+        if fault := name_fault(key.text, what):
+            self.report(key.at, f"the {what} name {quoted(key.text)} {fault}", "rename it")
             return False
         if holder := taken.get(key.text.lower()):
             self.report(key.at, f"the {what} name {key.text!r} collides with {holder}", "rename it")

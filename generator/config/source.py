@@ -37,9 +37,10 @@ def _file(path: Path) -> Source:
         with path.open("rb") as file:
             return Source(str(path), path.parent, file.read(MAX_BYTES + 1))
     except OSError as error:
-        raise ConfigError(
-            f"{path}: {error.strerror}; name a config file, or write one with `cusmith init`"
-        ) from error
+        remedy = "name a config file that you can read"
+        if isinstance(error, FileNotFoundError):
+            remedy = f'name a config file, or write one with `cusmith init "{path}"`'
+        raise ConfigError(f"{path}: {error.strerror}; {remedy}") from error
 
 
 def _dict(config: Mapping[str, Any]) -> Source:

@@ -1,6 +1,7 @@
 """What the header of a user's own type prints."""
 
 from ..catalog.types import Type
+from ..config.custom import Aliased
 
 
 def custom_type_context(type_: Type) -> dict[str, object]:
@@ -10,4 +11,5 @@ def custom_type_context(type_: Type) -> dict[str, object]:
         name: f"{text}\n    ;" if "//" in text or "#" in text else f"{text};"
         for name, text in type_.custom.expressions
     }
-    return {"header": type_.custom.header, "statements": statements}
+    aliased = type_.custom.cpp if isinstance(type_.custom, Aliased) else ""
+    return {"header": type_.custom.header, "statements": statements, "aliased": aliased}

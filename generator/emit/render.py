@@ -5,17 +5,13 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import jinja2
 
 from ..catalog.types import TYPES
+from ..config.cpp_names import user_namespace
+from ..places import TEMPLATES
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-# Inside the package once installed; beside it in a checkout.
-TEMPLATES = (
-    _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
-)
 _WIDTH = 100
 
 
@@ -44,7 +40,7 @@ class Renderer:
             "ns": namespace,
             "types": TYPES,
             "folder": self.folder,
-            "flat_ns": namespace.replace("::", "_"),
+            "user_ns": user_namespace(namespace),
         }
 
     def render(

@@ -128,8 +128,6 @@ def _refuse_losses(
         elif difference.foreign and not force:
             wrong = "this was edited" if difference.path in written else "cusmith didn't write this"
             errors[target] = f"{wrong}; move or delete it, or pass --force to lose it"
-    if (folder / NAME).is_dir() and not (folder / NAME).is_symlink():
-        errors[folder / NAME] = "the output has a file here, not a folder; move this away"
     if errors:
         raise InputError("\n".join(f"{path}: {message}" for path, message in errors.items()))
 

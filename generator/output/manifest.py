@@ -47,6 +47,8 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / NAME
     if not os.path.lexists(path):
         return Manifest()
+    if path.is_dir() and not path.is_symlink():
+        raise InputError(f"{path}: the output has a file here, not a folder; move this away")
     try:
         entries = json.loads(path.read_bytes() if path.is_file() else b"")
         if path.is_symlink() or not re.fullmatch(r"cusmith \d\S*", entries["generator"]):

@@ -1,9 +1,12 @@
 """Separate projects that use cusmith by each route, in paths with spaces."""
 
+import re
 import shutil
 import sys
+from itertools import combinations_with_replacement
 
 import pytest
+import yaml
 
 from support import ROOT, cusmith, run, snapshot, write
 
@@ -13,6 +16,7 @@ MAIN = """#include <cusmith/atomic/i32.cuh>
 int main() { int cell = 1; return cusmith::atomic::fetch_add(&cell, 1) + cell - 3; }"""
 LIBRARY = "cusmith_add_library(atomics CONFIG atomics.yaml)\n"
 APP = "add_executable(app main.cpp)\ntarget_link_libraries(app PRIVATE atomics)\n"
+LIBRARY_ROUTES = ["cusmith_add_library", "cusmith_vendor", "add_subdirectory"]
 ROUTES = {
     "find_package": 'find_package(cusmith 0.1 CONFIG REQUIRED PATHS "${CUSMITH}")\n',
     "add_subdirectory": 'add_subdirectory("${CUSMITH}" cusmith)\n',
@@ -126,6 +130,72 @@ def test_two_libraries_coexist(project):
     project.run_app()
 
 
+def library(project, route, name, config):
+    """The lines that give `config` a target, and that target's name."""
+    path = project.write(f"{name}.yaml", config)
+    if route == "cusmith_add_library":
+        return f"cusmith_add_library({name} CONFIG {path.name})\n", name
+    cusmith("generate", path, "-o", project.source / name)
+    if route == "cusmith_vendor":
+        return f"cusmith_vendor({name} CONFIG {path.name} DESTINATION {name})\n", name
+    namespace = yaml.safe_load(config).get("namespace", "cusmith")
+    return f"add_subdirectory({name})\n", f"{namespace}::headers"
+
+
+@pytest.mark.parametrize("route", LIBRARY_ROUTES)
+def test_a_cpp_parent_with_cuda_in_a_subfolder(project, route):
+    lines, target = library(project, route, "atomics", CONFIG)
+    project.write("sub/kernels.cu", "static_assert(__cplusplus >= 201703);")
+    project.write(
+        "sub/CMakeLists.txt",
+        f"""enable_language(CUDA)
+        add_library(kernels kernels.cu)
+        target_link_libraries(kernels PUBLIC {target})""",
+    )
+    lines += "add_subdirectory(sub)\n" + APP.replace("atomics", "kernels")
+    old = ["-DCMAKE_CXX_STANDARD=14", "-DCMAKE_CUDA_STANDARD=14", "-DCMAKE_CUDA_ARCHITECTURES=90"]
+    project.configure(ROUTES["find_package"] + lines, *old)
+    project.build()
+    project.run_app()
+
+
+def test_vendored_folders_with_like_namespaces_keep_their_own_code(project):
+    lines, source, checks = "", "struct S { int n; };\n", []
+    for number, namespace in enumerate(["acme::gpu", "acme_gpu", "cusmith"]):
+        config = f"""{{namespace: "{namespace}", atomics: {{types: s, operations: f}},
+            custom_types: {{s: {{cpp: S, size: 4, operations: {{f: "S{{{number}}}"}}}}}}}}"""
+        more, target = library(project, "add_subdirectory", f"gpu{number}", config)
+        lines += f"{more}target_link_libraries(app PRIVATE {target})\n"
+        source += f"#include <{namespace.replace('::', '/')}/all.cuh>\n"
+        checks.append(f"{namespace}::atomic::f(&s, s); if (s.n != {number}) return 1;")
+    project.write("main.cpp", f"{source}int main() {{ S s{{9}}; {' '.join(checks)} }}")
+    project.configure("add_executable(app main.cpp)\n" + lines)
+    project.build()
+    project.run_app()
+
+
+def test_two_vendored_copies_of_one_output_both_build(project):
+    lines = "".join(library(project, "add_subdirectory", name, CONFIG)[0] for name in "ab")
+    project.configure(lines + APP.replace("atomics", "cusmith::headers"))
+    project.build()
+    project.run_app()
+
+
+@pytest.mark.parametrize("routes", list(combinations_with_replacement(LIBRARY_ROUTES, 2)), ids=str)
+def test_two_configs_in_one_namespace_are_told_to_part(project, routes):
+    def configure(second):
+        pairs = [library(project, routes[0], "a", CONFIG), library(project, routes[1], "b", second)]
+        lines, targets = (" ".join(each) for each in zip(*pairs, strict=True))
+        lines = ROUTES["find_package"] + lines + APP.replace("atomics", targets)
+        return project.configure(lines, check=False)
+
+    other = CONFIG.replace("add", "max")
+    done = configure(other)
+    assert done.returncode != 0
+    assert re.search("GIVE_EACH_CONFIG_ITS_OWN|another `namespace`", done.stdout)
+    assert configure("namespace: other\n" + other).returncode == 0
+
+
 def test_the_target_can_be_installed_and_exported(project, tmp_path):
     export = """install(TARGETS atomics EXPORT mine FILE_SET HEADERS)
         install(EXPORT mine DESTINATION cmake FILE mineConfig.cmake)"""
@@ -168,7 +238,7 @@ def test_a_python_without_jinja2(project, tmp_path):
     done = project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=ON", python=python, check=False)
     assert done.returncode != 0
     assert (
-        f"\"{python}\" -m pip install 'filelock>=3.29.7' 'Jinja2>=3.0' 'PyYAML>=6.0'" in done.stdout
+        f'"{python}" -m pip install "filelock>=3.29.7" "Jinja2>=3.0" "PyYAML>=6.0"' in done.stdout
     )
 
     project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=OFF", python=python)
@@ -216,6 +286,24 @@ def test_a_vendored_folder_builds_its_own_tests(project):
         "ctest", cwd=project.binary, env=hidden | {"CUSMITH_REQUIRE_GPU": 1}, check=False
     )
     assert "cusmith_tests.device (Failed)" in required.stdout
+
+
+def test_a_vendored_folder_downloads_only_what_it_may_and_can_verify(project, tmp_path):
+    folder = project.source / "gpu"
+    cusmith("generate", project.source / "atomics.yaml", "-o", folder)
+    write(tmp_path / "other/CMakeLists.txt", 'message(FATAL_ERROR "the archive was run")')
+    archive = shutil.make_archive(tmp_path / "catch2", "gztar", tmp_path / "other")
+    options = ["-DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON", f"-DCUSMITH_CATCH2_URL={archive}"]
+
+    def configure(switch):
+        command = ["cmake", "-S", folder, "-B", project.binary, f"-DCUSMITH_NO_DOWNLOADS={switch}"]
+        done = run(*command, *options, check=False)
+        assert done.returncode != 0
+        return " ".join(done.stdout.split())
+
+    assert "CUSMITH_NO_DOWNLOADS is on; install Catch2" in configure("ON")
+    assert not (project.binary / "_deps").exists()
+    assert "does not match expected value" in configure("OFF")
 
 
 def test_the_vendored_example_builds(tmp_path):

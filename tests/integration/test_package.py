@@ -1,13 +1,14 @@
-"""Both ways of installing give a command and a CMake package that work outside the checkout."""
+"""Both ways of installing give a command, a module and a CMake package that work anywhere."""
 
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 from generator import __version__
-from support import GENERATED, ROOT, run, snapshot
+from support import GENERATED, ROOT, cusmith, run, snapshot, write
 
 OLDEST_PYTHON = ROOT / "build/tools/python-3.10/bin/python"
 
@@ -38,13 +39,24 @@ def test_an_installed_package(tmp_path, repository, route):
     shutil.rmtree(repository)
 
     def installed(*command):
-        return run(*command, cwd=tmp_path, env={"PATH": f"{bin_}:{os.environ['PATH']}"}).stdout
+        env = {"PATH": f"{bin_}:{os.environ['PATH']}", "CUSMITH_CACHE_DIR": tmp_path / "cache"}
+        return run(*command, cwd=tmp_path, env=env).stdout
 
     assert installed("cusmith", "--version") == f"cusmith {__version__}\n"
     assert "explain" in installed("cusmith", "--help")
     installed("cusmith", "init")
     installed("cusmith", "generate", ROOT / "config.yaml", "-o", "out")
     assert snapshot(tmp_path / "out") == snapshot(GENERATED)
+    assert installed("cusmith", "schema") == cusmith("schema").stdout
+    script = "import cusmith; print(cusmith.get_include(sys.argv[1]), cusmith.header(sys.argv[1]))"
+    folder, header = installed("python", "-c", f"import sys; {script}", ROOT / "config.yaml").split(
+        " ", 1
+    )
+    assert snapshot(Path(folder)) == snapshot(GENERATED / "include")
+    assert header == cusmith("header", ROOT / "config.yaml").stdout + "\n"
+    typed = write(tmp_path / "typed.py", "import cusmith\nsize: int = cusmith.get_include({})")
+    mypy = [sys.executable, "-m", "mypy", "--python-executable", bin_ / "python", typed]
+    assert 'expression has type "str"' in run(*mypy, cwd=tmp_path, check=False).stdout
     installed("cmake", "-S", ROOT / "examples/cmake_consumer", "-B", "build")
     installed("cmake", "--build", "build")
     assert (tmp_path / "build/peak").exists()

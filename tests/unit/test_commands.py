@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 
@@ -43,10 +45,15 @@ def test_a_bad_config_exits_with_2_and_changes_nothing(tmp_path, command):
     assert [path.name for path in tmp_path.iterdir()] == ["config.yaml"]
 
 
-def test_a_missing_config_points_to_init(tmp_path):
-    done = cusmith("generate", cwd=tmp_path, check=False)
-    assert done.returncode == 2
-    assert "cusmith init" in done.stdout
+def test_each_command_that_a_message_offers_works(tmp_path):
+    def follow(done):
+        return cusmith(*shlex.split(re.search("`cusmith (.*)`", done.stdout)[1]), cwd=tmp_path)
+
+    check = ("check", "my gpu.yaml", "-o", "third party")
+    follow(follow(cusmith(*check, cwd=tmp_path, check=False)))
+    assert (tmp_path / "generated/NOTICE").exists()
+    follow(cusmith(*check, cwd=tmp_path, check=False))
+    cusmith(*check, cwd=tmp_path)
 
 
 def test_a_missing_clang_format_is_named(tmp_path):
@@ -76,7 +83,7 @@ def test_any_path_can_stand_in_a_message(tmp_path, name):
     for status, *arguments in ((2, "list"), (0, "init"), (1, "check"), (0, "list", "--inputs")):
         done = cusmith(*arguments, config, env=strict, check=False)
         assert (done.returncode, "Traceback" in done.stdout) == (status, False)
-    assert os.fsencode(config).decode(errors="replace") in done.stdout.splitlines()
+    assert os.fsencode(config.as_posix()).decode(errors="replace") in done.stdout.splitlines()
 
 
 @pytest.mark.parametrize("module", ["argparse", "yaml", "filelock"])

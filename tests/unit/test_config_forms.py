@@ -180,3 +180,22 @@ def test_an_expression_is_copied_and_never_evaluated(output):
         f"custom_types: {{t: {{cpp: T, size: 4, operations: {{odd: '{expression}'}}}}}}"
     )
     assert f"return {expression};" in files["include/acme/detail/types/t.cuh"]
+
+
+def test_a_less_aligned_type_is_like_a_built_in(read):
+    config = read(
+        "custom_types: {z: {cpp: 'std::complex<float>', like: c64, align: 4}}\n"
+        "reducers: {types: z, operations: add}"
+    )
+    [type_] = config.reducers
+    assert (type_.like, type_.size, type_.align) == ("c64", 8, 4)
+
+
+@pytest.mark.parametrize("name", ["index", "min", "max", "time", "y0", "EINVAL", "select"])
+def test_a_common_word_can_name_a_region_an_operation_or_a_type(read, name):
+    config = read(
+        f"custom_types: {{{name}: {{cpp: T, size: 4, operations: {{{name}: b}}}}}}\n"
+        f"atomics: {{types: {name}, operations: {name}}}\n"
+        f"shared_memory: {{layouts: {{s: {{{name}: f32}}}}}}"
+    )
+    assert list(config.atomics.values()) == [(name,)]

@@ -216,7 +216,7 @@ def test_a_full_disk_leaves_the_folder_as_it_was(tmp_path):
     def limit_file_size():
         import resource
 
-        resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     done = cusmith("generate", config, preexec_fn=limit_file_size, check=False)
     assert done.returncode == 2

@@ -10,7 +10,8 @@ import yaml
 
 from generator.emit import output_files
 from generator.errors import InputError
-from support import ROOT, random_config
+from random_configs import random_config
+from support import ROOT
 
 SPLINTERS = [
     *(text.encode() for text in "[]{}:,-&*!|>'\"#%\t\n\0\\ \xa0\u2028"),

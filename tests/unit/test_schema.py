@@ -12,7 +12,8 @@ from test_config_forms import FORMS
 from generator.catalog.operations import OPERATIONS
 from generator.catalog.types import TYPES
 from generator.config.schema import schema
-from support import ROOT, cusmith, random_config
+from random_configs import random_config
+from support import ROOT, cusmith
 
 VALIDATOR = Draft7Validator(schema())
 
