@@ -2,15 +2,41 @@
 cmake_minimum_required(VERSION 3.25)
 project(cusmith_generated LANGUAGES NONE)
 
-add_library(cusmith_headers INTERFACE)
-target_include_directories(cusmith_headers INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-target_compile_features(cusmith_headers INTERFACE cxx_std_17 cuda_std_17)
-
-add_library(cusmith::headers ALIAS cusmith_headers)
+# cusmith::headers has every vendored folder of the build, each under its own namespace.
 if(NOT TARGET cusmith::headers)
+  add_library(cusmith_headers INTERFACE)
   add_library(cusmith::headers ALIAS cusmith_headers)
 endif()
+get_target_property(all_headers cusmith::headers ALIASED_TARGET)
+
+get_target_property(others ${all_headers} INTERFACE_INCLUDE_DIRECTORIES)
+list(TRANSFORM others REPLACE "^.<BUILD_INTERFACE:(.*)/include>$" "\\1")
+foreach(other IN LISTS others)
+  if(EXISTS "${other}/include/cusmith/all.cuh")
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files --ignore-eol
+      "${other}/manifest.json" "${CMAKE_CURRENT_SOURCE_DIR}/manifest.json" RESULT_VARIABLE differ)
+    if(differ)
+      message(FATAL_ERROR "cusmith: these folders have different code in one namespace, cusmith:\n"
+        "  ${other}\n  ${CMAKE_CURRENT_SOURCE_DIR}\n"
+        "Give one config another `namespace` and generate it again.")
+    endif()
+    # A copy of a folder that is already there.
+    return()
+  endif()
+endforeach()
+
+foreach(target ${all_headers})
+  target_include_directories(${target} INTERFACE
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  # CMake refuses a feature of a language that only another folder has enabled.
+  target_compile_features(${target} INTERFACE
+    "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>" "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
+endforeach()
+
+# A target can't have both these headers and those that cusmith_add_library makes at their paths.
+set(claim CUSMITH_NAMESPACE_cusmith_IS_TAKEN_SO_GIVE_EACH_CONFIG_ITS_OWN)
+set_property(TARGET ${all_headers} PROPERTY INTERFACE_${claim} vendored)
+set_property(TARGET ${all_headers} APPEND PROPERTY COMPATIBLE_INTERFACE_STRING ${claim})
 
 if(PROJECT_IS_TOP_LEVEL)
   include(tests/tests.cmake)
@@ -18,7 +44,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_language(CXX CUDA)
   enable_testing()
   cusmith_find_catch2()
-  cusmith_add_tests(cusmith_tests cusmith_headers
+  cusmith_add_tests(cusmith_tests ${all_headers}
     tests/atomic_bf16.cu
     tests/atomic_bf16x2.cu
     tests/atomic_bool.cu

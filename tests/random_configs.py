@@ -7,6 +7,7 @@ from generator.catalog.operations import atomic_operations
 from generator.catalog.reducers import reducer_operations
 from generator.catalog.scatter import scatter_operations
 from generator.catalog.types import TYPES
+from generator.config.custom import LIKE_TYPES
 
 _NAMESPACES = ["cusmith", "acme::gpu", "a::detail", "atomic", "op::shared", "my_lib::random"]
 _CELLS = {name: type_ for name, type_ in TYPES.items() if type_.kind != "packed"}
@@ -57,7 +58,7 @@ class _Drawer:
         return kept
 
     def _custom_types(self):
-        like = self._random.choice([type_ for type_ in _CELLS.values() if type_.kind != "bool"])
+        like = self._random.choice([type_ for type_ in LIKE_TYPES.values() if type_.kind != "bool"])
         align = TYPES[like.part].align if like.part and self._random.random() < 0.5 else like.align
         own = {
             "level": replace(TYPES["i16"], kind="custom", like=""),
@@ -74,7 +75,7 @@ class _Drawer:
     def _entries(self, offered, atomic=False):
         def fits(type_):
             if atomic:
-                return type_.kind == "custom" or type_.align == TYPES[type_.like].align
+                return type_.align >= type_.cell_align
             return type_.kind != "custom" and offered(type_)
 
         entries = []

@@ -18,11 +18,22 @@ endmacro()
 
 # Prefers an installed Catch2, and otherwise builds it in the build tree.
 function(cusmith_find_catch2)
+  option(CUSMITH_NO_DOWNLOADS "Fail, and say what to install, instead of downloading" OFF)
+  find_package(Catch2 3.3 CONFIG QUIET)
+  if(Catch2_FOUND)
+    return()
+  endif()
+  if(CUSMITH_NO_DOWNLOADS AND NOT FETCHCONTENT_SOURCE_DIR_CATCH2)
+    message(FATAL_ERROR "cusmith: the tests need Catch2, and CUSMITH_NO_DOWNLOADS is on; "
+      "install Catch2 3.3 or later, and add its prefix to CMAKE_PREFIX_PATH")
+  endif()
+  set(CUSMITH_CATCH2_URL https://github.com/catchorg/Catch2/archive/v3.4.0.tar.gz
+    CACHE STRING "The archive of Catch2 3.4.0, or a mirror's copy of it")
   include(FetchContent)
   FetchContent_Declare(Catch2
-    URL https://github.com/catchorg/Catch2/archive/refs/tags/v3.4.0.tar.gz
-    DOWNLOAD_EXTRACT_TIMESTAMP ON
-    FIND_PACKAGE_ARGS 3.3 CONFIG)
+    URL "${CUSMITH_CATCH2_URL}"
+    URL_HASH SHA256=122928b814b75717316c71af69bd2b43387643ba076a6ec16e7882bfb2dfacbb
+    DOWNLOAD_EXTRACT_TIMESTAMP ON)
   FetchContent_MakeAvailable(Catch2)
 endfunction()
 

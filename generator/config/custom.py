@@ -15,6 +15,7 @@ _SIZES = (1, 2, 4, 8, 16)
 _BITWISE = ("and", "or", "xor", "not")
 # Built in only since 0.2, so a config may have an operation of its own by such a name.
 _YIELDING_OPERATIONS = ("absmax", "add_ftz")
+LIKE_TYPES = {name: t for name, t in TYPES.items() if t.kind not in ("packed", "pointer")}
 _GIVE_ALIGNOF = "give the type's own alignof"
 
 
@@ -56,11 +57,6 @@ def read_custom_type(
     return type_, cpp
 
 
-def fully_aligned(type_: Type) -> Type:
-    """The type as it would be with all the alignment that its atomics need."""
-    return replace(type_, align=TYPES[type_.like].align if type_.like else type_.size)
-
-
 def _cpp(reader: Reader, node: Node | None) -> Scalar | None:
     if (scalar := reader.scalar(node, "`cpp`")) is None:
         return None
@@ -84,9 +80,11 @@ def _header(reader: Reader, node: Node | None) -> str:
 
 def _like(reader: Reader, keys: dict[str, Node]) -> Type | None:
     scalar = reader.scalar(keys["like"], "`like`") or Scalar(keys["like"].at, "")
-    unpacked = {name: type_ for name, type_ in TYPES.items() if type_.kind != "packed"}
     like = reader.choice(
-        scalar, "built-in type", lambda text: unpacked.get(synonyms.type_name(text) or ""), unpacked
+        scalar,
+        "built-in type",
+        lambda text: LIKE_TYPES.get(synonyms.type_name(text) or ""),
+        LIKE_TYPES,
     )
     size = reader.number(keys.get("size"), "`size`")
     if like and size not in (None, like.size):

@@ -1,12 +1,12 @@
 """Reads the sections whose entries add up: `atomics`, `reducers`, `scatter` and `buffers`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from ..catalog.operations import BASIC_OPERATIONS
+from ..catalog.operations import basic_operations
 from ..catalog.types import Type
 from ..errors import Location, nearest, quoted
 from . import synonyms
-from .custom import fully_aligned
 from .document import Node, Scalar
 from .reader import Reader
 from .types import TypeTable, check_alignment, in_order
@@ -45,12 +45,15 @@ class Entries:
                 if not self._can_be_cell(type_, at, section):
                     continue
                 own = offered(type_)
-                if_aligned = offered(fully_aligned(type_))
+                if_aligned = offered(replace(type_, align=type_.cell_align))
+                basic = basic_operations(type_) if atomic else ()
+                if not if_aligned and not basic:
+                    wrong = f"{type_.name} has no operation under `{section}`"
+                    reader.report(at, wrong, "list it under `atomics` instead")
+                    continue
                 named.setdefault(type_, set())
                 for scalar in written.values():
-                    for name in self._operations(
-                        scalar, type_, own, if_aligned, BASIC_OPERATIONS if atomic else ()
-                    ):
+                    for name in self._operations(scalar, type_, own, if_aligned, basic):
                         named[type_].add(name)
                         if native:
                             self.must_be_native.setdefault((section, type_, name), scalar.at)
@@ -80,12 +83,12 @@ class Entries:
                 at, wrong, "list it under `atomics` instead, or say what it is `like`"
             )
             return False
-        if section == "atomics" and type_ != fully_aligned(type_):
+        if section == "atomics" and type_.align < type_.cell_align:
             self._report_alignment(at, type_, "an atomic cell")
         return True
 
     def _report_alignment(self, at: Location, type_: Type, what: str) -> None:
-        needed = fully_aligned(type_).align
+        needed = type_.cell_align
         self._reader.report(
             at,
             f"{what} needs an alignment of {needed}, but {type_.name} has {type_.align}",
@@ -112,10 +115,6 @@ class Entries:
         written = scalar.text.lower().removeprefix("fetch_")
         exact = [name for name in own if name.lower() == written]
         name = exact[0] if exact else synonyms.operation_name(scalar.text)
-        if not own and not basic and not if_aligned:
-            wrong = f"{type_.name} has no operation in this section"
-            self._reader.report(scalar.at, wrong, "remove it from this entry")
-            return []
         if name == "all" and (own or basic):
             return own
         if name and (name in own or name in basic):

@@ -11,6 +11,7 @@ from ..catalog.operations import BASIC_OPERATIONS, atomic_operations
 from ..catalog.reducers import reducer_operations
 from ..catalog.scatter import scatter_operations
 from ..catalog.types import TYPES, Type
+from .custom import LIKE_TYPES
 from .read import STYLES
 
 Schema = dict[str, object]
@@ -72,7 +73,7 @@ def _custom_type() -> Schema:
         {
             "cpp": _about(_TEXT, "The type with its namespaces, such as geo::Sample."),
             "header": _about(_TEXT, "What to include for it."),
-            "like": _about(_name(_CELL_TYPES), "A built-in type with the same bits."),
+            "like": _about(_name(LIKE_TYPES), "A built-in type with the same bits."),
             "size": _about(_NUMBER, "Its sizeof."),
             "align": _about(_NUMBER, "Its alignof."),
             "operations": _named(expression),

@@ -7,7 +7,7 @@ from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
 from ..catalog.reducers import CELL_OPERATIONS
 from ..catalog.types import TYPES
 
-_TYPE_ALIASES = {
+_TYPE_SYNONYMS = {
     "bool": "boolean",
     "i8": "char schar",
     "u8": "uchar byte",
@@ -23,15 +23,18 @@ _TYPE_ALIASES = {
     "f64": "double fp64 float64",
     "f16x2": "half2 fp16x2 float16x2",
     "bf16x2": "bfloat162 bfloat16x2",
+    "f32x3": "float3 fp32x3 float32x3",
+    "f32x4": "float4 fp32x4 float32x4",
+    "pointer": "ptr void* t*",
     "c64": "complex64 cufloatcomplex cucomplex cfloat",
     "c128": "complex128 cudoublecomplex cdouble",
 }
 _TYPES = {name: name for name in TYPES} | {
-    alias: name for name, aliases in _TYPE_ALIASES.items() for alias in aliases.split()
+    other: name for name, others in _TYPE_SYNONYMS.items() for other in others.split()
 }
 _C_INTEGER_BITS = {"": 32, "char": 8, "short": 16, "long": 64, "long long": 64, "__int128": 128}
 
-_OPERATION_ALIASES = {
+_OPERATION_SYNONYMS = {
     "add": "sum plus",
     "sub": "subtract",
     "mul": "multiply prod product",
@@ -46,7 +49,7 @@ _OPERATION_ALIASES = {
 }
 ALL_OPERATIONS = (*OPERATIONS, *BASIC_OPERATIONS, *CELL_OPERATIONS)
 _OPERATIONS = {name.replace("_", ""): name for name in (*ALL_OPERATIONS, "all")} | {
-    alias: name for name, aliases in _OPERATION_ALIASES.items() for alias in aliases.split()
+    other: name for name, others in _OPERATION_SYNONYMS.items() for other in others.split()
 }
 
 
@@ -65,7 +68,8 @@ def type_name(text: str) -> str | None:
     # Not int4 or uint2: those are CUDA's vectors to some, and packed integers to others.
     if sized := re.fullmatch(r"(u?)(?:int|s)(8|16|32|64|128)", name):
         return f"{sized[1] or 'i'}{sized[2]}"
-    return _TYPES.get(name)
+    found = _TYPES.get(name)
+    return found if found in TYPES else None
 
 
 def operation_name(text: str) -> str | None:

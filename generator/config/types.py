@@ -38,6 +38,9 @@ class TypeTable:
     def has_custom_types(self) -> bool:
         return bool(self._custom)
 
+    def knows(self, text: str) -> bool:
+        return text.lower() in self._custom or synonyms.type_name(text) is not None
+
     def resolve(self, scalar: Scalar, packed: bool = False) -> Type | None:
         if scalar.text.lower() in self._custom:
             return self._custom[scalar.text.lower()]
