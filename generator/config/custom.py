@@ -3,18 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, atomic_operations
 from ..catalog.types import TYPES, Custom, Type
 from ..errors import quoted
 from . import synonyms
 from .cpp_names import header_fault, type_fault, user_namespace
 from .document import Node, Scalar
+from .expressions import read_expressions
 from .reader import Reader
 
 _SIZES = (1, 2, 4, 8, 16)
-_BITWISE = ("and", "or", "xor", "not")
-# Built in only since 0.2, so a config may have an operation of its own by such a name.
-_YIELDING_OPERATIONS = ("absmax", "add_ftz")
 LIKE_TYPES = {name: t for name, t in TYPES.items() if t.kind not in ("packed", "pointer")}
 _GIVE_ALIGNOF = "give the type's own alignof"
 
@@ -42,7 +39,7 @@ def read_custom_type(
         wrong = f"the alignment {align} is above {shape.align}, the most that this type can have"
         reader.report(keys["align"].at, wrong, _GIVE_ALIGNOF)
         align = None
-    expressions = _expressions(reader, keys.get("operations"), shape)
+    expressions = read_expressions(reader, keys.get("operations"), shape)
     if cpp is None or shape is None:
         return None
     # From the root, or a name inside the generated namespace could hide it.
@@ -101,46 +98,3 @@ def _sized(reader: Reader, key: Scalar, keys: dict[str, Node]) -> Type | None:
         reader.report(at, wrong, "give its `size`, or a built-in type that it is `like`")
         return None
     return Type("", "custom", size, size, ())
-
-
-def _expressions(
-    reader: Reader, node: Node | None, shape: Type | None
-) -> tuple[tuple[str, str], ...]:
-    taken = dict.fromkeys((*BASIC_OPERATIONS, "update"), "an operation that every type has")
-    taken["all"] = "the word for every operation"
-    for name in atomic_operations(shape) if shape else ():
-        if name not in _YIELDING_OPERATIONS:
-            taken[OPERATIONS[name].cpp] = "an operation that comes with `like`"
-    expressions = {}
-    for key, value in reader.entries(node, "a custom type's `operations`"):
-        # The bitwise four keep their built-in names, although they are keywords.
-        name = key.text.removeprefix("bit_") if key.text[4:] in _BITWISE else key.text
-        if name.startswith("fetch_"):
-            wrong = f"the operation name {quoted(name)} collides with the forms that fetch"
-            reader.report(key.at, wrong, "leave out `fetch_`, since both forms are generated")
-        cpp = OPERATIONS[name].cpp if name in _BITWISE else name
-        named = reader.name(Scalar(key.at, cpp), "operation", taken)
-        scalar = reader.scalar(value, "an expression")
-        expression = scalar.text.rstrip("; \n") if scalar else ""
-        if not expression or not re.sub(r"\s", "", expression).isprintable():
-            remedy = 'write quoted C++ in the stored value `a` and the operand `b`, such as "a + b"'
-            reader.report(
-                key.at, f"the operation {quoted(name)} has no readable expression", remedy
-            )
-        elif scalar and _comment_swallows_code(scalar):
-            wrong = "YAML joins these lines, so the `//` comment would swallow the next one"
-            reader.report(scalar.at, wrong, "write it as /* ... */, or use a `|` block")
-        if named:
-            expressions[name] = "\n".join(expression.splitlines())
-    return tuple(sorted(expressions.items()))
-
-
-def _comment_swallows_code(expression: Scalar) -> bool:
-    """Whether its comments have grown by the joining of its lines."""
-    written = re.sub(r"/\*.*?\*/", "", "\n".join(expression.lines), flags=re.DOTALL)
-    read = re.sub(r"/\*.*?\*/", "", expression.text, flags=re.DOTALL)
-    # Spaces, quotes and backslashes don't count, since they may be YAML's own.
-    in_written, in_read = (
-        re.findall(r"[^\s\\'\"]", "".join(re.findall(r"//.*", text))) for text in (written, read)
-    )
-    return bool(expression.lines) and len(in_read) > len(in_written)

@@ -234,6 +234,12 @@ MISTAKES = [
         ["// x -> /* x */"],
     ),
     (custom("cpp: T, size: 8, align: 4", "atomics: {types: t}"), "3:18", ALIGNAS, ["4 -> 8"]),
+    (
+        custom(SIZED + ", operations: {f: 'a = b; a.n *= 2; a'}"),
+        "2:40",
+        "several statements",
+        ["a = b; a.n *= 2; a -> [&] { a = b; a.n *= 2; return a; }(); // a;b"],
+    ),
     (custom(COMPLEX, "atomics: {types: t}"), "3:18", ALIGNAS, ["align: 4 -> align: 8"]),
     (
         custom(SIZED, "reducers: {types: t, operations: all}"),
