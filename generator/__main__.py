@@ -12,6 +12,13 @@ def main() -> int:
     except KeyboardInterrupt:
         print("cusmith: interrupted", file=sys.stderr)
         return 130
+    except ModuleNotFoundError as error:
+        # Only in a checkout: pip brings these with the package.
+        if error.name not in ("filelock", "jinja2", "yaml"):
+            raise
+        remedy = f'"{sys.executable}" -m pip install filelock Jinja2 PyYAML'
+        print(f"cusmith: {error}; run {remedy}", file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":

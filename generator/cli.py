@@ -32,7 +32,7 @@ def run() -> int:
     arguments = _parser().parse_args()
     try:
         status: int = arguments.run(arguments)
-        sys.stdout.flush()
+        print(end="", flush=True)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would flush once more at its exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -46,7 +46,8 @@ def _root() -> Path:
 @cache
 def _generator() -> str:
     """Stands for the generator itself. Its version would not do: a checkout changes under one."""
-    return "".join(_digest(_read(folder)) for folder in dict.fromkeys((PACKAGE, TEMPLATES)))
+    folders = [PACKAGE] if TEMPLATES.parent == PACKAGE else [PACKAGE, TEMPLATES]
+    return "".join(_digest(_read(folder)) for folder in folders)
 
 
 def _digest(files: dict[str, bytes]) -> str:

@@ -101,6 +101,12 @@ runpy.run_module("generator", run_name="__main__")"""
     assert (done.returncode, done.stdout) == (130, "cusmith: interrupted\n")
 
 
+def test_a_missing_library_gives_one_line():
+    done = run(sys.executable, "-B", "-S", "-m", "generator", "list", cwd=ROOT, check=False)
+    assert done.returncode == 2
+    assert re.fullmatch(r"cusmith: No module named '\w+'; run .* pip install .*\n", done.stdout)
+
+
 def test_a_reader_that_leaves_early_causes_no_traceback():
     command = [sys.executable, "-B", "-m", "generator", "header"]
     pipe = subprocess.PIPE
