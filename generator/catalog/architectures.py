@@ -36,7 +36,13 @@ BF16_ATOMICS = Feature("bf16_atomics", "atomic add of bf16x2", 90)
 FP8_CONVERSIONS = Feature("fp8_conversions", "conversions to and from fp8", 90)
 VECTOR_ATOMICS = Feature("vector_atomics", "atomics on vectors in global memory", 90, (12, 1))
 WIDE_ATOMICS = Feature("wide_atomics", "atomics on 16 bytes", 90, (12, 3))
+WIDE_SYSTEM_ATOMICS = Feature("wide_system_atomics", "the same at system scope", 90, (12, 4))
 WIDE_ACCESSES = Feature("wide_accesses", "loads and stores of 32 bytes", 100, (12, 9))
+LDMATRIX = Feature("ldmatrix", "ldmatrix", 75)
+STMATRIX = Feature("stmatrix", "stmatrix", 90)
+TMA = Feature("tma", "the copy engine for tiles, cp.async.bulk.tensor", 90)
+WMMA_INTEGERS = Feature("wmma_integers", "wmma fragments of 8- and 32-bit integers", 72)
+WMMA_BF16_F64 = Feature("wmma_bf16_f64", "wmma fragments of bf16 and f64", 80)
 
 FEATURES = (
     ASYNC_COPY,
@@ -47,5 +53,11 @@ FEATURES = (
     FP8_CONVERSIONS,
     VECTOR_ATOMICS,
     WIDE_ATOMICS,
+    WIDE_SYSTEM_ATOMICS,
     WIDE_ACCESSES,
+    LDMATRIX,
+    STMATRIX,
+    TMA,
+    WMMA_INTEGERS,
+    WMMA_BF16_F64,
 )

@@ -16,6 +16,9 @@ class Instruction:
     type: Type
     # In shared memory, ptxas turns all but the 32-bit integer forms into a loop.
     shared_loops: bool = True
+    # In another block's shared memory, ptxas makes it a plain load and store, so there the headers
+    # use a compare-and-swap loop.
+    loses_remote_updates: bool = False
     global_only: bool = False
     flushes: bool = False
     needs: Feature | None = None
@@ -37,6 +40,7 @@ def _integer(operation: str, letter: str, bits: int) -> Instruction:
         operation,
         TYPES[f"{'i' if letter == 's' else 'u'}{bits}"],
         shared_loops=bits == 64,
+        loses_remote_updates=bits == 64 and operation != "add",
     )
 
 

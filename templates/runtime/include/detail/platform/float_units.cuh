@@ -1,7 +1,7 @@
-// The processor's own float arithmetic, on bits. On the device it is PTX, which --use_fast_math
-// leaves alone.
+// Float arithmetic on bits. On the device it is PTX, which --use_fast_math leaves alone.
 #pragma once
 
+#include "soft_floats.cuh"
 #include "words.cuh"
 
 // min and max, where a NaN wins, and fmin and fmax, where it loses.
@@ -24,20 +24,6 @@
 
 namespace cusmith::detail {
 
-#if !CUSMITH_SM
-template <class Float, class Bits>
-inline Bits host_sum(Bits a, Bits b) {
-  return to_word(same_bits<Float>(a) + same_bits<Float>(b));
-}
-
-template <class Float, class Bits>
-inline Bits host_product(Bits a, Bits b) {
-  // Volatile, or the compiler may fuse the product into a later sum and skip its rounding.
-  const volatile Float product = same_bits<Float>(a) * same_bits<Float>(b);
-  return to_word<Float>(product);
-}
-#endif
-
 struct f32_unit {
 #if CUSMITH_SM
   CUSMITH_FUNCTION static u32 add(u32 a, u32 b) {
@@ -49,8 +35,8 @@ struct f32_unit {
     return a;
   }
 #else
-  CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return host_sum<float>(a, b); }
-  CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return host_product<float>(a, b); }
+  CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return soft_float<u32, 23>::add(a, b); }
+  CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return soft_float<u32, 23>::mul(a, b); }
 #endif
   CUSMITH_PTX_EXTREMES(u32, "f32", "r")
 };
@@ -66,8 +52,8 @@ struct f64_unit {
     return a;
   }
 #else
-  CUSMITH_FUNCTION static u64 add(u64 a, u64 b) { return host_sum<double>(a, b); }
-  CUSMITH_FUNCTION static u64 mul(u64 a, u64 b) { return host_product<double>(a, b); }
+  CUSMITH_FUNCTION static u64 add(u64 a, u64 b) { return soft_float<u64, 52>::add(a, b); }
+  CUSMITH_FUNCTION static u64 mul(u64 a, u64 b) { return soft_float<u64, 52>::mul(a, b); }
 #endif
 };
 
@@ -79,6 +65,16 @@ struct f16_unit {
   }
   CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) {
     asm("mul.rn.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
+    return a;
+  }
+  CUSMITH_FUNCTION static u32 widen(u16 a) {
+    u32 wide;
+    asm("cvt.f32.f16 %0, %1;" : "=r"(wide) : "h"(a));
+    return wide;
+  }
+  CUSMITH_FUNCTION static u16 narrow(u32 wide) {
+    u16 a;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(a) : "r"(wide));
     return a;
   }
 #endif
@@ -95,6 +91,12 @@ struct bf16_unit {
     asm("fma.rn.bf16 %0, %0, %1, %2;" : "+h"(a) : "h"(factor), "h"(addend));
     return a;
   }
+
+  CUSMITH_FUNCTION static u16 narrow(u32 wide) {
+    u16 a;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(a) : "r"(wide));
+    return a;
+  }
 #endif
   CUSMITH_PTX_EXTREMES(u16, "bf16", "h")
 };
@@ -106,9 +108,7 @@ struct fp8_unit {
   CUSMITH_FUNCTION static u32 widen(u8 a) {
     u32 halves = u32{a} << 8;  // e5m2 is the upper byte of an f16.
     if constexpr (Mantissa == 3) asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(u16{a}));
-    u32 wide;
-    asm("cvt.f32.f16 %0, %1;" : "=r"(wide) : "h"(static_cast<u16>(halves)));
-    return wide;
+    return f16_unit::widen(static_cast<u16>(halves));
   }
 
   CUSMITH_FUNCTION static u8 narrow(u32 wide) {

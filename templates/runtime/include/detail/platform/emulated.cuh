@@ -1,4 +1,5 @@
-// What each atomic instruction stores, for the host to do the same. `a` is the stored value.
+// What each atomic instruction stores, for a compare-and-swap loop to do the same. `a` is the
+// stored value.
 #pragma once
 
 #include "float_units.cuh"
@@ -7,7 +8,7 @@ namespace cusmith::detail {
 
 /// `T` is the instruction's type; add, inc and dec are unsigned or floating.
 template <class T, class Bits = word_of<T>>
-struct on_host {
+struct emulated {
   using bits = Bits;
 
   CUSMITH_FUNCTION static bits sum(bits a, bits b) {
