@@ -15,7 +15,7 @@ struct probe {
   value* outcome;
 
   CUSMITH_FUNCTION bool is_first_thread() const {
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
     return thread_in_block() == 0;
 #else
     return true;
@@ -24,7 +24,7 @@ struct probe {
 
   CUSMITH_FUNCTION void expect(bool holds, [[maybe_unused]] const char* condition,
                                [[maybe_unused]] const char* file, int line) const {
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
     if (holds) {
       atomicOr(&outcome->low, 1);
     } else {

@@ -14,13 +14,7 @@ struct small_float : ordered_float<Bits, Largest> {
   CUSMITH_FUNCTION static Bits add(Bits a, Bits b) { return narrow(f32::add(widen(a), widen(b))); }
   CUSMITH_FUNCTION static Bits mul(Bits a, Bits b) { return narrow(f32::mul(widen(a), widen(b))); }
 
- private:
-  using base = ordered_float<Bits, Largest>;
-  static constexpr int width = sizeof(Bits) * 8;
-  static constexpr int dropped = 23 - Mantissa;
-  static constexpr u32 rebias = 128 - (1U << (width - Mantissa - 2));
-  static constexpr bool has_infinity = Largest % (1U << Mantissa) == 0;
-
+  /// The bits of the f32 with this value.
   CUSMITH_FUNCTION static u32 widen(Bits a) {
     if constexpr (rebias == 0) {
       return u32{a} << dropped;
@@ -33,6 +27,7 @@ struct small_float : ordered_float<Bits, Largest> {
     }
   }
 
+  /// Rounds an f32 to the nearest even.
   CUSMITH_FUNCTION static Bits narrow(u32 wide) {
     if (f32::is_nan(wide)) return Bits(base::sign - 1);
     const u32 size = f32::magnitude(wide);
@@ -44,12 +39,21 @@ struct small_float : ordered_float<Bits, Largest> {
                             : (size - (rebias << 23) + to_even) >> dropped;
     return Bits((wide >> 31 << (width - 1)) | smaller(rounded, Overflow));
   }
+
+ private:
+  using base = ordered_float<Bits, Largest>;
+  static constexpr int width = sizeof(Bits) * 8;
+  static constexpr int dropped = 23 - Mantissa;
+  static constexpr u32 rebias = 128 - (1U << (width - Mantissa - 2));
+  static constexpr bool has_infinity = Largest % (1U << Mantissa) == 0;
 };
 
 struct f16 : with_extremes<small_float<u16, 10, 0x7C00, 0x7C00>, f16_unit> {
 #if CUSMITH_SM
   CUSMITH_FUNCTION static u16 add(u16 a, u16 b) { return f16_unit::add(a, b); }
   CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) { return f16_unit::mul(a, b); }
+  CUSMITH_FUNCTION static u32 widen(u16 a) { return f16_unit::widen(a); }
+  CUSMITH_FUNCTION static u16 narrow(u32 wide) { return f16_unit::narrow(wide); }
 #endif
 };
 
@@ -57,6 +61,7 @@ struct bf16 : with_extremes<small_float<u16, 7, 0x7F80, 0x7F80>, bf16_unit> {
 #if CUSMITH_HAS_BF16_MATH
   CUSMITH_FUNCTION static u16 add(u16 a, u16 b) { return bf16_unit::add(a, b); }
   CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) { return bf16_unit::mul(a, b); }
+  CUSMITH_FUNCTION static u16 narrow(u32 wide) { return bf16_unit::narrow(wide); }
 #endif
 };
 
@@ -64,15 +69,10 @@ struct bf16 : with_extremes<small_float<u16, 7, 0x7F80, 0x7F80>, bf16_unit> {
 template <int Mantissa, u8 Largest, u8 LargestFinite>
 struct fp8 : small_float<u8, Mantissa, Largest, LargestFinite> {
 #if CUSMITH_HAS_FP8_CONVERSIONS
-  CUSMITH_FUNCTION static u8 add(u8 a, u8 b) {
-    return unit::narrow(f32::add(unit::widen(a), unit::widen(b)));
-  }
-  CUSMITH_FUNCTION static u8 mul(u8 a, u8 b) {
-    return unit::narrow(f32::mul(unit::widen(a), unit::widen(b)));
-  }
-
- private:
-  using unit = fp8_unit<Mantissa>;
+  CUSMITH_FUNCTION static u8 add(u8 a, u8 b) { return narrow(f32::add(widen(a), widen(b))); }
+  CUSMITH_FUNCTION static u8 mul(u8 a, u8 b) { return narrow(f32::mul(widen(a), widen(b))); }
+  CUSMITH_FUNCTION static u32 widen(u8 a) { return fp8_unit<Mantissa>::widen(a); }
+  CUSMITH_FUNCTION static u8 narrow(u32 wide) { return fp8_unit<Mantissa>::narrow(wide); }
 #endif
 };
 

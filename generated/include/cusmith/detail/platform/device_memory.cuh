@@ -7,30 +7,45 @@
 
 namespace cusmith::detail {
 
-/// PTX has no seq_cst access: it is this fence, then an acquiring or releasing one.
 template <class Access>
-CUSMITH_FUNCTION void begin_access() {
+CUSMITH_FUNCTION void fence() {
   if constexpr (is_same<typename Access::order, seq_cst_t>) {
     CUSMITH_PTX_SCOPE("fence.sc", ";", ::)
+  } else if constexpr (!Access::relaxed) {  // CUDA 12.0 has no fence that only acquires or
+                                            // releases.
+    CUSMITH_PTX_SCOPE("fence.acq_rel", ";", ::)
   }
 }
 
-template <class Word>
+/// PTX has no seq_cst access: it is this fence, then an acquiring or releasing one.
+template <class Access>
+CUSMITH_FUNCTION void begin_access() {
+  if constexpr (is_same<typename Access::order, seq_cst_t>) fence<Access>();
+}
+
+template <class Access, class Word>
 CUSMITH_FUNCTION constexpr bool hardware_has() {
-  return sizeof(Word) < 16 || CUSMITH_HAS_WIDE_ATOMICS;
+  if (sizeof(Word) < 16 || CUSMITH_HAS_WIDE_SYSTEM_ATOMICS) return true;
+  return CUSMITH_HAS_WIDE_ATOMICS && !is_same<typename Access::scope, system_t>;
 }
 
 /// Stops the assembler with the reason as an unknown instruction. A static_assert would also reject
 /// host code, which the device's pass compiles too.
 CUSMITH_FUNCTION u128 refuse_wide_cell() {
+#if CUSMITH_HAS_WIDE_ATOMICS
+  asm volatile(
+      "cusmith_error_a_16_byte_atomic_at_system_scope_needs_" CUSMITH_NEEDS_WIDE_SYSTEM_ATOMICS
+      ";");
+#else
   asm volatile("cusmith_error_a_16_byte_atomic_needs_" CUSMITH_NEEDS_WIDE_ATOMICS ";");
+#endif
   return {};
 }
 
 // clang-format off
 template <class Access, class Word>
 CUSMITH_FUNCTION Word load_word(const Word* cell) {
-  if constexpr (!hardware_has<Word>()) {
+  if constexpr (!hardware_has<Access, Word>()) {
     return refuse_wide_cell();
   } else if constexpr (sizeof(Word) == 16) {
     two<u64> value;
@@ -56,7 +71,7 @@ CUSMITH_FUNCTION Word load_word(const Word* cell) {
 
 template <class Access, class Word>
 CUSMITH_FUNCTION void store_word([[maybe_unused]] Word* cell, [[maybe_unused]] Word value) {
-  if constexpr (!hardware_has<Word>()) {
+  if constexpr (!hardware_has<Access, Word>()) {
     refuse_wide_cell();
   } else if constexpr (sizeof(Word) == 16) {
     const auto parts = same_bits<two<u64>>(value);
@@ -76,7 +91,7 @@ CUSMITH_FUNCTION void store_word([[maybe_unused]] Word* cell, [[maybe_unused]] W
 /// For words of 4 bytes and more.
 template <class Access, class Word>
 CUSMITH_FUNCTION Word exchange_word(Word* cell, Word value) {
-  if constexpr (!hardware_has<Word>()) {
+  if constexpr (!hardware_has<Access, Word>()) {
     return refuse_wide_cell();
   } else if constexpr (sizeof(Word) == 16) {
     auto parts = same_bits<two<u64>>(value);
@@ -97,7 +112,7 @@ CUSMITH_FUNCTION Word exchange_word(Word* cell, Word value) {
 /// loop on the enclosing word, which compute-sanitizer knows to allow at an allocation's end.
 template <class Access, class Word>
 CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desired) {
-  if constexpr (!hardware_has<Word>()) {
+  if constexpr (!hardware_has<Access, Word>()) {
     return refuse_wide_cell();
   } else if constexpr (sizeof(Word) == 16) {
     auto parts = same_bits<two<u64>>(expected);
@@ -122,11 +137,29 @@ CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desi
     return found;
   }
 }
+
+/// An instruction as a compare-and-swap loop, at a generic address.
+template <class Instruction, class Access>
+CUSMITH_FUNCTION u64 emulate_instruction(u64* cell, u64 operand) {
+  u64 found;
+  CUSMITH_PTX_GENERIC("ld.relaxed", ".b64 %0, [%1];", : "=l"(found) : "l"(address))
+  for (;;) {
+    const u64 seen = found;
+    CUSMITH_PTX_ATOM(CUSMITH_PTX_GENERIC, "atom", ".cas.b64 %0, [%1], %2, %3;",
+                     : "=l"(found) : "l"(address), "l"(seen), "l"(Instruction::result(seen, operand)))
+    if (found == seen) return seen;
+  }
+}
 // clang-format on
 
 /// A read-modify-write instruction. `red` doesn't wait for memory, but it can't acquire.
 template <class Instruction, class Access, class Word>
 CUSMITH_FUNCTION Word modify_word(Word* cell, Word operand) {
+  if constexpr (Instruction::loses_remote_updates) {
+    if (!either(in_global(cell), in_shared(cell))) {
+      return emulate_instruction<Instruction, Access>(cell, operand);
+    }
+  }
   if constexpr (Access::fetches || Access::acquires) {
     return Instruction::template atom<Access>(cell, operand);
   } else {

@@ -9,12 +9,16 @@ namespace cusmith::detail {
 /// One bit for each lane.
 using lane_set = u32;
 
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
 
 CUSMITH_FUNCTION u32 this_lane() {
+#if CUSMITH_SM
   u32 lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
+#else
+  return simulated_lane();
+#endif
 }
 
 CUSMITH_FUNCTION lane_set active_lanes() { return __activemask(); }

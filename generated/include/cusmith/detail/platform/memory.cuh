@@ -6,6 +6,8 @@
 
 #if CUSMITH_SM
 #include "device_memory.cuh"
+#elif defined(CUSMITH_SIMULATED_MEMORY)
+#include CUSMITH_SIMULATED_MEMORY
 #else
 #include "host_memory.cuh"
 #endif
@@ -14,7 +16,7 @@ namespace cusmith::detail {
 
 /// Whether a `Word` is reached through its 32-bit word. A CPU has atomics of every width.
 template <class Word>
-inline constexpr bool needs_enclosing_word = CUSMITH_SM != 0 && sizeof(Word) < 4;
+inline constexpr bool needs_enclosing_word = CUSMITH_HAS_WARPS != 0 && sizeof(Word) < 4;
 
 /// A value that the cell held at some time. It may come from the multiprocessor's own cache.
 template <class Word>

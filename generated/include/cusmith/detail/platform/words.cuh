@@ -2,6 +2,10 @@
 // The unsigned words that stand for values of any type.
 #pragma once
 
+#ifdef _MSC_VER
+#include <string.h>
+#endif
+
 #include "base.cuh"
 
 namespace cusmith::detail {
@@ -35,8 +39,8 @@ using word_of = word<sizeof(T)>;
 
 /// Bytes that move in one instruction, and may alias any type.
 template <size_t Bytes>
-struct __attribute__((may_alias, aligned(Bytes))) chunk {
-  word<(Bytes < 4 ? Bytes : 4)> parts[Bytes < 4 ? 1 : Bytes / 4];
+struct CUSMITH_MAY_ALIAS chunk {
+  alignas(Bytes) word<(Bytes < 4 ? Bytes : 4)> parts[Bytes < 4 ? 1 : Bytes / 4];
 };
 
 /// Not named bit_cast: argument-dependent lookup would also find that of a user's type.
@@ -51,8 +55,8 @@ CUSMITH_FUNCTION To same_bits(From from) {
       CUSMITH_FUNCTION holder() {}
       To value;
     } to;
-#ifdef __CUDACC_RTC__
-    memcpy(&to.value, &from, sizeof from);
+#if defined(__CUDACC_RTC__) || defined(_MSC_VER)
+    memcpy(static_cast<void*>(&to.value), static_cast<const void*>(&from), sizeof from);
 #else
     __builtin_memcpy(static_cast<void*>(&to.value), static_cast<const void*>(&from), sizeof from);
 #endif

@@ -115,7 +115,7 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
   const slot<Bits> mine(cell);
   auto seen = mine.template load<first_read>();
   lane_set lanes = active_lanes();
-  const lane_set following = followers(lanes, mine.address);
+  lane_set following = followers(lanes, mine.address);
   Bits old = mine.get(seen);
   const Bits next = update(old);
   bool done = may_skip && next == old;
@@ -127,10 +127,12 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
       const lane_set busy = ballot(lanes, !done);
       const lane_set staying = slot<Bits>::halves ? busy | (busy << 1 & following) : busy;
       if ((staying >> this_lane() & 1) == 0) return old;
+      // A lane that left may be back already with another cell, so the runs are found again.
       lanes = active_lanes();
+      following = followers(lanes, mine.address);
     }
     // Adjacent lanes make the first teams, since matching addresses is slow.
-    const lane_set team = run_of_lanes(following) & lanes;
+    const lane_set team = run_of_lanes(following);
     done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
   } else if (!done) {
     const auto expected = seen;

@@ -11,6 +11,7 @@ namespace cusmith::detail {
 struct fmax_bf16_vector {
   static constexpr bool flushes = false;
 
+#if CUSMITH_SM
   template <class Access>
   CUSMITH_FUNCTION static void red(void* cell, chunk<8> operands) {
     CUSMITH_PTX_WRITE(CUSMITH_PTX_GLOBAL, "red", ".max.noftz.v2.bf16x2 [%0], {%1, %2};",
@@ -23,6 +24,29 @@ struct fmax_bf16_vector {
                       : : "l"(address), "r"(operands.parts[0]), "r"(operands.parts[1]),
                           "r"(operands.parts[2]), "r"(operands.parts[3]))
   }
+
+  template <class Access>
+  CUSMITH_FUNCTION static chunk<16> atom(void* cell, chunk<16> operands) {
+    chunk<16> old;
+    CUSMITH_PTX_ATOM(CUSMITH_PTX_GLOBAL, "atom",
+                     ".max.noftz.v4.bf16x2 {%0, %1, %2, %3}, [%4], {%5, %6, %7, %8};",
+                     : "=r"(old.parts[0]), "=r"(old.parts[1]), "=r"(old.parts[2]), "=r"(old.parts[3])
+                     : "l"(address), "r"(operands.parts[0]), "r"(operands.parts[1]),
+                       "r"(operands.parts[2]), "r"(operands.parts[3]))
+    return old;
+  }
+#else
+  template <class Access, size_t Bytes>
+  static chunk<Bytes> atom(void* cell, chunk<Bytes> operands) {
+    simulated_vector("max.noftz.v2.bf16x2", cell, operands.parts, Bytes);
+    return operands;
+  }
+
+  template <class Access, size_t Bytes>
+  static void red(void* cell, chunk<Bytes> operands) {
+    atom<Access>(cell, operands);
+  }
+#endif
 };
 
 }  // namespace cusmith::detail

@@ -1,0 +1,286 @@
+// Runs a grid's threads as fibers: one block, or one cluster, at a time.
+#include <ucontext.h>
+
+#include <algorithm>
+#include <csetjmp>
+#include <cstdlib>
+#include <cstring>
+#include <random>
+#include <vector>
+
+#include "device.hpp"
+
+namespace simulator {
+namespace {
+
+constexpr std::size_t most_threads = 4096;
+constexpr std::size_t stack_bytes = (1 << 17) + 64;  // Odd, or all stacks would share cache sets.
+
+struct warp;
+
+/// swapcontext makes a system call, so it only starts a fiber, and longjmp switches between them.
+struct thread {
+  std::jmp_buf start, resume;
+  bool has_stack, has_begun;
+  uint3 index, block;
+  warp* group;
+  unsigned int bit;
+  /// What it waits for, and what the wait gives.
+  const char* kind;
+  std::uint64_t key, value;
+  unsigned int active;
+};
+
+struct warp {
+  thread* lanes;
+  unsigned int alive, exchanging, converging, running;
+  /// The lane that came to `active_lanes` last, which is likely in the innermost loop.
+  unsigned int latest;
+  /// Each lane's latest exchange. A lane has read one before it can join the next.
+  offers results[32];
+  unsigned int result_of[32];
+};
+
+struct meeting {
+  unsigned int expected = 0;
+  int votes = 0;
+  std::vector<thread*> waiting;
+};
+
+thread threads[most_threads];
+warp warps[most_threads / 8];
+auto* const stacks = static_cast<char*>(std::malloc(most_threads * stack_bytes));
+std::vector<meeting> blocks;
+meeting cluster;
+std::vector<thread*> ready;
+thread* current;
+std::jmp_buf launcher;
+void (*body)(void*);
+void* body_argument;
+const char* failure;
+/// Whether lanes may part where nothing in the program parts them, as CUDA allows.
+bool splitting;
+
+template <class Function>
+void for_each_lane(unsigned int lanes, Function function) {
+  for (; lanes != 0; lanes &= lanes - 1) function(__builtin_ctz(lanes));
+}
+
+void wake(thread& sleeper) {
+  sleeper.group->running |= sleeper.bit;
+  ready.push_back(&sleeper);
+}
+
+[[noreturn]] void run_another() {
+  if (ready.empty()) _longjmp(launcher, 1);
+  std::swap(ready[random() % ready.size()], ready.back());
+  current = ready.back();
+  ready.pop_back();
+  threadIdx = current->index;
+  blockIdx = current->block;
+  _longjmp(current->has_begun ? current->resume : current->start, 1);
+}
+
+void suspend() {
+  if (_setjmp(current->resume) == 0) run_another();
+}
+
+/// Lets one set of lanes leave `active_lanes` together.
+void converge(warp& group) {
+  unsigned int leader = group.latest;
+  if ((group.converging >> leader & 1) == 0 || random() % 64 == 0) {
+    for (leader = random() % 32; (group.converging >> leader & 1) == 0;) leader = (leader + 1) % 32;
+  }
+  unsigned int together = 0;
+  for_each_lane(group.converging, [&](int lane) {
+    if (group.lanes[lane].key == group.lanes[leader].key) together |= 1U << lane;
+  });
+  if (splitting && random() % 4 == 0) together &= random() | 1U << leader;
+  group.converging &= ~together;
+  for_each_lane(together, [&](int lane) {
+    group.lanes[lane].active = together;
+    wake(group.lanes[lane]);
+  });
+}
+
+void try_exchange(warp& group, const thread& one) {
+  const unsigned int lanes = one.key & group.alive;
+  if ((lanes & ~group.exchanging) != 0) return;
+  bool agree = true;
+  for_each_lane(lanes, [&](int lane) {
+    const thread& other = group.lanes[lane];
+    agree = agree && other.key == one.key && std::strcmp(other.kind, one.kind) == 0;
+  });
+  if (!agree) return;
+  // A slot that no other lane may still have to read.
+  unsigned int taken = 0;
+  for_each_lane(group.alive & ~lanes, [&](int lane) { taken |= 1U << group.result_of[lane]; });
+  const int slot = __builtin_ctz(~taken);
+  group.results[slot].lanes = lanes;
+  group.exchanging &= ~lanes;
+  for_each_lane(lanes, [&](int lane) {
+    group.results[slot].values[lane] = group.lanes[lane].value;
+    group.result_of[lane] = slot;
+    wake(group.lanes[lane]);
+  });
+}
+
+void try_barrier(meeting& all) {
+  if (all.waiting.size() != all.expected) return;
+  for (thread* const each : all.waiting) {
+    each->value = all.votes;
+    wake(*each);
+  }
+  all.waiting.clear();
+  all.votes = 0;
+}
+
+meeting& block_of(const thread& one) { return blocks[blocks.size() == 1 ? 0 : one.block.x]; }
+
+/// Lanes wait to converge for as long as another lane of their warp can still join them.
+void converge_if_stalled(warp& group) {
+  if (group.running == 0 && group.converging != 0) converge(group);
+}
+
+void wait() {
+  converge_if_stalled(*current->group);
+  suspend();
+}
+
+void exit_thread() {
+  warp& group = *current->group;
+  group.alive &= ~current->bit;
+  group.running &= ~current->bit;
+  for_each_lane(group.exchanging, [&](int lane) {
+    if ((group.exchanging >> lane & 1) != 0) try_exchange(group, group.lanes[lane]);
+  });
+  for (meeting* const all : {&block_of(*current), &cluster}) {
+    --all->expected;
+    try_barrier(*all);
+  }
+  converge_if_stalled(group);
+}
+
+void fiber() {
+  if (_setjmp(current->start) == 0) _longjmp(launcher, 1);
+  current->has_begun = true;
+  body(body_argument);
+  exit_thread();
+  run_another();
+}
+
+void give_stack(thread& one) {
+  ucontext_t context;
+  getcontext(&context);
+  context.uc_stack = {stacks + (&one - threads) * stack_bytes, 0, stack_bytes};
+  makecontext(&context, fiber, 0);
+  current = &one;
+  one.has_stack = true;
+  if (_setjmp(launcher) == 0) setcontext(&context);
+}
+
+void run_blocks(unsigned int first, unsigned int count) {
+  const unsigned int size = blockDim.x * blockDim.y * blockDim.z;
+  blocks.assign(count, {size, 0, {}});
+  cluster = {size * count, 0, {}};
+  ready.clear();
+  warp* group = nullptr;
+  for (unsigned int i = 0; i < size * count; ++i) {
+    thread& one = threads[i];
+    if (!one.has_stack) give_stack(one);
+    const unsigned int rank = i % size;
+    const unsigned int block = first + i / size;
+    if (rank % 32 == 0) {
+      group = group == nullptr ? warps : group + 1;
+      group->lanes = &one;
+      group->alive = group->exchanging = group->converging = group->running = 0;
+    }
+    one.has_begun = false;
+    one.index = {rank % blockDim.x, rank / blockDim.x % blockDim.y, rank / blockDim.x / blockDim.y};
+    one.block = {block % gridDim.x, block / gridDim.x % gridDim.y, block / gridDim.x / gridDim.y};
+    one.group = group;
+    one.bit = 1U << rank % 32;
+    group->alive |= one.bit;
+    wake(one);
+  }
+  if (_setjmp(launcher) == 0) run_another();
+  if (failure == nullptr && cluster.expected != 0) {
+    failure = "deadlock: threads wait at a barrier or an exchange that the others never reach";
+  }
+}
+
+}  // namespace
+
+std::uint64_t random() {
+  static std::mt19937_64 bits;  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  return bits();
+}
+
+void fault(const char* why) {
+  failure = why;
+  _longjmp(launcher, 1);
+}
+
+void yield() {
+  // A lane that spins must not hold up the others for ever.
+  if (current->group->converging != 0 && random() % 4096 == 0) converge(*current->group);
+  ready.push_back(current);
+  suspend();
+}
+
+const offers& exchange(const char* kind, unsigned int lanes, std::uint64_t value) {
+  if ((lanes & current->bit) == 0) fault("a lane is not in the mask of its own exchange");
+  warp& group = *current->group;
+  current->kind = kind;
+  current->key = lanes;
+  current->value = value;
+  group.running &= ~current->bit;
+  group.exchanging |= current->bit;
+  try_exchange(group, *current);
+  wait();
+  return group.results[group.result_of[current - group.lanes]];
+}
+
+unsigned int active_lanes() {
+  // The device inlines every call, so a place in its code is a whole chain of return addresses.
+  current->key = 0;
+  for (auto* frame = static_cast<void**>(__builtin_frame_address(0)); is_on_a_stack(frame);
+       frame = static_cast<void**>(frame[0])) {
+    current->key = current->key * 1000003 + reinterpret_cast<std::uintptr_t>(frame[1]);
+  }
+  warp& group = *current->group;
+  group.running &= ~current->bit;
+  group.converging |= current->bit;
+  group.latest = current - group.lanes;
+  wait();
+  return current->active;
+}
+
+int barrier(bool whole_cluster, bool vote) {
+  meeting& all = whole_cluster ? cluster : block_of(*current);
+  current->group->running &= ~current->bit;
+  all.waiting.push_back(current);
+  all.votes += vote ? 1 : 0;
+  try_barrier(all);
+  wait();
+  return static_cast<int>(current->value);
+}
+
+bool is_on_a_stack(const void* address) {
+  return address >= stacks && address < stacks + most_threads * stack_bytes;
+}
+
+const char* run_grid(void (*kernel)(void*), void* argument, bool one_cluster) {
+  body = kernel;
+  body_argument = argument;
+  failure = nullptr;
+  splitting = random() % 4 == 0;
+  const unsigned int count = gridDim.x * gridDim.y * gridDim.z;
+  const unsigned int together = one_cluster ? count : 1;
+  for (unsigned int first = 0; first < count && failure == nullptr; first += together) {
+    run_blocks(first, together);
+  }
+  return failure;
+}
+
+}  // namespace simulator
