@@ -9,6 +9,8 @@
 #include <memory>
 #include <thread>
 
+#include "float_mode.hpp"
+
 namespace cusmith::testing {
 namespace {
 
@@ -52,17 +54,23 @@ class device_memory {
 void run_on_threads(const test_case& subject, const job& work) {
   const unsigned int thread_count = work.step_count < 64 ? 1 : 4;
   std::atomic<unsigned int> ready{0};
+  std::atomic<unsigned int> modes_changed{0};
   std::vector<std::thread> threads;
   threads.reserve(thread_count);
   for (unsigned int rank = 0; rank < thread_count; ++rank) {
     threads.emplace_back([&, rank] {
+      // A custom expression is the user's own arithmetic, which follows the mode.
+      if (rank % 2 == 0 && subject.expression == nullptr) set_hostile_float_mode();
+      const auto mode = float_mode();
       for (++ready; ready < thread_count;) std::this_thread::yield();
       for (unsigned int i = rank; i < work.step_count; i += thread_count) {
         if (work.steps[i].how != form::idle) work.results[i] = subject.on_host(work, i);
       }
+      if (float_mode() != mode) ++modes_changed;
     });
   }
   for (std::thread& thread : threads) thread.join();
+  if (modes_changed != 0) FAIL("a call changed its thread's float mode");
 }
 
 }  // namespace

@@ -84,8 +84,8 @@ template <class Half>
 struct half_pair {
   CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return each_field<Half::add>(a, b); }
   CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return each_field<Half::mul>(a, b); }
-  CUSMITH_FUNCTION static u32 min(u32 a, u32 b) { return each_field<Half::min>(a, b); }
-  CUSMITH_FUNCTION static u32 max(u32 a, u32 b) { return each_field<Half::max>(a, b); }
+  CUSMITH_FUNCTION static u32(min)(u32 a, u32 b) { return each_field<Half::min>(a, b); }
+  CUSMITH_FUNCTION static u32(max)(u32 a, u32 b) { return each_field<Half::max>(a, b); }
   CUSMITH_FUNCTION static u32 fmin(u32 a, u32 b) { return each_field<Half::fmin>(a, b); }
   CUSMITH_FUNCTION static u32 fmax(u32 a, u32 b) { return each_field<Half::fmax>(a, b); }
   CUSMITH_FUNCTION static u32 absmax(u32 a, u32 b) { return each_field<Half::absmax>(a, b); }

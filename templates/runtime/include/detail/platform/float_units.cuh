@@ -4,11 +4,17 @@
 #include "soft_floats.cuh"
 #include "words.cuh"
 
-// min and max, where a NaN wins, and fmin and fmax, where it loses.
-#ifndef CUSMITH_PTX_EXTREMES
+#if !defined(CUSMITH_FLOATS_EDITION) || CUSMITH_FLOATS_EDITION < 2
+#undef CUSMITH_FLOATS_EDITION
+#define CUSMITH_FLOATS_EDITION 2
+
+// min and max, where a NaN wins, and fmin and fmax, where it loses. The names are in parentheses
+// since other headers define macros with them.
+#undef CUSMITH_PTX_EXTREME
+#undef CUSMITH_PTX_EXTREMES
 #if CUSMITH_HAS_FLOAT_EXTREMES
 #define CUSMITH_PTX_EXTREME(name, instruction, Bits, constraint)         \
-  CUSMITH_FUNCTION static Bits name(Bits a, Bits b) {                    \
+  CUSMITH_FUNCTION static Bits(name)(Bits a, Bits b) {                   \
     asm(instruction " %0, %0, %1;" : "+" constraint(a) : constraint(b)); \
     return a;                                                            \
   }
@@ -20,7 +26,8 @@
 #else
 #define CUSMITH_PTX_EXTREMES(Bits, type, constraint)
 #endif
-#endif
+
+#endif  // CUSMITH_FLOATS_EDITION
 
 namespace cusmith::detail {
 

@@ -37,6 +37,11 @@ CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, const void* address) {
   return __match_any_sync(lanes, static_cast<u64>(address_of(address)));
 }
 
+/// The lanes with this lane's `key`, at about half the cost of an address.
+CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, u32 key) {
+  return __match_any_sync(lanes, key);
+}
+
 #else
 
 CUSMITH_FUNCTION u32 this_lane() { return 0; }
@@ -49,6 +54,7 @@ CUSMITH_FUNCTION u32 first_lane(lane_set) { return 0; }
 CUSMITH_FUNCTION u32 last_lane(lane_set) { return 0; }
 CUSMITH_FUNCTION u32 shuffle_register(lane_set, u32 value, u32) { return value; }
 CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, const void*) { return lanes; }
+CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, u32) { return lanes; }
 
 #endif
 
