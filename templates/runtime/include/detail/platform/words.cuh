@@ -42,6 +42,19 @@ struct CUSMITH_MAY_ALIAS chunk {
   alignas(Bytes) word<(Bytes < 4 ? Bytes : 4)> parts[Bytes < 4 ? 1 : Bytes / 4];
 };
 
+/// `*to = *from` in one instruction each way. clang would copy the struct 8 bytes at a time.
+template <size_t Bytes>
+CUSMITH_FUNCTION void copy_chunk(chunk<Bytes>* to, const chunk<Bytes>* from) {
+#if CUSMITH_SM && defined(__clang__) && defined(__CUDA__)
+  if constexpr (Bytes > 8) {
+    using vector __attribute__((ext_vector_type(Bytes / 4), may_alias)) = u32;
+    *reinterpret_cast<vector*>(to) = *reinterpret_cast<const vector*>(from);
+    return;
+  }
+#endif
+  *to = *from;
+}
+
 /// Not named bit_cast: argument-dependent lookup would also find that of a user's type.
 template <class To, class From>
 CUSMITH_FUNCTION To same_bits(From from) {
