@@ -20,39 +20,48 @@ CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
 
 CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
-  const bool swapped = atomic::compare_exchange(cell, after, desired);
+  const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);
 }
 
-CUSMITH_ATOMIC_CASE("atomic bool load", "load", atomic::load(cell), atomic::load(cell));
+CUSMITH_ATOMIC_CASE("atomic bool load", "load", atomic::load(cell),
+    atomic::load(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic bool store", "exchange", atomic::exchange(cell, a),
-    atomic::store(cell, a));
+    atomic::store(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic bool exchange", "exchange", atomic::exchange(cell, a),
-    atomic::exchange(cell, a));
+    atomic::exchange(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic bool compare_and_swap", "compare_and_swap",
-    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(cell, b, a));
+    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(as_volatile(cell), b, a));
 CUSMITH_ATOMIC_CASE("atomic bool compare_exchange in a loop", "flip",
     flip_by_compare_exchange(cell, a), flip_by_compare_exchange(cell, a));
 CUSMITH_ATOMIC_CASE("atomic bool compare_exchange", "compare_and_swap",
     swap_by_compare_exchange(cell, b, a), swap_by_compare_exchange(cell, b, a));
 CUSMITH_ATOMIC_CASE("atomic bool fetch_update", "flip", atomic::fetch_update(cell, flip<T>{a}),
-    atomic::fetch_update(cell, flip<T>{a}));
-CUSMITH_ATOMIC_CASE("atomic bool add", "add", atomic::fetch_add(cell, a), atomic::add(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool mul", "mul", atomic::fetch_mul(cell, a), atomic::mul(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool min", "min", atomic::fetch_min(cell, a), atomic::min(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool max", "max", atomic::fetch_max(cell, a), atomic::max(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool and", "and", atomic::fetch_and(cell, a), atomic::bit_and(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool or", "or", atomic::fetch_or(cell, a), atomic::bit_or(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool xor", "xor", atomic::fetch_xor(cell, a), atomic::bit_xor(cell, a));
-CUSMITH_ATOMIC_CASE("atomic bool not", "not", atomic::fetch_not(cell), atomic::bit_not(cell));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}));
+CUSMITH_ATOMIC_CASE("atomic bool add", "add", atomic::fetch_add(cell, a),
+    atomic::add(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool mul", "mul", atomic::fetch_mul(cell, a),
+    atomic::mul(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool min", "min", atomic::fetch_min(cell, a),
+    atomic::min(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool max", "max", atomic::fetch_max(cell, a),
+    atomic::max(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool and", "and", atomic::fetch_and(cell, a),
+    atomic::bit_and(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool or", "or", atomic::fetch_or(cell, a),
+    atomic::bit_or(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool xor", "xor", atomic::fetch_xor(cell, a),
+    atomic::bit_xor(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic bool not", "not", atomic::fetch_not(cell),
+    atomic::bit_not(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic bool logical_and", "logical_and", atomic::fetch_logical_and(cell, a),
-    atomic::logical_and(cell, a));
+    atomic::logical_and(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic bool logical_or", "logical_or", atomic::fetch_logical_or(cell, a),
-    atomic::logical_or(cell, a));
+    atomic::logical_or(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic bool logical_xor", "logical_xor", atomic::fetch_logical_xor(cell, a),
-    atomic::logical_xor(cell, a));
+    atomic::logical_xor(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic bool logical_not", "logical_not", atomic::fetch_logical_not(cell),
-    atomic::logical_not(cell));
+    atomic::logical_not(as_volatile(cell)));
 }  // namespace spelling_1
 
 }  // namespace

@@ -20,34 +20,41 @@ CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
 
 CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
-  const bool swapped = atomic::compare_exchange(cell, after, desired);
+  const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);
 }
 
-CUSMITH_ATOMIC_CASE("atomic f32 load", "load", atomic::load(cell), atomic::load(cell));
+CUSMITH_ATOMIC_CASE("atomic f32 load", "load", atomic::load(cell), atomic::load(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic f32 store", "exchange", atomic::exchange(cell, a),
-    atomic::store(cell, a));
+    atomic::store(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic f32 exchange", "exchange", atomic::exchange(cell, a),
-    atomic::exchange(cell, a));
+    atomic::exchange(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic f32 compare_and_swap", "compare_and_swap",
-    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(cell, b, a));
+    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(as_volatile(cell), b, a));
 CUSMITH_ATOMIC_CASE("atomic f32 compare_exchange in a loop", "flip",
     flip_by_compare_exchange(cell, a), flip_by_compare_exchange(cell, a));
 CUSMITH_ATOMIC_CASE("atomic f32 compare_exchange", "compare_and_swap",
     swap_by_compare_exchange(cell, b, a), swap_by_compare_exchange(cell, b, a));
 CUSMITH_ATOMIC_CASE("atomic f32 fetch_update", "flip", atomic::fetch_update(cell, flip<T>{a}),
-    atomic::fetch_update(cell, flip<T>{a}));
-CUSMITH_ATOMIC_CASE("atomic f32 add", "add", atomic::fetch_add(cell, a), atomic::add(cell, a));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}));
+CUSMITH_ATOMIC_CASE("atomic f32 add", "add", atomic::fetch_add(cell, a),
+    atomic::add(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic f32 add_ftz", "add_ftz", atomic::fetch_add_ftz(cell, a),
-    atomic::add_ftz(cell, a));
-CUSMITH_ATOMIC_CASE("atomic f32 sub", "sub", atomic::fetch_sub(cell, a), atomic::sub(cell, a));
-CUSMITH_ATOMIC_CASE("atomic f32 mul", "mul", atomic::fetch_mul(cell, a), atomic::mul(cell, a));
-CUSMITH_ATOMIC_CASE("atomic f32 min", "min", atomic::fetch_min(cell, a), atomic::min(cell, a));
-CUSMITH_ATOMIC_CASE("atomic f32 max", "max", atomic::fetch_max(cell, a), atomic::max(cell, a));
-CUSMITH_ATOMIC_CASE("atomic f32 fmin", "fmin", atomic::fetch_fmin(cell, a), atomic::fmin(cell, a));
-CUSMITH_ATOMIC_CASE("atomic f32 fmax", "fmax", atomic::fetch_fmax(cell, a), atomic::fmax(cell, a));
+    atomic::add_ftz(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic f32 sub", "sub", atomic::fetch_sub(cell, a),
+    atomic::sub(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic f32 mul", "mul", atomic::fetch_mul(cell, a),
+    atomic::mul(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic f32 min", "min", atomic::fetch_min(cell, a),
+    atomic::min(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic f32 max", "max", atomic::fetch_max(cell, a),
+    atomic::max(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic f32 fmin", "fmin", atomic::fetch_fmin(cell, a),
+    atomic::fmin(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic f32 fmax", "fmax", atomic::fetch_fmax(cell, a),
+    atomic::fmax(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic f32 absmax", "absmax", atomic::fetch_absmax(cell, a),
-    atomic::absmax(cell, a));
+    atomic::absmax(as_volatile(cell), a));
 }  // namespace spelling_1
 
 }  // namespace

@@ -20,49 +20,62 @@ CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
 
 CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
-  const bool swapped = atomic::compare_exchange(cell, after, desired);
+  const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);
 }
 
-CUSMITH_ATOMIC_CASE("atomic i64 load", "load", atomic::load(cell), atomic::load(cell));
+CUSMITH_ATOMIC_CASE("atomic i64 load", "load", atomic::load(cell), atomic::load(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic i64 store", "exchange", atomic::exchange(cell, a),
-    atomic::store(cell, a));
+    atomic::store(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 exchange", "exchange", atomic::exchange(cell, a),
-    atomic::exchange(cell, a));
+    atomic::exchange(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 compare_and_swap", "compare_and_swap",
-    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(cell, b, a));
+    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(as_volatile(cell), b, a));
 CUSMITH_ATOMIC_CASE("atomic i64 compare_exchange in a loop", "flip",
     flip_by_compare_exchange(cell, a), flip_by_compare_exchange(cell, a));
 CUSMITH_ATOMIC_CASE("atomic i64 compare_exchange", "compare_and_swap",
     swap_by_compare_exchange(cell, b, a), swap_by_compare_exchange(cell, b, a));
 CUSMITH_ATOMIC_CASE("atomic i64 fetch_update", "flip", atomic::fetch_update(cell, flip<T>{a}),
-    atomic::fetch_update(cell, flip<T>{a}));
-CUSMITH_ATOMIC_CASE("atomic i64 add", "add", atomic::fetch_add(cell, a), atomic::add(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 sub", "sub", atomic::fetch_sub(cell, a), atomic::sub(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 mul", "mul", atomic::fetch_mul(cell, a), atomic::mul(cell, a));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}));
+CUSMITH_ATOMIC_CASE("atomic i64 add", "add", atomic::fetch_add(cell, a),
+    atomic::add(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 sub", "sub", atomic::fetch_sub(cell, a),
+    atomic::sub(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 mul", "mul", atomic::fetch_mul(cell, a),
+    atomic::mul(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 add_sat", "add_sat", atomic::fetch_add_sat(cell, a),
-    atomic::add_sat(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 min", "min", atomic::fetch_min(cell, a), atomic::min(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 max", "max", atomic::fetch_max(cell, a), atomic::max(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 and", "and", atomic::fetch_and(cell, a), atomic::bit_and(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 or", "or", atomic::fetch_or(cell, a), atomic::bit_or(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 xor", "xor", atomic::fetch_xor(cell, a), atomic::bit_xor(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 not", "not", atomic::fetch_not(cell), atomic::bit_not(cell));
+    atomic::add_sat(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 min", "min", atomic::fetch_min(cell, a),
+    atomic::min(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 max", "max", atomic::fetch_max(cell, a),
+    atomic::max(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 and", "and", atomic::fetch_and(cell, a),
+    atomic::bit_and(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 or", "or", atomic::fetch_or(cell, a),
+    atomic::bit_or(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 xor", "xor", atomic::fetch_xor(cell, a),
+    atomic::bit_xor(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 not", "not", atomic::fetch_not(cell),
+    atomic::bit_not(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic i64 logical_and", "logical_and", atomic::fetch_logical_and(cell, a),
-    atomic::logical_and(cell, a));
+    atomic::logical_and(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 logical_or", "logical_or", atomic::fetch_logical_or(cell, a),
-    atomic::logical_or(cell, a));
+    atomic::logical_or(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 logical_xor", "logical_xor", atomic::fetch_logical_xor(cell, a),
-    atomic::logical_xor(cell, a));
+    atomic::logical_xor(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 logical_not", "logical_not", atomic::fetch_logical_not(cell),
-    atomic::logical_not(cell));
-CUSMITH_ATOMIC_CASE("atomic i64 set_bit", "set_bit", atomic::fetch_set_bit(cell, index),
-    atomic::set_bit(cell, index));
-CUSMITH_ATOMIC_CASE("atomic i64 clear_bit", "clear_bit", atomic::fetch_clear_bit(cell, index),
-    atomic::clear_bit(cell, index));
-CUSMITH_ATOMIC_CASE("atomic i64 inc", "inc", atomic::fetch_inc(cell, a), atomic::inc(cell, a));
-CUSMITH_ATOMIC_CASE("atomic i64 dec", "dec", atomic::fetch_dec(cell, a), atomic::dec(cell, a));
+    atomic::logical_not(as_volatile(cell)));
+CUSMITH_ATOMIC_CASE("atomic i64 set_bit", "set_bit", atomic::fetch_set_bit(cell, number),
+    atomic::set_bit(as_volatile(cell), number));
+CUSMITH_ATOMIC_CASE("atomic i64 clear_bit", "clear_bit", atomic::fetch_clear_bit(cell, number),
+    atomic::clear_bit(as_volatile(cell), number));
+CUSMITH_ATOMIC_CASE("atomic i64 inc", "inc", atomic::fetch_inc(cell, a),
+    atomic::inc(as_volatile(cell), a));
+CUSMITH_ATOMIC_CASE("atomic i64 dec", "dec", atomic::fetch_dec(cell, a),
+    atomic::dec(as_volatile(cell), a));
 }  // namespace spelling_1
+
+#if CUSMITH_LONG_BITS == 64
 
 namespace spelling_2 {
 using T = long;
@@ -78,60 +91,63 @@ CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
 
 CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
-  const bool swapped = atomic::compare_exchange(cell, after, desired);
+  const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);
 }
 
-CUSMITH_ATOMIC_CASE("atomic i64 as long load", "load", atomic::load(cell), atomic::load(cell));
+CUSMITH_ATOMIC_CASE("atomic i64 as long load", "load", atomic::load(cell),
+    atomic::load(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic i64 as long store", "exchange", atomic::exchange(cell, a),
-    atomic::store(cell, a));
+    atomic::store(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long exchange", "exchange", atomic::exchange(cell, a),
-    atomic::exchange(cell, a));
+    atomic::exchange(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long compare_and_swap", "compare_and_swap",
-    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(cell, b, a));
+    atomic::compare_and_swap(cell, b, a), atomic::compare_and_swap(as_volatile(cell), b, a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long compare_exchange in a loop", "flip",
     flip_by_compare_exchange(cell, a), flip_by_compare_exchange(cell, a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long compare_exchange", "compare_and_swap",
     swap_by_compare_exchange(cell, b, a), swap_by_compare_exchange(cell, b, a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long fetch_update", "flip",
-    atomic::fetch_update(cell, flip<T>{a}), atomic::fetch_update(cell, flip<T>{a}));
+    atomic::fetch_update(cell, flip<T>{a}), atomic::fetch_update(as_volatile(cell), flip<T>{a}));
 CUSMITH_ATOMIC_CASE("atomic i64 as long add", "add", atomic::fetch_add(cell, a),
-    atomic::add(cell, a));
+    atomic::add(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long sub", "sub", atomic::fetch_sub(cell, a),
-    atomic::sub(cell, a));
+    atomic::sub(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long mul", "mul", atomic::fetch_mul(cell, a),
-    atomic::mul(cell, a));
+    atomic::mul(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long add_sat", "add_sat", atomic::fetch_add_sat(cell, a),
-    atomic::add_sat(cell, a));
+    atomic::add_sat(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long min", "min", atomic::fetch_min(cell, a),
-    atomic::min(cell, a));
+    atomic::min(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long max", "max", atomic::fetch_max(cell, a),
-    atomic::max(cell, a));
+    atomic::max(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long and", "and", atomic::fetch_and(cell, a),
-    atomic::bit_and(cell, a));
+    atomic::bit_and(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long or", "or", atomic::fetch_or(cell, a),
-    atomic::bit_or(cell, a));
+    atomic::bit_or(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long xor", "xor", atomic::fetch_xor(cell, a),
-    atomic::bit_xor(cell, a));
+    atomic::bit_xor(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long not", "not", atomic::fetch_not(cell),
-    atomic::bit_not(cell));
+    atomic::bit_not(as_volatile(cell)));
 CUSMITH_ATOMIC_CASE("atomic i64 as long logical_and", "logical_and",
-    atomic::fetch_logical_and(cell, a), atomic::logical_and(cell, a));
+    atomic::fetch_logical_and(cell, a), atomic::logical_and(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long logical_or", "logical_or",
-    atomic::fetch_logical_or(cell, a), atomic::logical_or(cell, a));
+    atomic::fetch_logical_or(cell, a), atomic::logical_or(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long logical_xor", "logical_xor",
-    atomic::fetch_logical_xor(cell, a), atomic::logical_xor(cell, a));
+    atomic::fetch_logical_xor(cell, a), atomic::logical_xor(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long logical_not", "logical_not",
-    atomic::fetch_logical_not(cell), atomic::logical_not(cell));
-CUSMITH_ATOMIC_CASE("atomic i64 as long set_bit", "set_bit", atomic::fetch_set_bit(cell, index),
-    atomic::set_bit(cell, index));
+    atomic::fetch_logical_not(cell), atomic::logical_not(as_volatile(cell)));
+CUSMITH_ATOMIC_CASE("atomic i64 as long set_bit", "set_bit", atomic::fetch_set_bit(cell, number),
+    atomic::set_bit(as_volatile(cell), number));
 CUSMITH_ATOMIC_CASE("atomic i64 as long clear_bit", "clear_bit",
-    atomic::fetch_clear_bit(cell, index), atomic::clear_bit(cell, index));
+    atomic::fetch_clear_bit(cell, number), atomic::clear_bit(as_volatile(cell), number));
 CUSMITH_ATOMIC_CASE("atomic i64 as long inc", "inc", atomic::fetch_inc(cell, a),
-    atomic::inc(cell, a));
+    atomic::inc(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic i64 as long dec", "dec", atomic::fetch_dec(cell, a),
-    atomic::dec(cell, a));
+    atomic::dec(as_volatile(cell), a));
 }  // namespace spelling_2
+
+#endif
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -57,14 +57,15 @@ CUSMITH_ROUTINE_CASE("buffer c64 aligned to 16", buffer_routine<float2, 16>);
 CUSMITH_ROUTINE_CASE("buffer c64 aligned to 128", buffer_routine<float2, 128>);
 CUSMITH_ROUTINE_CASE("buffer c128 aligned to 16", buffer_routine<double2, 16>);
 CUSMITH_ROUTINE_CASE("buffer c128 aligned to 128", buffer_routine<double2, 128>);
-CUSMITH_ROUTINE_CASE("buffer u1 aligned to 4", packed_routine<u1, 4, 1, false>);
-CUSMITH_ROUTINE_CASE("buffer u1 aligned to 16", packed_routine<u1, 16, 1, false>);
-CUSMITH_ROUTINE_CASE("buffer u2 aligned to 4", packed_routine<u2, 4, 2, false>);
-CUSMITH_ROUTINE_CASE("buffer u2 aligned to 16", packed_routine<u2, 16, 2, false>);
-CUSMITH_ROUTINE_CASE("buffer i4 aligned to 4", packed_routine<i4, 4, 4, true>);
-CUSMITH_ROUTINE_CASE("buffer i4 aligned to 16", packed_routine<i4, 16, 4, true>);
-CUSMITH_ROUTINE_CASE("buffer u4 aligned to 4", packed_routine<u4, 4, 4, false>);
-CUSMITH_ROUTINE_CASE("buffer u4 aligned to 16", packed_routine<u4, 16, 4, false>);
+CUSMITH_ROUTINE_CASE("buffer u1 aligned to 4", packed_routine<u1, 4, 1, false, detail::cluster_t>);
+CUSMITH_ROUTINE_CASE("buffer u1 aligned to 16", packed_routine<u1, 16, 1, false, detail::device_t>);
+CUSMITH_ROUTINE_CASE("buffer u2 aligned to 4", packed_routine<u2, 4, 2, false, detail::device_t>);
+CUSMITH_ROUTINE_CASE("buffer u2 aligned to 16", packed_routine<u2, 16, 2, false, detail::system_t>);
+CUSMITH_ROUTINE_CASE("buffer i4 aligned to 4", packed_routine<i4, 4, 4, true, detail::block_t>);
+CUSMITH_ROUTINE_CASE("buffer i4 aligned to 16", packed_routine<i4, 16, 4, true, detail::cluster_t>);
+CUSMITH_ROUTINE_CASE("buffer u4 aligned to 4", packed_routine<u4, 4, 4, false, detail::block_t>);
+CUSMITH_ROUTINE_CASE("buffer u4 aligned to 16",
+    packed_routine<u4, 16, 4, false, detail::cluster_t>);
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -12,65 +12,75 @@ constexpr const char* reference_type = "bool";
 
 CUSMITH_ONE_BLOCK_CASE("atomic bool exchange with order::acquire scope::block", "exchange",
     atomic::exchange(cell, a, order::acquire, scope::block),
-    atomic::exchange(cell, a, order::acquire, scope::block));
+    atomic::exchange(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic bool exchange with order::release scope::cluster", "exchange",
     atomic::exchange(cell, a, order::release, scope::cluster),
-    atomic::exchange(cell, a, order::release, scope::cluster));
+    atomic::exchange(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic bool exchange with order::acq_rel scope::system", "exchange",
     atomic::exchange(cell, a, order::acq_rel, scope::system),
-    atomic::exchange(cell, a, order::acq_rel, scope::system));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic bool exchange with order::seq_cst", "exchange",
-    atomic::exchange(cell, a, order::seq_cst), atomic::exchange(cell, a, order::seq_cst));
+    atomic::exchange(cell, a, order::seq_cst),
+    atomic::exchange(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by bool exchange with release", "exchange",
     atomic::load(cell, order::acquire), atomic::store(cell, a, order::release));
 CUSMITH_MESSAGE_CASE("message by bool exchange with seq_cst", "exchange",
     atomic::load(cell, order::seq_cst), atomic::store(cell, a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by bool exchange with acq_rel", "exchange",
     atomic::compare_and_swap(cell, b, b, order::acq_rel),
-    atomic::exchange(cell, a, order::acq_rel));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel));
+CUSMITH_MESSAGE_CASE("message by release fence", "exchange",
+    then_fence(atomic::load(cell), order::acquire),
+    (atomic::fence(order::release), atomic::store(cell, a)));
+CUSMITH_MESSAGE_CASE("message by seq_cst fence at system scope", "exchange",
+    then_fence(atomic::load(cell, scope::system), order::seq_cst, scope::system),
+    (atomic::fence(order::seq_cst, scope::system), atomic::store(cell, a, scope::system)));
+CUSMITH_MESSAGE_CASE("message by acq_rel fence", "exchange",
+    then_fence(atomic::load(cell), order::acq_rel),
+    (atomic::fence(order::acq_rel), atomic::store(cell, a)));
 CUSMITH_ONE_BLOCK_CASE("atomic bool compare_and_swap with order::acquire scope::block",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acquire, scope::block),
-    atomic::compare_and_swap(cell, b, a, order::acquire, scope::block));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic bool compare_and_swap with order::release scope::cluster",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::release, scope::cluster),
-    atomic::compare_and_swap(cell, b, a, order::release, scope::cluster));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic bool compare_and_swap with order::acq_rel scope::system",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system),
-    atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic bool compare_and_swap with order::seq_cst", "compare_and_swap",
     atomic::compare_and_swap(cell, b, a, order::seq_cst),
-    atomic::compare_and_swap(cell, b, a, order::seq_cst));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by bool compare_and_swap with release", "compare_and_swap",
     atomic::compare_and_swap(cell, b, b, order::acquire),
-    atomic::compare_and_swap(cell, b, a, order::release));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic bool fetch_update with order::acquire scope::block", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block),
-    atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic bool fetch_update with order::release scope::cluster", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster),
-    atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic bool fetch_update with order::acq_rel scope::system", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system),
-    atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic bool fetch_update with order::seq_cst", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::seq_cst),
-    atomic::fetch_update(cell, flip<T>{a}, order::seq_cst));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by bool fetch_update with release", "flip",
     atomic::fetch_update(cell, flip<T>{from_value<T>({})}, order::acquire),
-    atomic::fetch_update(cell, flip<T>{a}, order::release));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic bool add with order::acquire scope::block", "add",
     atomic::fetch_add(cell, a, order::acquire, scope::block),
-    atomic::add(cell, a, order::acquire, scope::block));
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic bool add with order::release scope::cluster", "add",
     atomic::fetch_add(cell, a, order::release, scope::cluster),
-    atomic::add(cell, a, order::release, scope::cluster));
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic bool add with order::acq_rel scope::system", "add",
     atomic::fetch_add(cell, a, order::acq_rel, scope::system),
-    atomic::add(cell, a, order::acq_rel, scope::system));
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic bool add with order::seq_cst", "add",
-    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(cell, a, order::seq_cst));
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by bool add with release", "add", atomic::load(cell, order::acquire),
-    atomic::add(cell, a, order::release));
+    atomic::add(as_volatile(cell), a, order::release));
 }  // namespace type_1
 
 namespace type_2 {
@@ -79,30 +89,31 @@ constexpr const char* reference_type = "i8";
 
 CUSMITH_ONE_BLOCK_CASE("atomic i8 add with order::acquire scope::block", "add",
     atomic::fetch_add(cell, a, order::acquire, scope::block),
-    atomic::add(cell, a, order::acquire, scope::block));
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i8 add with order::release scope::cluster", "add",
     atomic::fetch_add(cell, a, order::release, scope::cluster),
-    atomic::add(cell, a, order::release, scope::cluster));
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i8 add with order::acq_rel scope::system", "add",
     atomic::fetch_add(cell, a, order::acq_rel, scope::system),
-    atomic::add(cell, a, order::acq_rel, scope::system));
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i8 add with order::seq_cst", "add",
-    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(cell, a, order::seq_cst));
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i8 add with release", "add", atomic::load(cell, order::acquire),
-    atomic::add(cell, a, order::release));
+    atomic::add(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i8 add_sat with order::acquire scope::block", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acquire, scope::block),
-    atomic::add_sat(cell, a, order::acquire, scope::block));
+    atomic::add_sat(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i8 add_sat with order::release scope::cluster", "add_sat",
     atomic::fetch_add_sat(cell, a, order::release, scope::cluster),
-    atomic::add_sat(cell, a, order::release, scope::cluster));
+    atomic::add_sat(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i8 add_sat with order::acq_rel scope::system", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acq_rel, scope::system),
-    atomic::add_sat(cell, a, order::acq_rel, scope::system));
+    atomic::add_sat(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i8 add_sat with order::seq_cst", "add_sat",
-    atomic::fetch_add_sat(cell, a, order::seq_cst), atomic::add_sat(cell, a, order::seq_cst));
+    atomic::fetch_add_sat(cell, a, order::seq_cst),
+    atomic::add_sat(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i8 add_sat with release", "add_sat",
-    atomic::load(cell, order::acquire), atomic::add_sat(cell, a, order::release));
+    atomic::load(cell, order::acquire), atomic::add_sat(as_volatile(cell), a, order::release));
 }  // namespace type_2
 
 namespace type_3 {
@@ -111,78 +122,80 @@ constexpr const char* reference_type = "i16";
 
 CUSMITH_ONE_BLOCK_CASE("atomic i16 exchange with order::acquire scope::block", "exchange",
     atomic::exchange(cell, a, order::acquire, scope::block),
-    atomic::exchange(cell, a, order::acquire, scope::block));
+    atomic::exchange(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 exchange with order::release scope::cluster", "exchange",
     atomic::exchange(cell, a, order::release, scope::cluster),
-    atomic::exchange(cell, a, order::release, scope::cluster));
+    atomic::exchange(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i16 exchange with order::acq_rel scope::system", "exchange",
     atomic::exchange(cell, a, order::acq_rel, scope::system),
-    atomic::exchange(cell, a, order::acq_rel, scope::system));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i16 exchange with order::seq_cst", "exchange",
-    atomic::exchange(cell, a, order::seq_cst), atomic::exchange(cell, a, order::seq_cst));
+    atomic::exchange(cell, a, order::seq_cst),
+    atomic::exchange(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i16 exchange with release", "exchange",
     atomic::load(cell, order::acquire), atomic::store(cell, a, order::release));
 CUSMITH_MESSAGE_CASE("message by i16 exchange with seq_cst", "exchange",
     atomic::load(cell, order::seq_cst), atomic::store(cell, a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i16 exchange with acq_rel", "exchange",
     atomic::compare_and_swap(cell, b, b, order::acq_rel),
-    atomic::exchange(cell, a, order::acq_rel));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 compare_and_swap with order::acquire scope::block",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acquire, scope::block),
-    atomic::compare_and_swap(cell, b, a, order::acquire, scope::block));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 compare_and_swap with order::release scope::cluster",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::release, scope::cluster),
-    atomic::compare_and_swap(cell, b, a, order::release, scope::cluster));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i16 compare_and_swap with order::acq_rel scope::system",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system),
-    atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i16 compare_and_swap with order::seq_cst", "compare_and_swap",
     atomic::compare_and_swap(cell, b, a, order::seq_cst),
-    atomic::compare_and_swap(cell, b, a, order::seq_cst));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i16 compare_and_swap with release", "compare_and_swap",
     atomic::compare_and_swap(cell, b, b, order::acquire),
-    atomic::compare_and_swap(cell, b, a, order::release));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 fetch_update with order::acquire scope::block", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block),
-    atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 fetch_update with order::release scope::cluster", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster),
-    atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i16 fetch_update with order::acq_rel scope::system", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system),
-    atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i16 fetch_update with order::seq_cst", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::seq_cst),
-    atomic::fetch_update(cell, flip<T>{a}, order::seq_cst));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i16 fetch_update with release", "flip",
     atomic::fetch_update(cell, flip<T>{from_value<T>({})}, order::acquire),
-    atomic::fetch_update(cell, flip<T>{a}, order::release));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 add with order::acquire scope::block", "add",
     atomic::fetch_add(cell, a, order::acquire, scope::block),
-    atomic::add(cell, a, order::acquire, scope::block));
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 add with order::release scope::cluster", "add",
     atomic::fetch_add(cell, a, order::release, scope::cluster),
-    atomic::add(cell, a, order::release, scope::cluster));
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i16 add with order::acq_rel scope::system", "add",
     atomic::fetch_add(cell, a, order::acq_rel, scope::system),
-    atomic::add(cell, a, order::acq_rel, scope::system));
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i16 add with order::seq_cst", "add",
-    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(cell, a, order::seq_cst));
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i16 add with release", "add", atomic::load(cell, order::acquire),
-    atomic::add(cell, a, order::release));
+    atomic::add(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 add_sat with order::acquire scope::block", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acquire, scope::block),
-    atomic::add_sat(cell, a, order::acquire, scope::block));
+    atomic::add_sat(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i16 add_sat with order::release scope::cluster", "add_sat",
     atomic::fetch_add_sat(cell, a, order::release, scope::cluster),
-    atomic::add_sat(cell, a, order::release, scope::cluster));
+    atomic::add_sat(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i16 add_sat with order::acq_rel scope::system", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acq_rel, scope::system),
-    atomic::add_sat(cell, a, order::acq_rel, scope::system));
+    atomic::add_sat(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i16 add_sat with order::seq_cst", "add_sat",
-    atomic::fetch_add_sat(cell, a, order::seq_cst), atomic::add_sat(cell, a, order::seq_cst));
+    atomic::fetch_add_sat(cell, a, order::seq_cst),
+    atomic::add_sat(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i16 add_sat with release", "add_sat",
-    atomic::load(cell, order::acquire), atomic::add_sat(cell, a, order::release));
+    atomic::load(cell, order::acquire), atomic::add_sat(as_volatile(cell), a, order::release));
 }  // namespace type_3
 
 namespace type_4 {
@@ -191,132 +204,135 @@ constexpr const char* reference_type = "i32";
 
 CUSMITH_ONE_BLOCK_CASE("atomic i32 exchange with order::acquire scope::block", "exchange",
     atomic::exchange(cell, a, order::acquire, scope::block),
-    atomic::exchange(cell, a, order::acquire, scope::block));
+    atomic::exchange(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 exchange with order::release scope::cluster", "exchange",
     atomic::exchange(cell, a, order::release, scope::cluster),
-    atomic::exchange(cell, a, order::release, scope::cluster));
+    atomic::exchange(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 exchange with order::acq_rel scope::system", "exchange",
     atomic::exchange(cell, a, order::acq_rel, scope::system),
-    atomic::exchange(cell, a, order::acq_rel, scope::system));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 exchange with order::seq_cst", "exchange",
-    atomic::exchange(cell, a, order::seq_cst), atomic::exchange(cell, a, order::seq_cst));
+    atomic::exchange(cell, a, order::seq_cst),
+    atomic::exchange(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 exchange with release", "exchange",
     atomic::load(cell, order::acquire), atomic::store(cell, a, order::release));
 CUSMITH_MESSAGE_CASE("message by i32 exchange with seq_cst", "exchange",
     atomic::load(cell, order::seq_cst), atomic::store(cell, a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 exchange with acq_rel", "exchange",
     atomic::compare_and_swap(cell, b, b, order::acq_rel),
-    atomic::exchange(cell, a, order::acq_rel));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 compare_and_swap with order::acquire scope::block",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acquire, scope::block),
-    atomic::compare_and_swap(cell, b, a, order::acquire, scope::block));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 compare_and_swap with order::release scope::cluster",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::release, scope::cluster),
-    atomic::compare_and_swap(cell, b, a, order::release, scope::cluster));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 compare_and_swap with order::acq_rel scope::system",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system),
-    atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 compare_and_swap with order::seq_cst", "compare_and_swap",
     atomic::compare_and_swap(cell, b, a, order::seq_cst),
-    atomic::compare_and_swap(cell, b, a, order::seq_cst));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 compare_and_swap with release", "compare_and_swap",
     atomic::compare_and_swap(cell, b, b, order::acquire),
-    atomic::compare_and_swap(cell, b, a, order::release));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 fetch_update with order::acquire scope::block", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block),
-    atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 fetch_update with order::release scope::cluster", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster),
-    atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 fetch_update with order::acq_rel scope::system", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system),
-    atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 fetch_update with order::seq_cst", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::seq_cst),
-    atomic::fetch_update(cell, flip<T>{a}, order::seq_cst));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 fetch_update with release", "flip",
     atomic::fetch_update(cell, flip<T>{from_value<T>({})}, order::acquire),
-    atomic::fetch_update(cell, flip<T>{a}, order::release));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 add with order::acquire scope::block", "add",
     atomic::fetch_add(cell, a, order::acquire, scope::block),
-    atomic::add(cell, a, order::acquire, scope::block));
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 add with order::release scope::cluster", "add",
     atomic::fetch_add(cell, a, order::release, scope::cluster),
-    atomic::add(cell, a, order::release, scope::cluster));
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 add with order::acq_rel scope::system", "add",
     atomic::fetch_add(cell, a, order::acq_rel, scope::system),
-    atomic::add(cell, a, order::acq_rel, scope::system));
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 add with order::seq_cst", "add",
-    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(cell, a, order::seq_cst));
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 add with release", "add", atomic::load(cell, order::acquire),
-    atomic::add(cell, a, order::release));
+    atomic::add(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 mul with order::acquire scope::block", "mul",
     atomic::fetch_mul(cell, a, order::acquire, scope::block),
-    atomic::mul(cell, a, order::acquire, scope::block));
+    atomic::mul(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 mul with order::release scope::cluster", "mul",
     atomic::fetch_mul(cell, a, order::release, scope::cluster),
-    atomic::mul(cell, a, order::release, scope::cluster));
+    atomic::mul(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 mul with order::acq_rel scope::system", "mul",
     atomic::fetch_mul(cell, a, order::acq_rel, scope::system),
-    atomic::mul(cell, a, order::acq_rel, scope::system));
+    atomic::mul(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 mul with order::seq_cst", "mul",
-    atomic::fetch_mul(cell, a, order::seq_cst), atomic::mul(cell, a, order::seq_cst));
+    atomic::fetch_mul(cell, a, order::seq_cst), atomic::mul(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 mul with release", "mul", atomic::load(cell, order::acquire),
-    atomic::mul(cell, a, order::release));
+    atomic::mul(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 add_sat with order::acquire scope::block", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acquire, scope::block),
-    atomic::add_sat(cell, a, order::acquire, scope::block));
+    atomic::add_sat(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 add_sat with order::release scope::cluster", "add_sat",
     atomic::fetch_add_sat(cell, a, order::release, scope::cluster),
-    atomic::add_sat(cell, a, order::release, scope::cluster));
+    atomic::add_sat(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 add_sat with order::acq_rel scope::system", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acq_rel, scope::system),
-    atomic::add_sat(cell, a, order::acq_rel, scope::system));
+    atomic::add_sat(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 add_sat with order::seq_cst", "add_sat",
-    atomic::fetch_add_sat(cell, a, order::seq_cst), atomic::add_sat(cell, a, order::seq_cst));
+    atomic::fetch_add_sat(cell, a, order::seq_cst),
+    atomic::add_sat(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 add_sat with release", "add_sat",
-    atomic::load(cell, order::acquire), atomic::add_sat(cell, a, order::release));
+    atomic::load(cell, order::acquire), atomic::add_sat(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 logical_and with order::acquire scope::block", "logical_and",
     atomic::fetch_logical_and(cell, a, order::acquire, scope::block),
-    atomic::logical_and(cell, a, order::acquire, scope::block));
+    atomic::logical_and(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 logical_and with order::release scope::cluster", "logical_and",
     atomic::fetch_logical_and(cell, a, order::release, scope::cluster),
-    atomic::logical_and(cell, a, order::release, scope::cluster));
+    atomic::logical_and(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 logical_and with order::acq_rel scope::system", "logical_and",
     atomic::fetch_logical_and(cell, a, order::acq_rel, scope::system),
-    atomic::logical_and(cell, a, order::acq_rel, scope::system));
+    atomic::logical_and(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 logical_and with order::seq_cst", "logical_and",
     atomic::fetch_logical_and(cell, a, order::seq_cst),
-    atomic::logical_and(cell, a, order::seq_cst));
+    atomic::logical_and(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 logical_and with release", "logical_and",
-    atomic::load(cell, order::acquire), atomic::logical_and(cell, a, order::release));
+    atomic::load(cell, order::acquire), atomic::logical_and(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 logical_or with order::acquire scope::block", "logical_or",
     atomic::fetch_logical_or(cell, a, order::acquire, scope::block),
-    atomic::logical_or(cell, a, order::acquire, scope::block));
+    atomic::logical_or(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 logical_or with order::release scope::cluster", "logical_or",
     atomic::fetch_logical_or(cell, a, order::release, scope::cluster),
-    atomic::logical_or(cell, a, order::release, scope::cluster));
+    atomic::logical_or(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 logical_or with order::acq_rel scope::system", "logical_or",
     atomic::fetch_logical_or(cell, a, order::acq_rel, scope::system),
-    atomic::logical_or(cell, a, order::acq_rel, scope::system));
+    atomic::logical_or(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 logical_or with order::seq_cst", "logical_or",
-    atomic::fetch_logical_or(cell, a, order::seq_cst), atomic::logical_or(cell, a, order::seq_cst));
+    atomic::fetch_logical_or(cell, a, order::seq_cst),
+    atomic::logical_or(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 logical_or with release", "logical_or",
-    atomic::load(cell, order::acquire), atomic::logical_or(cell, a, order::release));
+    atomic::load(cell, order::acquire), atomic::logical_or(as_volatile(cell), a, order::release));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 logical_xor with order::acquire scope::block", "logical_xor",
     atomic::fetch_logical_xor(cell, a, order::acquire, scope::block),
-    atomic::logical_xor(cell, a, order::acquire, scope::block));
+    atomic::logical_xor(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i32 logical_xor with order::release scope::cluster", "logical_xor",
     atomic::fetch_logical_xor(cell, a, order::release, scope::cluster),
-    atomic::logical_xor(cell, a, order::release, scope::cluster));
+    atomic::logical_xor(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i32 logical_xor with order::acq_rel scope::system", "logical_xor",
     atomic::fetch_logical_xor(cell, a, order::acq_rel, scope::system),
-    atomic::logical_xor(cell, a, order::acq_rel, scope::system));
+    atomic::logical_xor(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i32 logical_xor with order::seq_cst", "logical_xor",
     atomic::fetch_logical_xor(cell, a, order::seq_cst),
-    atomic::logical_xor(cell, a, order::seq_cst));
+    atomic::logical_xor(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by i32 logical_xor with release", "logical_xor",
-    atomic::load(cell, order::acquire), atomic::logical_xor(cell, a, order::release));
+    atomic::load(cell, order::acquire), atomic::logical_xor(as_volatile(cell), a, order::release));
 }  // namespace type_4
 
 namespace type_5 {
@@ -325,61 +341,63 @@ constexpr const char* reference_type = "i128";
 
 CUSMITH_ONE_BLOCK_CASE("atomic i128 exchange with order::acquire scope::block", "exchange",
     atomic::exchange(cell, a, order::acquire, scope::block),
-    atomic::exchange(cell, a, order::acquire, scope::block));
+    atomic::exchange(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 exchange with order::release scope::cluster", "exchange",
     atomic::exchange(cell, a, order::release, scope::cluster),
-    atomic::exchange(cell, a, order::release, scope::cluster));
+    atomic::exchange(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i128 exchange with order::acq_rel scope::system", "exchange",
     atomic::exchange(cell, a, order::acq_rel, scope::system),
-    atomic::exchange(cell, a, order::acq_rel, scope::system));
+    atomic::exchange(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i128 exchange with order::seq_cst", "exchange",
-    atomic::exchange(cell, a, order::seq_cst), atomic::exchange(cell, a, order::seq_cst));
+    atomic::exchange(cell, a, order::seq_cst),
+    atomic::exchange(as_volatile(cell), a, order::seq_cst));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 compare_and_swap with order::acquire scope::block",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acquire, scope::block),
-    atomic::compare_and_swap(cell, b, a, order::acquire, scope::block));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 compare_and_swap with order::release scope::cluster",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::release, scope::cluster),
-    atomic::compare_and_swap(cell, b, a, order::release, scope::cluster));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i128 compare_and_swap with order::acq_rel scope::system",
     "compare_and_swap", atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system),
-    atomic::compare_and_swap(cell, b, a, order::acq_rel, scope::system));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i128 compare_and_swap with order::seq_cst", "compare_and_swap",
     atomic::compare_and_swap(cell, b, a, order::seq_cst),
-    atomic::compare_and_swap(cell, b, a, order::seq_cst));
+    atomic::compare_and_swap(as_volatile(cell), b, a, order::seq_cst));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 fetch_update with order::acquire scope::block", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block),
-    atomic::fetch_update(cell, flip<T>{a}, order::acquire, scope::block));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 fetch_update with order::release scope::cluster", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster),
-    atomic::fetch_update(cell, flip<T>{a}, order::release, scope::cluster));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i128 fetch_update with order::acq_rel scope::system", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system),
-    atomic::fetch_update(cell, flip<T>{a}, order::acq_rel, scope::system));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i128 fetch_update with order::seq_cst", "flip",
     atomic::fetch_update(cell, flip<T>{a}, order::seq_cst),
-    atomic::fetch_update(cell, flip<T>{a}, order::seq_cst));
+    atomic::fetch_update(as_volatile(cell), flip<T>{a}, order::seq_cst));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 add with order::acquire scope::block", "add",
     atomic::fetch_add(cell, a, order::acquire, scope::block),
-    atomic::add(cell, a, order::acquire, scope::block));
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 add with order::release scope::cluster", "add",
     atomic::fetch_add(cell, a, order::release, scope::cluster),
-    atomic::add(cell, a, order::release, scope::cluster));
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i128 add with order::acq_rel scope::system", "add",
     atomic::fetch_add(cell, a, order::acq_rel, scope::system),
-    atomic::add(cell, a, order::acq_rel, scope::system));
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i128 add with order::seq_cst", "add",
-    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(cell, a, order::seq_cst));
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 add_sat with order::acquire scope::block", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acquire, scope::block),
-    atomic::add_sat(cell, a, order::acquire, scope::block));
+    atomic::add_sat(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic i128 add_sat with order::release scope::cluster", "add_sat",
     atomic::fetch_add_sat(cell, a, order::release, scope::cluster),
-    atomic::add_sat(cell, a, order::release, scope::cluster));
+    atomic::add_sat(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic i128 add_sat with order::acq_rel scope::system", "add_sat",
     atomic::fetch_add_sat(cell, a, order::acq_rel, scope::system),
-    atomic::add_sat(cell, a, order::acq_rel, scope::system));
+    atomic::add_sat(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic i128 add_sat with order::seq_cst", "add_sat",
-    atomic::fetch_add_sat(cell, a, order::seq_cst), atomic::add_sat(cell, a, order::seq_cst));
+    atomic::fetch_add_sat(cell, a, order::seq_cst),
+    atomic::add_sat(as_volatile(cell), a, order::seq_cst));
 }  // namespace type_5
 
 namespace type_6 {
@@ -388,17 +406,17 @@ constexpr const char* reference_type = "f32";
 
 CUSMITH_ONE_BLOCK_CASE("atomic f32 add with order::acquire scope::block", "add",
     atomic::fetch_add(cell, a, order::acquire, scope::block),
-    atomic::add(cell, a, order::acquire, scope::block));
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
 CUSMITH_ONE_BLOCK_CASE("atomic f32 add with order::release scope::cluster", "add",
     atomic::fetch_add(cell, a, order::release, scope::cluster),
-    atomic::add(cell, a, order::release, scope::cluster));
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
 CUSMITH_ATOMIC_CASE("atomic f32 add with order::acq_rel scope::system", "add",
     atomic::fetch_add(cell, a, order::acq_rel, scope::system),
-    atomic::add(cell, a, order::acq_rel, scope::system));
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
 CUSMITH_ATOMIC_CASE("atomic f32 add with order::seq_cst", "add",
-    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(cell, a, order::seq_cst));
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by f32 add with release", "add", atomic::load(cell, order::acquire),
-    atomic::add(cell, a, order::release));
+    atomic::add(as_volatile(cell), a, order::release));
 }  // namespace type_6
 
 }  // namespace

@@ -6,6 +6,8 @@
 namespace cusmith::testing {
 namespace {
 
+#if CUSMITH_HAS_INT128
+
 namespace spelling_1 {
 using T = __int128_t;
 constexpr const char* reference_type = "i128";
@@ -18,6 +20,8 @@ CUSMITH_REDUCER_CASE("reducer i128 and", "and", op::bit_and, 2, false);
 CUSMITH_REDUCER_CASE("reducer i128 or", "or", op::bit_or, 2, false);
 CUSMITH_REDUCER_CASE("reducer i128 xor", "xor", op::bit_xor, 2, false);
 }  // namespace spelling_1
+
+#endif
 
 }  // namespace
 }  // namespace cusmith::testing

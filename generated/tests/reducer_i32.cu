@@ -21,5 +21,24 @@ CUSMITH_ARG_CASE("reducer i32 arg_min", arg_min);
 CUSMITH_ARG_CASE("reducer i32 arg_max", arg_max);
 }  // namespace spelling_1
 
+#if CUSMITH_LONG_BITS == 32
+
+namespace spelling_2 {
+using T = long;
+constexpr const char* reference_type = "i32";
+
+CUSMITH_REDUCER_CASE("reducer i32 as long add", "add", op::add, 23, false);
+CUSMITH_REDUCER_CASE("reducer i32 as long mul", "mul", op::mul, 7, false);
+CUSMITH_REDUCER_CASE("reducer i32 as long min", "min", op::min, 7, false);
+CUSMITH_REDUCER_CASE("reducer i32 as long max", "max", op::max, 7, false);
+CUSMITH_REDUCER_CASE("reducer i32 as long and", "and", op::bit_and, 7, false);
+CUSMITH_REDUCER_CASE("reducer i32 as long or", "or", op::bit_or, 7, false);
+CUSMITH_REDUCER_CASE("reducer i32 as long xor", "xor", op::bit_xor, 7, false);
+CUSMITH_ARG_CASE("reducer i32 as long arg_min", arg_min);
+CUSMITH_ARG_CASE("reducer i32 as long arg_max", arg_max);
+}  // namespace spelling_2
+
+#endif
+
 }  // namespace
 }  // namespace cusmith::testing

@@ -19,6 +19,8 @@ CUSMITH_REDUCER_CASE("reducer i64 or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 xor", "xor", op::bit_xor, 3, false);
 }  // namespace spelling_1
 
+#if CUSMITH_LONG_BITS == 64
+
 namespace spelling_2 {
 using T = long;
 constexpr const char* reference_type = "i64";
@@ -31,6 +33,8 @@ CUSMITH_REDUCER_CASE("reducer i64 as long and", "and", op::bit_and, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 as long or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 as long xor", "xor", op::bit_xor, 3, false);
 }  // namespace spelling_2
+
+#endif
 
 }  // namespace
 }  // namespace cusmith::testing

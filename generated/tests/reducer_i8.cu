@@ -21,7 +21,7 @@ CUSMITH_ARG_CASE("reducer i8 arg_min", arg_min);
 CUSMITH_ARG_CASE("reducer i8 arg_max", arg_max);
 }  // namespace spelling_1
 
-#if !defined(__CHAR_UNSIGNED__)
+#if CUSMITH_CHAR_IS_SIGNED
 
 namespace spelling_2 {
 using T = char;

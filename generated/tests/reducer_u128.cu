@@ -6,6 +6,8 @@
 namespace cusmith::testing {
 namespace {
 
+#if CUSMITH_HAS_INT128
+
 namespace spelling_1 {
 using T = __uint128_t;
 constexpr const char* reference_type = "u128";
@@ -18,6 +20,8 @@ CUSMITH_REDUCER_CASE("reducer u128 and", "and", op::bit_and, 2, false);
 CUSMITH_REDUCER_CASE("reducer u128 or", "or", op::bit_or, 2, false);
 CUSMITH_REDUCER_CASE("reducer u128 xor", "xor", op::bit_xor, 2, false);
 }  // namespace spelling_1
+
+#endif
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -21,5 +21,24 @@ CUSMITH_ARG_CASE("reducer u32 arg_min", arg_min);
 CUSMITH_ARG_CASE("reducer u32 arg_max", arg_max);
 }  // namespace spelling_1
 
+#if CUSMITH_LONG_BITS == 32
+
+namespace spelling_2 {
+using T = unsigned long;
+constexpr const char* reference_type = "u32";
+
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long add", "add", op::add, 23, false);
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long mul", "mul", op::mul, 7, false);
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long min", "min", op::min, 7, false);
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long max", "max", op::max, 7, false);
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long and", "and", op::bit_and, 7, false);
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long or", "or", op::bit_or, 7, false);
+CUSMITH_REDUCER_CASE("reducer u32 as unsigned long xor", "xor", op::bit_xor, 7, false);
+CUSMITH_ARG_CASE("reducer u32 as unsigned long arg_min", arg_min);
+CUSMITH_ARG_CASE("reducer u32 as unsigned long arg_max", arg_max);
+}  // namespace spelling_2
+
+#endif
+
 }  // namespace
 }  // namespace cusmith::testing

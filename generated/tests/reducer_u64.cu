@@ -19,6 +19,8 @@ CUSMITH_REDUCER_CASE("reducer u64 or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 xor", "xor", op::bit_xor, 3, false);
 }  // namespace spelling_1
 
+#if CUSMITH_LONG_BITS == 64
+
 namespace spelling_2 {
 using T = unsigned long;
 constexpr const char* reference_type = "u64";
@@ -31,6 +33,8 @@ CUSMITH_REDUCER_CASE("reducer u64 as unsigned long and", "and", op::bit_and, 3, 
 CUSMITH_REDUCER_CASE("reducer u64 as unsigned long or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 as unsigned long xor", "xor", op::bit_xor, 3, false);
 }  // namespace spelling_2
+
+#endif
 
 }  // namespace
 }  // namespace cusmith::testing

@@ -43,16 +43,16 @@ class Operation:
 
 _INTEGERS: tuple[Kind, ...] = ("integer",)
 _LOGICAL: tuple[Kind, ...] = ("bool", "integer")
-_FLOATS: tuple[Kind, ...] = ("float", "pair")
+_FLOATS: tuple[Kind, ...] = ("float", "pair", "vector")
 _ORDERED: tuple[Kind, ...] = (*_LOGICAL, *_FLOATS)
 _NUMBERS: tuple[Kind, ...] = (*_INTEGERS, *_FLOATS, "complex")
 
 # fmt: off
 OPERATIONS = {operation.name: operation for operation in (
-    Operation("add", ("bool", *_NUMBERS), "the sum", identity="zero", on_bool="or"),
+    Operation("add", ("bool", *_NUMBERS, "pointer"), "the sum", identity="zero", on_bool="or"),
     Operation("add_ftz", _FLOATS, "the sum, in which subnormals may count as zeros",
               identity="zero", ftz_of="add"),
-    Operation("sub", _NUMBERS, "the difference", via="add", operand_from="negate"),
+    Operation("sub", (*_NUMBERS, "pointer"), "the difference", via="add", operand_from="negate"),
     Operation("mul", ("bool", *_NUMBERS), "the product", identity="one", on_bool="and"),
     Operation("add_sat", _INTEGERS, "the sum, clamped to the type's range", settles=True),
     Operation("min", _ORDERED, "the smaller; a NaN wins, and -0 < +0",
@@ -85,6 +85,11 @@ OPERATIONS = {operation.name: operation for operation in (
 BASIC_OPERATIONS = (
     "load", "store", "exchange", "compare_and_swap", "compare_exchange", "fetch_update",
 )  # fmt: skip
+
+
+def tag_name(name: str) -> str:
+    """An operation's name in the C++ namespace `op`."""
+    return OPERATIONS[name].cpp if name in OPERATIONS else name
 
 
 def basic_operations(type_: Type) -> tuple[str, ...]:

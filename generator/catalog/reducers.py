@@ -11,6 +11,8 @@ CELL_OPERATIONS = (*ARG_OPERATIONS, EXACT_SUM)
 
 def reducer_operations(type_: Type) -> list[str]:
     """What `all` means under `reducers`."""
+    if type_.kind in ("pointer", "vector"):
+        return []
     names = [name for name, op in OPERATIONS.items() if op.identity and op.takes(type_)]
     if type_.kind in ("integer", "float") and type_.size <= 4:
         names += ARG_OPERATIONS

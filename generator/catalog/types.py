@@ -23,6 +23,7 @@ class Type:
     kind: Kind
     size: int
     align: int
+    # `char` and `long` each spell one of two types, by the platform.
     spellings: tuple[str, ...]
     # The built-in whose arithmetic it has: its own name, the one under `like`, or none.
     like: str = ""
@@ -48,6 +49,10 @@ class Type:
         return self.size * 8
 
     @property
+    def needs_int128(self) -> bool:
+        return self.kind == "integer" and self.size == 16
+
+    @property
     def is_word(self) -> bool:
         """Whether it has the size of a word, which hardware can load and swap as a whole."""
         return self.size in (1, 2, 4, 8, 16)
@@ -71,6 +76,14 @@ def _two(name: str, kind: Kind, size: int, cpp: str, header: str, part: str) -> 
     return Type(name, kind, size, size, (cpp,), name, header=header, part=part, parts=2)
 
 
+def _vector(parts: int, cpp: str, align: int) -> Type:
+    name = f"f32x{parts}"
+    header = "vector_types.h"
+    return Type(
+        name, "vector", 4 * parts, align, (cpp,), name, header=header, part="f32", parts=parts
+    )
+
+
 def _packed(name: str) -> Type:
     return Type(name, "packed", 1, 1, (name,), signed=name[0] == "i", bits=int(name[1:]))
 
@@ -83,8 +96,8 @@ TYPES = {
         _integer("u8", "unsigned char", "char"),
         _integer("i16", "short"),
         _integer("u16", "unsigned short"),
-        _integer("i32", "int"),
-        _integer("u32", "unsigned int"),
+        _integer("i32", "int", "long"),
+        _integer("u32", "unsigned int", "unsigned long"),
         _integer("i64", "long long", "long"),
         _integer("u64", "unsigned long long", "unsigned long"),
         _integer("i128", "__int128_t"),
@@ -99,9 +112,13 @@ TYPES = {
         _float("f64", 8, "double", "", 0x3FF << 52, 0x7FF << 52),
         _two("f16x2", "pair", 4, "__half2", "cuda_fp16.h", "f16"),
         _two("bf16x2", "pair", 4, "__nv_bfloat162", "cuda_bf16.h", "bf16"),
+        _vector(3, "float3", align=4),
+        _vector(4, "float4", align=16),
         # cuFloatComplex and cuDoubleComplex are other names for these two.
         _two("c64", "complex", 8, "float2", "vector_types.h", "f32"),
         _two("c128", "complex", 16, "double2", "vector_types.h", "f64"),
+        # It stands for every `T*`.
+        Type("pointer", "pointer", 8, 8, ("void*",), "u64"),
         *map(_packed, ("u1", "u2", "i4", "u4")),
     )
 }

@@ -9,11 +9,12 @@ from ..catalog.types import Type
 from ..plan import Plan
 from .atomics import atomic_family
 from .buffers import buffer_family
-from .family import Family, plain_tests
+from .family import Family, plain_header, plain_tests
 from .foundation import foundation
 from .reducers import reducer_family
 from .render import File, Renderer
 from .shared import shared_family
+from .traits import traits_header
 
 _FAMILIES = (atomic_family, reducer_family, buffer_family, shared_family)
 _IN_EVERY_OUTPUT = (
@@ -26,8 +27,9 @@ def output_files(plan: Plan) -> dict[str, str]:
     families = [family for make in _FAMILIES if (family := make(plan)).members]
     members = [member for family in families for member in family.members]
     used = [type_ for _, types in members for type_ in types]
+    always = [traits_header(plan), plain_header("system.cuh")]
     headers = renderer.render(
-        [*(file for file, _ in members), *_umbrellas(families)],
+        [*(file for file, _ in members), *_umbrellas(families), *always],
         "include",
         [*foundation(plan.config, used), *(file for each in families for file in each.on_demand)],
     )
@@ -46,7 +48,7 @@ def _umbrellas(families: list[Family]) -> Iterator[File]:
     for family in families:
         members = [(file.path, *_optional(types)) for file, types in family.members]
         yield File(f"{family.name}.cuh", "umbrella.cuh", {"members": members})
-    members = [(f"{family.name}.cuh", [], False) for family in families]
+    members = [(f"{name}.cuh", [], False) for name in (*(each.name for each in families), "traits")]
     yield File("all.cuh", "umbrella.cuh", {"members": members})
 
 
@@ -54,4 +56,4 @@ def _optional(types: list[Type]) -> tuple[list[str], bool]:
     """The toolkit's headers that the types need, and whether they need 128-bit integers. NVRTC
     lacks these unless asked, which shouldn't stop it from using the other types."""
     headers = sorted({type_.header for type_ in types} - {"", "vector_types.h"})
-    return headers, any(type_.kind == "integer" and type_.size == 16 for type_ in types)
+    return headers, any(type_.needs_int128 for type_ in types)

@@ -1,7 +1,7 @@
 """Chooses the cases that run the config's orders and scopes."""
 
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 
 from ..catalog.operations import BASIC_OPERATIONS, is_expression
 from ..catalog.types import Type
@@ -19,6 +19,8 @@ class OptionCases:
     options: list[tuple[str | None, str | None]]
     # The orders with which it sets a flag after a message, and with which that flag is awaited.
     messages: list[tuple[str, str]]
+    # The same for fences around a relaxed flag, with the scope if it isn't the default.
+    fences: list[tuple[str, str, str | None]]
 
 
 def option_cases(plan: Plan) -> dict[Type, list[OptionCases]]:
@@ -27,12 +29,16 @@ def option_cases(plan: Plan) -> dict[Type, list[OptionCases]]:
     scopes = [name for name in config.scopes if name != "device"]
     options: list[tuple[str | None, str | None]] = list(zip_longest(orders, scopes))
     pairs = [pair for pair in _SENDING_AND_RECEIVING if set(pair) <= set(orders)]
+    wide_scopes = [None, "system"] if "system" in scopes else [None]
+    fences = [(*pair, scope) for pair, scope in zip(pairs, cycle(wide_scopes))]
     cases: dict[Type, list[OptionCases]] = {}
     for variant in _one_for_each_algorithm(plan) if options else ():
-        # A flag is compared as bits, and is awaited on a GPU of any age.
-        flag = variant.type.like and variant.type.size < 16
+        # A flag is compared as bits, so it has no padding, and any GPU must be able to load it.
+        flag = variant.type.like and variant.type.size <= 8
         messages = pairs if variant.operation.name == "exchange" else pairs[:1]
-        found = OptionCases(variant, options, messages if flag else [])
+        fenced = flag and variant.operation.name == "exchange"
+        found = OptionCases(variant, options, messages if flag else [], fences if fenced else [])
+        fences = [] if fenced else fences
         cases.setdefault(variant.type, []).append(found)
     return cases
 
@@ -44,7 +50,7 @@ def _one_for_each_algorithm(plan: Plan) -> list[Atomic]:
             name, step = variant.operation.name, variant.ladder[0]
             if is_expression(type_, name) or name in ("load", "store", "compare_exchange"):
                 continue
-            if name == "compare_and_swap" and not type_.like:
+            if type_.kind == "pointer" or (name == "compare_and_swap" and not type_.like):
                 continue
             settles = isinstance(step, Retry) and step.function.operation.settles
             algorithm = name if name in BASIC_OPERATIONS else type(step)

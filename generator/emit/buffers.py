@@ -15,6 +15,7 @@ def buffer_family(plan: Plan) -> Family:
         family.members.append((header, [type_]))
     if buffers:
         family.members.append((plain_header("copy.cuh"), []))
-    family.tests.append(File("buffers.cu", "tests/buffers.cu", {"buffers": buffers}))
+    tested = {"buffers": buffers, "scopes": plan.config.scopes}
+    family.tests.append(File("buffers.cu", "tests/buffers.cu", tested))
     family.tests += plain_tests("copies.cu")
     return family

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES
+from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES, ORDERS, SCOPES
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
-from ..catalog.operations import OPERATIONS
+from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
 from ..catalog.reducers import CELL_OPERATIONS
 from ..catalog.types import TYPES, Type
 from ..config.model import Config
+from .atomics import built_in_call_header
 from .custom_types import custom_type_context
 from .family import instruction_path, type_path
+from .missing import missing_headers
 from .render import File
 
 
@@ -21,9 +23,16 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
         yield File(instruction_path(each), source, {"instruction": each})
 
     tags = [operation.cpp for operation in OPERATIONS.values()]
-    yield File("op.cuh", "op.cuh", {"tags": [*tags, *CELL_OPERATIONS]})
-    yield File("options.cuh", "options.cuh", {"orders": config.orders, "scopes": config.scopes})
+    yield File("op.cuh", "op.cuh", {"tags": [*tags, *BASIC_OPERATIONS, *CELL_OPERATIONS]})
+    listed = {"orders": config.orders, "scopes": config.scopes}
+    every = {"every_order": ORDERS, "every_scope": SCOPES}
+    yield File("options.cuh", "options.cuh", listed | every)
+    yield File("api/memory/packed_types.cuh", "buffer/packed_types.cuh", {})
+    yield built_in_call_header()
+    yield from missing_headers()
 
+    declared = [type_.cpp for type_ in TYPES.values() if type_.header]
+    yield File("detail/types/names.cuh", "types/names.cuh", {"declared": declared})
     for type_ in (*TYPES.values(), *used):
         context: dict[str, object] = {"type": type_, "arithmetic_header": _arithmetic_header(type_)}
         if type_.custom:
@@ -33,6 +42,8 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
 
 
 def _arithmetic_header(type_: Type) -> str:
+    if type_.kind == "vector":
+        return "vectors.cuh"
     if type_.kind not in ("float", "pair", "complex"):
         return "integers.cuh"
     return "small_floats.cuh" if TYPES[type_.part or type_.like].size < 4 else "floats.cuh"

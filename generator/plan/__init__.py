@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..catalog.operations import BASIC_OPERATIONS
+from ..catalog.operations import basic_operations
 from ..catalog.types import Type
 from ..config.model import Config
 from ..errors import Problems
@@ -30,7 +30,7 @@ def make_plan(config: Config, problems: Problems) -> Plan:
     plan = Plan(
         config,
         atomics={
-            type_: [plan_atomic(type_, name, newest) for name in (*BASIC_OPERATIONS, *names)]
+            type_: [plan_atomic(type_, name, newest) for name in (*basic_operations(type_), *names)]
             for type_, names in config.atomics.items()
         },
         reducers={

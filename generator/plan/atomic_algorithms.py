@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..catalog.instructions import Instruction
-from .records import Algorithm, Function
+from .records import Algorithm, Function, Ladder
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,44 @@ class Retry(Algorithm):
     def reason(self) -> str:
         reads = " It only reads when nothing would change." * self.function.operation.settles
         return f"{self.why}, so it is a retry loop in which contending lanes combine.{reads}"
+
+
+@dataclass(frozen=True)
+class WholeVector(Algorithm):
+    method = "hardware"
+    instruction: Instruction
+    # The instruction flushes subnormals, so it only takes operands for which that is harmless.
+    guarded: bool
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        return (self.instruction.ptx.format(4),)
+
+    @property
+    def reason(self) -> str:
+        tiny = " It flushes subnormals, so an operand with a part below 2^-100 goes part by part."
+        return f"One hardware instruction, {self.shown[0]}.{tiny * self.guarded}"
+
+
+@dataclass(frozen=True)
+class EachPart(Algorithm):
+    """A vector's parts, one after another, by instructions."""
+
+    by_parts = True
+    part_ladder: Ladder
+
+    @property
+    def reason(self) -> str:
+        return f"Part by part. {self.part_ladder[0].reason}"
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        return [each for step in self.part_ladder for each in step.instructions]
+
+
+@dataclass(frozen=True)
+class EachPartLooping(EachPart):
+    method = "loop"
 
 
 @dataclass(frozen=True)

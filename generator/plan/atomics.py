@@ -1,17 +1,20 @@
 """Chooses each atomic's algorithm."""
 
-from ..catalog.instructions import INSTRUCTIONS
+from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation, is_expression
-from ..catalog.types import Type
+from ..catalog.types import TYPES, Type
 from .atomic_algorithms import (
     AndByMin,
     Basic,
     BasicLoop,
+    EachPart,
+    EachPartLooping,
     KeepingSubnormals,
     Masked,
     Native,
     OrByMin,
     Retry,
+    WholeVector,
     XorByInc,
 )
 from .records import Algorithm, Atomic, Function, Ladder, up_to
@@ -46,6 +49,8 @@ def base_operation(type_: Type, operation: Operation) -> Operation:
 
 
 def exact_ladder(type_: Type, operation: Operation) -> Ladder:
+    if type_.kind == "vector":
+        return _vector_ladder(type_, operation)
     name = operation.name
     loop = Retry(Function(type_, operation))
     if instruction := INSTRUCTIONS.get((type_.like, operation.ftz_of or name)):
@@ -57,6 +62,16 @@ def exact_ladder(type_: Type, operation: Operation) -> Ladder:
     if name in BITWISE and type_.size == 2:
         return (Retry(loop.function, "A masked word could reach past the allocation's end"),)
     return (_logical(type_, name) or loop,)
+
+
+def _vector_ladder(type_: Type, operation: Operation) -> Ladder:
+    part_ladder = exact_ladder(TYPES[type_.part], operation)
+    loops = part_ladder[0].method == "loop"
+    by_parts = EachPartLooping(part_ladder) if loops else EachPart(part_ladder)
+    whole = VECTOR_INSTRUCTIONS.get((type_.part, operation.ftz_of or operation.name))
+    if whole and type_.is_word:
+        return (WholeVector(whole, guarded=whole.flushes and not operation.ftz_of), by_parts)
+    return (by_parts,)
 
 
 def _logical(type_: Type, name: str) -> Algorithm | None:

@@ -32,6 +32,8 @@ class Algorithm(ABC):
     method: ClassVar[Method] = "stand-in"
     # It looks after the lanes with one address by itself, so a reducer mustn't merge them first.
     forms_teams: ClassVar[bool] = False
+    # It updates a vector's parts one after another.
+    by_parts: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -40,6 +42,11 @@ class Algorithm(ABC):
     @property
     def instructions(self) -> list[Instruction]:
         return [value for value in vars(self).values() if isinstance(value, Instruction)]
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """Its instructions, as `explain` prints them."""
+        return tuple(instruction.shown for instruction in self.instructions)
 
     @property
     def needs(self) -> Feature | None:
@@ -79,14 +86,22 @@ class Variant:
     @property
     def wide(self) -> bool:
         """Whether it needs atomics on 16 bytes."""
-        return self.type.size == 16 and not self.ladder[-1].instructions
+        last = self.ladder[-1]
+        return self.type.size == 16 and not last.instructions and not last.by_parts
+
+    @property
+    def native_with(self) -> list[Feature | None]:
+        """The features with any of which it has no loop in global memory; None if it needs none."""
+        steps = [step for step in self.ladder if step.method != "loop"]
+        needs = [WIDE_ATOMICS if self.wide else step.needs for step in steps]
+        return [None] if None in needs else needs
 
     def verdict(self, sm: int, space: Space) -> Verdict:
         step = next(s for s in up_to(self.ladder, sm) if space == "global" or not s.global_only)
         if self.wide and sm < WIDE_ATOMICS.sm:
             why = f"A 16-byte cell needs sm_{WIDE_ATOMICS.sm}"
             return Verdict("unavailable", f"{why}; device code that uses it won't build.")
-        names = tuple(instruction.shown for instruction in step.instructions)
+        names = step.shown
         if space == "shared" and any(each.shared_loops for each in step.instructions):
             why = f"Shared memory has no {' or '.join(names)}"
             return Verdict("loop", f"{why}, so ptxas makes a retry loop of it.", names)

@@ -25,7 +25,7 @@ constexpr violation violations[] = {
     {"not aligned for its type", true},
     {"a reducer's index is out of bounds", true},
     {"a reducer's row is out of bounds", true},
-    {"no multiple of its alignment", true},
+    {"a copy's two ranges overlap", true},
     {"lacks the alignment that the copy's size promises", true},
     {"a tile's index is out of bounds", true},
     {"in neither global nor shared memory", false},
@@ -45,7 +45,7 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
     case 0:
       return atomic::add(reinterpret_cast<float*>(memory + 2 + zero), 1.0F);
     case 1:
-      return atomic::set_bit(memory, 8 + zero);
+      return atomic::set_bit(memory, (1ULL << 32) + 5 + zero);
     case 2:
       buffer[4 + zero] = 1;
       return;
@@ -61,7 +61,7 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
     case 7:
       return make_reducer<op::add>(floats, 4).update(1 + zero, buffer);
     case 8:
-      return copy(memory, memory + 64, aligned_size_t<16>(20 + zero));
+      return copy(memory, memory + 16, 20 + zero);
     case 9:
       return copy(memory + 4, memory + 64, cuda::aligned_size_t<16>(16 + zero));
     case 10:
@@ -107,6 +107,15 @@ int child(bool on_device, int which) {
   return cudaDeviceSynchronize() == cudaErrorAssert ? 1 : 0;
 }
 
+/// Any other error is a broken GPU, which fails the test.
+bool has_no_gpu() {
+  int count = 0;
+  int driver = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  cudaDriverGetVersion(&driver);
+  return status == cudaErrorNoDevice || status == cudaErrorStubLibrary || driver == 0;
+}
+
 bool is_reported(const std::string& command, const char* message) {
   // NOLINTNEXTLINE(bugprone-command-processor): it runs this very program.
   FILE* const pipe = popen(("exec " + command + " 2>&1").c_str(), "r");
@@ -121,7 +130,7 @@ int main(int argc, char** argv) {
   if (argc < 2) return 2;
   const bool on_device = std::string(argv[1]) == "device";
   if (argc == 3) return child(on_device, std::stoi(argv[2]));
-  if (int devices = 0; on_device && cudaGetDeviceCount(&devices) != cudaSuccess) return 77;
+  if (on_device && has_no_gpu()) return 77;
   int which = 0;
   int missed = 0;
   for (const violation& each : violations) {

@@ -34,12 +34,12 @@ def sass(folder, source, *flags, **options):
     return {kernel.split()[0]: re.findall(pattern, kernel) for kernel in kernels}
 
 
-def nvrtc(source, *flags):
+def nvrtc(source, *flags, include=INCLUDE):
     """The compiler's log; empty if all went well."""
     library = ctypes.CDLL(str(TOOLKIT / "lib64/libnvrtc.so"))
     program, size = ctypes.c_void_p(), ctypes.c_size_t()
     library.nvrtcCreateProgram(ctypes.byref(program), source.encode(), b"source.cu", 0, None, None)
-    options = [flag.encode() for flag in ("-std=c++17", INCLUDE, *flags)]
+    options = [flag.encode() for flag in ("-std=c++17", include, *flags)]
     array = (ctypes.c_char_p * len(options))(*options)
     status = library.nvrtcCompileProgram(program, len(options), array)
     library.nvrtcGetProgramLogSize(program, ctypes.byref(size))
@@ -57,7 +57,7 @@ def explained(sm):
 
 def _call(cell):
     """The cell's type and a call on `at`, which has the operands `a` and `b`."""
-    name, value = cell["operation"], TYPES[cell["type"]].cpp
+    name, value = cell["operation"], "T"
     if name in ("arg_min", "arg_max"):
         return f"{name}<T>", "at->update(a, i)"
     if name == "exact_sum":
@@ -67,6 +67,7 @@ def _call(cell):
         return value, f"make_reducer<op::{OPERATIONS[name].cpp}>(at, 64).update(8, a)"
     if name in OPERATIONS:
         operand = {"": "", "index": ", i"}.get(OPERATIONS[name].parameter, ", a")
+        operand = ", i" if cell["type"] == "pointer" else operand
         return value, f"atomic::fetch_{name}(at{operand})"
     arguments = {"load": "", "fetch_update": ", [=](T) { return a; }"}.get(name, ", a")
     return value, f"atomic::{name}(at{arguments}{', b' * name.startswith('compare')})"
@@ -82,7 +83,7 @@ def kernel(name, cell, form="bare"):
     base = "cells" if cell["space"] == "global" else f"shared::dynamic<{stored}>()"
     return f"""
 namespace {name}_types {{
-using T = {TYPES[cell["type"]].cpp};
+using T = {"int*" if cell["type"] == "pointer" else TYPES[cell["type"]].cpp};
 extern "C" __global__ void {name}([[maybe_unused]] {stored}* cells, [[maybe_unused]] T* results) {{
   const unsigned int i = threadIdx.x;
   [[maybe_unused]] T a = results[i], b = results[i + 1024];

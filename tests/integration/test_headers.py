@@ -5,6 +5,7 @@ import pytest
 from compilers import ALL, INCLUDE, TOOLKIT, nvcc, nvrtc
 from support import GENERATED, cusmith, run, write
 
+TOOLKIT_HEADERS = ("cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h")
 REFUSED = [
     ("atomic::add(i, 1.5F);", "deleted function"),
     ("atomic::store(i, 1.0);", "deleted function"),
@@ -14,7 +15,16 @@ REFUSED = [
     ("atomic::add(i, 1, 2);", "takes an order and a scope"),
     ("aligned_size_t<24> size(48);", "must be a power of two"),
     ("constexpr aligned_size_t<16> size(20);", "the_size_is_no_multiple_of_its_alignment"),
-    ("aligned_buffer<int, 4, 64> buffer;", "no such buffer was generated"),
+    ("atomic::set_bit(i, 1.5F);", "deleted function"),
+    ("atomic::fence(scope::device);", "a fence takes an order"),
+    ("atomic::add(static_cast<const int*>(i), 1);", "a cell that is const"),
+    ("aligned_buffer<int, 4> buffer; buffer[1.5F] = 1;", "deleted function"),
+    ("aligned_buffer<i4, 8> buffer; buffer[1.5] = i4(1);", "deleted function"),
+    ("aligned_buffer<i4, 8> buffer; buffer.word(0.5F) = 1;", "deleted function"),
+    ("aligned_buffer<i4, 8> buffer; buffer.data()[0.5F] = i4(1);", "deleted function"),
+    ("aligned_buffer<i4, 8> buffer; buffer[1].set(i4(1), order::release);", "takes a scope"),
+    ("aligned_size_t<16> size(16.5);", "deleted function"),
+    ("copy(i, i + 8, 4.5F);", "not a float"),
     ("make_reducer<op::fmax>(i, 1).update(0, 1);", "no such reducer was generated"),
     ("reinterpret<double>(*i);", "two types of the same size"),
     ("reinterpret<float&>(*i);", "not a reference"),
@@ -22,11 +32,38 @@ REFUSED = [
 
 
 @pytest.mark.parametrize(("statement", "message"), REFUSED)
-def test_a_misuse_does_not_compile(tmp_path, statement, message):
-    source = f"{ALL}__global__ void k([[maybe_unused]] int* i) {{ {statement} }}"
-    done = nvcc(tmp_path, source, "-cubin", check=False)
-    assert done.returncode != 0
-    assert message in done.stdout
+def test_a_misuse_does_not_compile(statement, message):
+    """By NVRTC, which has nvcc's front end and starts faster."""
+    headers = ("atomic/i32", "reducer/i32", "buffer/i4", "copy")
+    source = "".join(f"#include <cusmith/{name}.cuh>\n" for name in headers)
+    source += f"using namespace cusmith;\n__global__ void k(int* i) {{ {statement} }}"
+    log = nvrtc(source, "-arch=compute_90")
+    assert "error" in log
+    assert message in log
+
+
+def test_macros_named_min_and_max_break_no_header(tmp_path):
+    """As windows.h defines them."""
+    include = GENERATED / "include"
+    headers = (path.relative_to(include) for path in sorted(include.rglob("*.cuh")))
+    source = (
+        "#define min(a, b) ((a) < (b) ? (a) : (b))\n#define max(a, b) ((a) > (b) ? (a) : (b))\n"
+    )
+    # The toolkit's own headers come first, since they are not ours to mend.
+    source = "".join(f"#include <{name}>\n" for name in TOOLKIT_HEADERS) + source
+    source += "".join(f"#include <{path}>\n" for path in headers if "detail" not in path.parts)
+    source += """template <class T>
+        __host__ __device__ void extremes(T* p, T x) {
+          (cusmith::atomic::max)(p, x);
+          (cusmith::atomic::min)(p, x, cusmith::scope::block);
+          p[1] = cusmith::atomic::fetch_max(p, x);
+          cusmith::make_reducer<cusmith::op::min>(p, 1).update(0, x);
+        }
+        template <class... T>
+        __global__ void k(T*... p) { (extremes(p, p[2]), ...); }
+        template __global__ void k(int*, float*, __half*, __half2*);
+        void on_host(float* p) { extremes(p, max(p[1], p[2])); }"""
+    nvcc(tmp_path, source, "-c")
 
 
 def test_before_sm_90_only_a_wide_cell_in_device_code_fails(tmp_path):
@@ -81,9 +118,14 @@ def test_each_header_compiles_alone(tmp_path):
 
 @pytest.mark.parametrize("name", ["u8", "i32", "i64", "f32", "f64", "u128", "c64"])
 def test_a_types_header_adds_under_a_tenth_to_an_empty_file(tmp_path, name):
-    def lines(source):
-        path = write(tmp_path / "source.cu", source)
-        return run("nvcc", "-E", "-arch=sm_90", INCLUDE, path).stdout.count("\n")
+    empty = lines(tmp_path, "")
+    assert empty < lines(tmp_path, f"#include <cusmith/atomic/{name}.cuh>") <= 1.1 * empty
 
-    empty = lines("")
-    assert empty < lines(f"#include <cusmith/atomic/{name}.cuh>") <= 1.1 * empty
+
+def test_the_traits_add_under_a_tenth_to_an_empty_file(tmp_path):
+    assert lines(tmp_path, "#include <cusmith/traits.cuh>") <= 1.1 * lines(tmp_path, "")
+
+
+def lines(folder, source):
+    path = write(folder / "source.cu", source)
+    return run("nvcc", "-E", "-arch=sm_90", INCLUDE, path).stdout.count("\n")

@@ -170,7 +170,7 @@ def test_an_added_type_leaves_the_other_headers_alone(output):
     before = output("atomics: {types: f32, operations: all}")
     after = output("atomics: {types: [f32, u8], operations: all}")
     changed = {path for path in before if before[path] != after[path]}
-    assert changed == {"include/cusmith/atomic.cuh", "CMakeLists.txt"}
+    assert changed == {"include/cusmith/atomic.cuh", "include/cusmith/traits.cuh", "CMakeLists.txt"}
 
 
 def test_an_expression_is_copied_and_never_evaluated(output):

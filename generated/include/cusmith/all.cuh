@@ -6,3 +6,4 @@
 #include "reducer.cuh"
 #include "buffer.cuh"
 #include "shared.cuh"
+#include "traits.cuh"

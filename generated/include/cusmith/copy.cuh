@@ -2,7 +2,7 @@
 // Copies by a thread, a warp or a block, between ranges that don't overlap.
 //
 // `bytes` is a plain size, which is right at any alignment, or an aligned_size_t (cusmith's or
-// libcu++'s), which skips the checks. A group's threads all pass the same arguments.
+// libcu++'s), which promises aligned addresses. A group's threads all pass the same arguments.
 #pragma once
 
 #include "aligned_size.cuh"
@@ -14,6 +14,8 @@ namespace cusmith {
 /// By this thread alone, on the host or the device.
 template <class Size>
 CUSMITH_FUNCTION void copy(void* destination, const void* source, Size bytes) {
+  // Only when checked: comparing its address would keep a local array out of registers.
+  CUSMITH_REQUIRE(!detail::overlap(destination, source, bytes), "a copy's two ranges overlap");
   detail::copy_bytes<false>({0, 1}, destination, source, bytes);
 }
 
@@ -23,6 +25,7 @@ CUSMITH_FUNCTION void copy(void* destination, const void* source, Size bytes) {
 template <class Size>
 CUSMITH_DEVICE void warp_copy(void* destination, const void* source, Size bytes) {
   using detail::warp;
+  CUSMITH_ENSURE(!detail::overlap(destination, source, bytes), "a copy's two ranges overlap");
   detail::copy_bytes<false>({warp::rank(), warp::size()}, destination, source, bytes);
   warp::sync();
 }
@@ -31,6 +34,7 @@ CUSMITH_DEVICE void warp_copy(void* destination, const void* source, Size bytes)
 template <class Size>
 CUSMITH_DEVICE void block_copy(void* destination, const void* source, Size bytes) {
   using detail::block;
+  CUSMITH_ENSURE(!detail::overlap(destination, source, bytes), "a copy's two ranges overlap");
   detail::copy_bytes<false>({block::rank(), block::size()}, destination, source, bytes);
   block::sync();
 }
@@ -40,7 +44,8 @@ CUSMITH_DEVICE void block_copy(void* destination, const void* source, Size bytes
 template <class Size>
 CUSMITH_DEVICE void block_copy_async(void* destination, const void* source, Size bytes) {
   using detail::block;
-  CUSMITH_REQUIRE(detail::in_shared(destination), "block_copy_async needs a shared destination");
+  CUSMITH_ENSURE(detail::in_shared(destination), "block_copy_async needs a shared destination");
+  CUSMITH_ENSURE(!detail::overlap(destination, source, bytes), "a copy's two ranges overlap");
   detail::copy_bytes<true>({block::rank(), block::size()}, destination, source, bytes);
   detail::commit_copies();
 }

@@ -24,16 +24,17 @@ struct copy_routine : routine_defaults {
   CUSMITH_FUNCTION static void run(probe test) {
     unsigned char* const sources_end = test.scratch + scratch_bytes;
     each(scratch_bytes, [&](unsigned int i) { test.scratch[i] = marker(i); });
-    const unsigned int lengths[] = {0, 1, 3, 15, 16, 17, 31, 32, 33, 47, 48, 49, 92, 1000};
+    const unsigned int lengths[] = {0, 1, 3, 15, 16, 17, 20, 31, 32, 33, 47, 48, 49, 92, 1000};
     CUSMITH_NO_UNROLL
     for (unsigned int source = 0; source < 16; source += alignment) {
       CUSMITH_NO_UNROLL
       for (unsigned int target = 0; target < 16; target += alignment) {
         CUSMITH_NO_UNROLL
         for (const unsigned int length : lengths) {
-          const unsigned int bytes = length / alignment * alignment;
-          once(test, target, target % 2 == 0 ? test.scratch + source : sources_end - source - bytes,
-               bytes);
+          // A size that is no multiple of the alignment must be copied exactly too.
+          const unsigned int room = detail::round_up(length, alignment);
+          once(test, target, target % 2 == 0 ? test.scratch + source : sources_end - source - room,
+               length);
         }
       }
       once(test, source * 5 % 16, sources_end - (longest - source), longest - source);

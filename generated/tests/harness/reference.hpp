@@ -5,32 +5,37 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "run.hpp"
 
 namespace cusmith::testing {
 
 struct format {
-  enum family { boolean, integer, floating, pair, complex, opaque };
+  enum family { boolean, integer, floating, pair, vector, complex, pointer, opaque };
 
   family kind;
   /// Of the whole cell.
   int width;
   bool is_signed = false;
-  /// Of a float, or of each part of a pair or complex number.
+  /// Of a float, or of each part of a pair, vector or complex number.
   int exponent_bits = 0;
   int mantissa_bits = 0;
 
   bits ones() const { return ~bits{0} >> (128 - width); }
   int part_width() const { return 1 + exponent_bits + mantissa_bits; }
-  int parts() const { return kind == pair || kind == complex ? 2 : 1; }
+  int parts() const { return has_floats() ? width / part_width() : 1; }
   bool has_floats() const { return exponent_bits != 0; }
 
   /// One float part.
   double decode(bits part) const;
   bits encode(double number) const;
   bits part(bits cell, int index) const;
-  bits join(bits low, bits high) const { return parts() == 2 ? high << part_width() | low : low; }
+
+  /// The cell whose parts are `part_at(0)`, `part_at(1)` and so on.
+  bits from_parts(const std::function<bits(int)>& part_at) const;
+  /// The cell whose parts are these two in turn.
+  bits join(bits even, bits odd) const;
 };
 
 format format_of(const test_case& subject);
@@ -43,7 +48,10 @@ effect effect_of(const test_case& subject);
 /// subnormal, going in or coming out, is a zero of its sign. False for every other operation.
 bool is_flushed_sum(const test_case& subject, bits old, bits operand, bits stored);
 
-/// Makes values equal that the contract doesn't tell apart: NaNs from arithmetic, and padding.
+/// Masks for the pieces of a cell that each change in one step: the whole, or a vector's parts.
+std::vector<bits> indivisible_pieces(const test_case& subject);
+
+/// Gives one value for all that count as the same: any NaN from arithmetic, and any padding.
 std::function<bits(bits)> canonical_for(const test_case& subject);
 
 /// Whether `a` comes before `b`, with -0 before +0. Neither is a NaN.

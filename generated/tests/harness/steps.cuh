@@ -8,15 +8,29 @@
 
 namespace cusmith::testing {
 
+/// A cell of 12 bytes, filled up to a `value`.
+template <class T>
+struct padded {
+  T cell;
+  unsigned int rest;
+};
+
 template <class T>
 CUSMITH_FUNCTION T from_value(value bits) {
-  using word = detail::word_of<T>;
-  return reinterpret<T>(static_cast<word>(reinterpret<detail::u128>(bits)));
+  if constexpr (sizeof(T) == 12) {
+    return reinterpret<padded<T>>(bits).cell;
+  } else {
+    return reinterpret<T>(static_cast<detail::word_of<T>>(reinterpret<detail::u128>(bits)));
+  }
 }
 
 template <class T>
 CUSMITH_FUNCTION value value_of(T cell) {
-  return reinterpret<value>(detail::u128{as_word(cell)});
+  if constexpr (sizeof(T) == 12) {
+    return reinterpret<value>(padded<T>{cell, 0});
+  } else {
+    return reinterpret<value>(detail::u128{as_word(cell)});
+  }
 }
 
 /// The bits of a `T` that are no padding, where the host's compiler can tell.

@@ -1,6 +1,7 @@
 // Index types, warp constants and bit casts, for the host and the device.
 #pragma once
 
+#include "detail/arithmetic/packed_int.cuh"
 #include "detail/platform/words.cuh"
 
 namespace cusmith {
@@ -24,13 +25,6 @@ using lane_mask_t = unsigned int;
 // Enumerators, since a kernel can't bind a reference to a constexpr variable of the host.
 enum : native_word_t { warp_size = 32, log_warp_size = 5 };
 enum : lane_mask_t { full_warp_mask = 0xFFFFFFFF, empty_warp_mask = 0 };
-
-namespace detail {
-
-template <class T>
-inline constexpr size_t bits_of = sizeof(T) * 8;
-
-}  // namespace detail
 
 /// The bits that a `T` takes in a buffer: 4 for `i4`.
 template <class T>

@@ -36,12 +36,13 @@ custom_types:
   point: {cpp: "user::Point", header: user/types.h, size: 8, align: 4}
   own_half: {cpp: "user::Half", header: user/types.h, like: f16}
   own_float: {cpp: "user::Metres", header: user/types.h, like: f32}
+  own_vector: {cpp: "user::Velocity", header: user/types.h, like: f32x3}
   own_int: {cpp: "user::Id", header: user/types.h, like: i32}
 
 atomics:
   - types: [colour, extent, tagged, sample, span, own_half, own_int]
     operations: all
-  - types: own_float
+  - types: [own_float, own_vector]
     operations: [sub, max]
 
 reducers:

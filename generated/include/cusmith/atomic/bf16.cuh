@@ -10,7 +10,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::bf16> = true;
+inline constexpr bool atomic_header_included<types::bf16> = true;
 
 /// No instruction does this, so it is a retry loop in which contending lanes combine.
 template <>

@@ -13,7 +13,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::bf16x2> = true;
+inline constexpr bool atomic_header_included<types::bf16x2> = true;
 
 /// One hardware instruction, add.noftz.bf16x2.
 template <>

@@ -13,7 +13,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::boolean> = true;
+inline constexpr bool atomic_header_included<types::boolean> = true;
 
 /// Done as `or`. One or.b32 on the enclosing word, padded so that its other bytes stay.
 template <>

@@ -10,7 +10,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::c128> = true;
+inline constexpr bool atomic_header_included<types::c128> = true;
 
 /// No instruction does this, so it is a retry loop in which contending lanes combine.
 template <>

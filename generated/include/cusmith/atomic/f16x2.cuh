@@ -13,14 +13,14 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::f16x2> = true;
+inline constexpr bool atomic_header_included<types::f16x2> = true;
 
 /// One hardware instruction, add.noftz.f16x2.
 template <>
 struct atomic_variant<op::add, types::f16x2> {
   template <class Access>
   CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
     if (in_global(cell)) return native<add_f16x2>(cell, operand, how);
 #endif
     return retry<f16x2::add>(cell, operand, how);
@@ -33,7 +33,7 @@ struct atomic_variant<op::sub, types::f16x2> {
   template <class Access>
   CUSMITH_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
     const u32 operand = f16x2::negate(given);
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
     if (in_global(cell)) return native<add_f16x2>(cell, operand, how);
 #endif
     return retry<f16x2::add>(cell, operand, how);

@@ -11,7 +11,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::f32> = true;
+inline constexpr bool atomic_header_included<types::f32> = true;
 
 /// One hardware instruction, add.f32. It flushes subnormals, so an operand below 2^-100 takes a
 /// compare-and-swap.

@@ -11,7 +11,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::f64> = true;
+inline constexpr bool atomic_header_included<types::f64> = true;
 
 /// One hardware instruction, add.f64.
 template <>

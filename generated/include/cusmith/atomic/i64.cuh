@@ -17,7 +17,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::i64> = true;
+inline constexpr bool atomic_header_included<types::i64> = true;
 
 /// One hardware instruction, add.u64.
 template <>

@@ -7,10 +7,12 @@
 #include "../detail/atomic/hardware.cuh"
 #include "../detail/types/u128.cuh"
 
+#if CUSMITH_HAS_INT128
+
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::u128> = true;
+inline constexpr bool atomic_header_included<types::u128> = true;
 
 /// No instruction does this, so it is a retry loop in which contending lanes combine.
 template <>
@@ -193,3 +195,5 @@ struct atomic_variant<op::dec, types::u128> {
 };
 
 }  // namespace cusmith::detail
+
+#endif  // CUSMITH_HAS_INT128

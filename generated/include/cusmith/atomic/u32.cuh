@@ -18,7 +18,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::u32> = true;
+inline constexpr bool atomic_header_included<types::u32> = true;
 
 /// One hardware instruction, add.u32.
 template <>

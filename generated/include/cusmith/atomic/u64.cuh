@@ -16,7 +16,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::u64> = true;
+inline constexpr bool atomic_header_included<types::u64> = true;
 
 /// One hardware instruction, add.u64.
 template <>

@@ -13,7 +13,7 @@
 namespace cusmith::detail {
 
 template <>
-inline constexpr bool has_atomics<types::u8> = true;
+inline constexpr bool atomic_header_included<types::u8> = true;
 
 /// No instruction does this, so it is a retry loop in which contending lanes combine.
 template <>

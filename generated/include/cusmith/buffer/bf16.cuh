@@ -6,6 +6,12 @@
 #include "../detail/types/bf16.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::bf16> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<__nv_bfloat16, N, 16> : detail::buffer<__nv_bfloat16, N, 16> {};

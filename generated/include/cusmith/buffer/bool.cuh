@@ -6,6 +6,12 @@
 #include "../detail/types/bool.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::boolean> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<bool, N, 16> : detail::buffer<bool, N, 16> {};

@@ -6,6 +6,12 @@
 #include "../detail/types/c128.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::c128> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<double2, N, 16> : detail::buffer<double2, N, 16> {};

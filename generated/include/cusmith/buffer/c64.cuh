@@ -6,6 +6,12 @@
 #include "../detail/types/c64.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::c64> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<float2, N, 16> : detail::buffer<float2, N, 16> {};

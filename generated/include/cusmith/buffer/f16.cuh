@@ -6,6 +6,12 @@
 #include "../detail/types/f16.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::f16> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<__half, N, 4> : detail::buffer<__half, N, 4> {};

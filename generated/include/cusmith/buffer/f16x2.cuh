@@ -6,6 +6,12 @@
 #include "../detail/types/f16x2.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::f16x2> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<__half2, N, 16> : detail::buffer<__half2, N, 16> {};

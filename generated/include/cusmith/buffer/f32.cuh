@@ -6,6 +6,12 @@
 #include "../detail/types/f32.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::f32> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<float, N, 4> : detail::buffer<float, N, 4> {};

@@ -6,6 +6,12 @@
 #include "../detail/types/f64.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::f64> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<double, N, 16> : detail::buffer<double, N, 16> {};

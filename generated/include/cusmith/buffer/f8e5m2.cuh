@@ -6,6 +6,12 @@
 #include "../detail/types/f8e5m2.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::f8e5m2> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<__nv_fp8_e5m2, N, 16> : detail::buffer<__nv_fp8_e5m2, N, 16> {};

@@ -6,6 +6,12 @@
 #include "../detail/types/i16.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::i16> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<short, N, 16> : detail::buffer<short, N, 16> {};

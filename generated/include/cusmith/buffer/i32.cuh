@@ -6,11 +6,27 @@
 #include "../detail/types/i32.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::i32> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<int, N, 16> : detail::buffer<int, N, 16> {};
 
 template <int N>
 struct aligned_buffer<int, N, 128> : detail::buffer<int, N, 128> {};
+
+#if CUSMITH_LONG_BITS == 32
+
+template <int N>
+struct aligned_buffer<long, N, 16> : detail::buffer<long, N, 16> {};
+
+template <int N>
+struct aligned_buffer<long, N, 128> : detail::buffer<long, N, 128> {};
+
+#endif
 
 }  // namespace cusmith

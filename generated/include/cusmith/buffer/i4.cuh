@@ -5,8 +5,12 @@
 #include "../api/memory/packed_buffer.cuh"
 
 namespace cusmith {
+namespace detail {
 
-using i4 = detail::packed_int<4, true>;
+template <>
+inline constexpr bool buffer_header_included<types::i4> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<i4, N, 4> : detail::packed_buffer<i4, N, 4> {};

@@ -6,6 +6,12 @@
 #include "../detail/types/i64.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::i64> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<long long, N, 16> : detail::buffer<long long, N, 16> {};
@@ -13,10 +19,14 @@ struct aligned_buffer<long long, N, 16> : detail::buffer<long long, N, 16> {};
 template <int N>
 struct aligned_buffer<long long, N, 128> : detail::buffer<long long, N, 128> {};
 
+#if CUSMITH_LONG_BITS == 64
+
 template <int N>
 struct aligned_buffer<long, N, 16> : detail::buffer<long, N, 16> {};
 
 template <int N>
 struct aligned_buffer<long, N, 128> : detail::buffer<long, N, 128> {};
+
+#endif
 
 }  // namespace cusmith

@@ -6,6 +6,12 @@
 #include "../detail/types/i8.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::i8> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<signed char, N, 16> : detail::buffer<signed char, N, 16> {};
@@ -13,7 +19,7 @@ struct aligned_buffer<signed char, N, 16> : detail::buffer<signed char, N, 16> {
 template <int N>
 struct aligned_buffer<signed char, N, 128> : detail::buffer<signed char, N, 128> {};
 
-#if !defined(__CHAR_UNSIGNED__)
+#if CUSMITH_CHAR_IS_SIGNED
 
 template <int N>
 struct aligned_buffer<char, N, 16> : detail::buffer<char, N, 16> {};

@@ -5,8 +5,12 @@
 #include "../api/memory/packed_buffer.cuh"
 
 namespace cusmith {
+namespace detail {
 
-using u1 = detail::packed_int<1, false>;
+template <>
+inline constexpr bool buffer_header_included<types::u1> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<u1, N, 4> : detail::packed_buffer<u1, N, 4> {};

@@ -6,11 +6,21 @@
 #include "../detail/types/u128.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::u128> = true;
+
+}  // namespace detail
+
+#if CUSMITH_HAS_INT128
 
 template <int N>
 struct aligned_buffer<__uint128_t, N, 16> : detail::buffer<__uint128_t, N, 16> {};
 
 template <int N>
 struct aligned_buffer<__uint128_t, N, 128> : detail::buffer<__uint128_t, N, 128> {};
+
+#endif
 
 }  // namespace cusmith

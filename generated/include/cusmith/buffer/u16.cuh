@@ -6,6 +6,12 @@
 #include "../detail/types/u16.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::u16> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<unsigned short, N, 16> : detail::buffer<unsigned short, N, 16> {};

@@ -5,8 +5,12 @@
 #include "../api/memory/packed_buffer.cuh"
 
 namespace cusmith {
+namespace detail {
 
-using u2 = detail::packed_int<2, false>;
+template <>
+inline constexpr bool buffer_header_included<types::u2> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<u2, N, 4> : detail::packed_buffer<u2, N, 4> {};

@@ -6,11 +6,27 @@
 #include "../detail/types/u32.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::u32> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<unsigned int, N, 16> : detail::buffer<unsigned int, N, 16> {};
 
 template <int N>
 struct aligned_buffer<unsigned int, N, 128> : detail::buffer<unsigned int, N, 128> {};
+
+#if CUSMITH_LONG_BITS == 32
+
+template <int N>
+struct aligned_buffer<unsigned long, N, 16> : detail::buffer<unsigned long, N, 16> {};
+
+template <int N>
+struct aligned_buffer<unsigned long, N, 128> : detail::buffer<unsigned long, N, 128> {};
+
+#endif
 
 }  // namespace cusmith

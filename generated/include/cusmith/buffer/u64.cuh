@@ -6,6 +6,12 @@
 #include "../detail/types/u64.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::u64> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<unsigned long long, N, 16> : detail::buffer<unsigned long long, N, 16> {};
@@ -13,10 +19,14 @@ struct aligned_buffer<unsigned long long, N, 16> : detail::buffer<unsigned long 
 template <int N>
 struct aligned_buffer<unsigned long long, N, 128> : detail::buffer<unsigned long long, N, 128> {};
 
+#if CUSMITH_LONG_BITS == 64
+
 template <int N>
 struct aligned_buffer<unsigned long, N, 16> : detail::buffer<unsigned long, N, 16> {};
 
 template <int N>
 struct aligned_buffer<unsigned long, N, 128> : detail::buffer<unsigned long, N, 128> {};
+
+#endif
 
 }  // namespace cusmith

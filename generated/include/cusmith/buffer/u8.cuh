@@ -6,6 +6,12 @@
 #include "../detail/types/u8.cuh"
 
 namespace cusmith {
+namespace detail {
+
+template <>
+inline constexpr bool buffer_header_included<types::u8> = true;
+
+}  // namespace detail
 
 template <int N>
 struct aligned_buffer<unsigned char, N, 4> : detail::buffer<unsigned char, N, 4> {};
@@ -22,7 +28,7 @@ struct aligned_buffer<unsigned char, N, 32> : detail::buffer<unsigned char, N, 3
 template <int N>
 struct aligned_buffer<unsigned char, N, 128> : detail::buffer<unsigned char, N, 128> {};
 
-#if defined(__CHAR_UNSIGNED__)
+#if !CUSMITH_CHAR_IS_SIGNED
 
 template <int N>
 struct aligned_buffer<char, N, 4> : detail::buffer<char, N, 4> {};

@@ -31,7 +31,7 @@ struct reduction<op::add, types::f16> {
   /// One add.noftz.f16x2 on the word, padded with the identity.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
     if (in_global(cell)) {
       native<add_f16x2>(cell, operand, how);
       return;

@@ -29,7 +29,7 @@ struct reduction<op::add, types::f16x2> {
   /// One hardware instruction, add.noftz.f16x2.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-#if CUSMITH_SM
+#if CUSMITH_HAS_WARPS
     if (in_global(cell)) {
       native<add_f16x2>(cell, operand, how);
       return;

@@ -145,4 +145,14 @@ struct arg_min<int> : detail::arg_cell<int, detail::max_u64, false> {};
 template <>
 struct arg_max<int> : detail::arg_cell<int, detail::max_u64, true> {};
 
+#if CUSMITH_LONG_BITS == 32
+
+template <>
+struct arg_min<long> : detail::arg_cell<long, detail::max_u64, false> {};
+
+template <>
+struct arg_max<long> : detail::arg_cell<long, detail::max_u64, true> {};
+
+#endif
+
 }  // namespace cusmith

@@ -175,7 +175,7 @@ struct arg_min<signed char> : detail::arg_cell<signed char, detail::max_u64, fal
 template <>
 struct arg_max<signed char> : detail::arg_cell<signed char, detail::max_u64, true> {};
 
-#if !defined(__CHAR_UNSIGNED__)
+#if CUSMITH_CHAR_IS_SIGNED
 
 template <>
 struct arg_min<char> : detail::arg_cell<char, detail::max_u64, false> {};

@@ -137,4 +137,8 @@ struct reduction<op::bit_xor, types::u128> {
 
 }  // namespace detail
 
+#if CUSMITH_HAS_INT128
+
+#endif
+
 }  // namespace cusmith

@@ -145,4 +145,14 @@ struct arg_min<unsigned int> : detail::arg_cell<unsigned int, detail::max_u64, f
 template <>
 struct arg_max<unsigned int> : detail::arg_cell<unsigned int, detail::max_u64, true> {};
 
+#if CUSMITH_LONG_BITS == 32
+
+template <>
+struct arg_min<unsigned long> : detail::arg_cell<unsigned long, detail::max_u64, false> {};
+
+template <>
+struct arg_max<unsigned long> : detail::arg_cell<unsigned long, detail::max_u64, true> {};
+
+#endif
+
 }  // namespace cusmith

@@ -137,4 +137,8 @@ struct reduction<op::bit_xor, types::u64> {
 
 }  // namespace detail
 
+#if CUSMITH_LONG_BITS == 64
+
+#endif
+
 }  // namespace cusmith

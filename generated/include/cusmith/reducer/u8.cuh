@@ -176,7 +176,7 @@ struct arg_min<unsigned char> : detail::arg_cell<unsigned char, detail::max_u64,
 template <>
 struct arg_max<unsigned char> : detail::arg_cell<unsigned char, detail::max_u64, true> {};
 
-#if defined(__CHAR_UNSIGNED__)
+#if !CUSMITH_CHAR_IS_SIGNED
 
 template <>
 struct arg_min<char> : detail::arg_cell<char, detail::max_u64, false> {};

@@ -8,8 +8,12 @@
 
 namespace cusmith::shared {
 
+#if CUSMITH_HAS_INT128
+
 /// Rows are padded to an odd multiple of 16 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
 struct tile<__int128_t, Rows, Columns> : detail::padded_tile<__int128_t, Rows, Columns, 16> {};
+
+#endif
 
 }  // namespace cusmith::shared

@@ -12,4 +12,12 @@ namespace cusmith::shared {
 template <int Rows, int Columns>
 struct tile<int, Rows, Columns> : detail::padded_tile<int, Rows, Columns, 4> {};
 
+#if CUSMITH_LONG_BITS == 32
+
+/// Rows are padded to an odd multiple of 4 bytes, which spreads a column over the banks.
+template <int Rows, int Columns>
+struct tile<long, Rows, Columns> : detail::padded_tile<long, Rows, Columns, 4> {};
+
+#endif
+
 }  // namespace cusmith::shared

@@ -12,8 +12,12 @@ namespace cusmith::shared {
 template <int Rows, int Columns>
 struct tile<long long, Rows, Columns> : detail::padded_tile<long long, Rows, Columns, 8> {};
 
+#if CUSMITH_LONG_BITS == 64
+
 /// Rows are padded to an odd multiple of 8 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
 struct tile<long, Rows, Columns> : detail::padded_tile<long, Rows, Columns, 8> {};
+
+#endif
 
 }  // namespace cusmith::shared

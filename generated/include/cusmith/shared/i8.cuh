@@ -12,7 +12,7 @@ namespace cusmith::shared {
 template <int Rows, int Columns>
 struct tile<signed char, Rows, Columns> : detail::padded_tile<signed char, Rows, Columns, 4> {};
 
-#if !defined(__CHAR_UNSIGNED__)
+#if CUSMITH_CHAR_IS_SIGNED
 
 /// Rows are padded to an odd multiple of 4 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>

@@ -13,8 +13,12 @@ template <int Rows, int Columns>
 struct tile<unsigned long long, Rows, Columns>
     : detail::padded_tile<unsigned long long, Rows, Columns, 8> {};
 
+#if CUSMITH_LONG_BITS == 64
+
 /// Rows are padded to an odd multiple of 8 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
 struct tile<unsigned long, Rows, Columns> : detail::padded_tile<unsigned long, Rows, Columns, 8> {};
+
+#endif
 
 }  // namespace cusmith::shared

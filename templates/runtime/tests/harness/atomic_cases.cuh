@@ -1,7 +1,10 @@
-// Cases for atomic operations. Their calls name `cell`, the operands `a` and `b`, and a bit's
-// `index`.
+// Cases for atomic operations. Their calls name `cell`, the operands `a` and `b`, and `number`: a
+// bit's index, or the elements by which a pointer moves.
 #pragma once
 
+#include <cusmith/api/atomic/basic.cuh>
+
+#include "pointee.hpp"
 #include "steps.cuh"
 
 namespace cusmith::testing {
@@ -9,14 +12,14 @@ namespace cusmith::testing {
 template <class T, class Forms>
 struct atomic_call {
   using cell_type = T;
-  static constexpr bool wide = sizeof(T) == 16;
+  static constexpr bool wide = sizeof(T) == 16 && !Forms::part_by_part;
   static constexpr bool can_privatize = false;
 
   template <bool Generic>
   CUSMITH_FUNCTION static value run(T* cells, const job& work, unsigned int i) {
     const step call = work.steps[i];
-    const auto index = static_cast<unsigned int>(call.a.low);
-    return Forms::call(cells + call.cell, from_value<T>(call.a), from_value<T>(call.b), index,
+    const auto number = static_cast<long long>(call.a.low);
+    return Forms::call(cells + call.cell, from_value<T>(call.a), from_value<T>(call.b), number,
                        call.how == form::fetch);
   }
 };
@@ -67,7 +70,7 @@ __global__ void pass_messages(job work) {
 template <class T, class Forms>
 test_case message_case(const char* name, const char* type, const char* operation) {
   const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int) {
-    pass_messages<T, Forms><<<grid, block>>>(work);
+    launch_kernel(pass_messages<T, Forms>, work, grid, block, 0);
   };
   const auto on_host = [](const job& work, unsigned int i) {
     return pass_message<T, Forms>(work, i);
@@ -92,12 +95,35 @@ CUSMITH_FUNCTION T held(bool swapped, const T& expected_after, T expected_before
   return agrees ? expected_after : flip<T>{from_value<T>({1, 0})}(expected_after);
 }
 
+/// A swap that changes nothing. A type with padding has no `compare_and_swap`, and takes a load.
+template <class T>
+CUSMITH_FUNCTION T swap_for_itself(T* cell, [[maybe_unused]] T guess) {
+  if constexpr (detail::may_have_padding<T>) {
+    return atomic::load(cell);
+  } else {
+    return atomic::compare_and_swap(cell, guess, guess);
+  }
+}
+
+template <class T, class... Options>
+CUSMITH_FUNCTION T then_fence(T loaded, Options... options) {
+  atomic::fence(options...);
+  return loaded;
+}
+
+/// The cases of the bare forms call through this, so every operation is run on a volatile cell too.
+template <class T>
+CUSMITH_FUNCTION volatile T* as_volatile(T* cell) {
+  return cell;
+}
+
 }  // namespace cusmith::testing
 
-#define CUSMITH_TEST_FORMS(fetch_form, bare_form)                                           \
+#define CUSMITH_TEST_FORMS(parts, fetch_form, bare_form)                                    \
   struct CUSMITH_TEST_LOCAL(forms_) {                                                       \
+    enum : bool { part_by_part = (parts) };                                                 \
     CUSMITH_FUNCTION static value call(T* cell, [[maybe_unused]] T a, [[maybe_unused]] T b, \
-                                       [[maybe_unused]] unsigned int index, bool fetches) { \
+                                       [[maybe_unused]] long long number, bool fetches) {   \
       if (fetches) return value_of<T>(fetch_form);                                          \
       static_cast<void>(bare_form);                                                         \
       return {};                                                                            \
@@ -105,17 +131,19 @@ CUSMITH_FUNCTION T held(bool swapped, const T& expected_after, T expected_before
   }
 
 // The enclosing namespace gives `T` and `reference_type`.
-#define CUSMITH_ATOMIC_CASE_IN(one_block, name, operation, fetch_form, bare_form)                 \
-  CUSMITH_TEST_FORMS(fetch_form, bare_form);                                                      \
+#define CUSMITH_ATOMIC_CASE_IN(one_block, by_parts, name, operation, fetch_form, bare_form)       \
+  CUSMITH_TEST_FORMS(by_parts, fetch_form, bare_form);                                            \
   CUSMITH_TEST_ADD(check_atomic, atomic_case<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, \
                                                                             operation, one_block))
 
-#define CUSMITH_ATOMIC_CASE(...) CUSMITH_ATOMIC_CASE_IN(false, __VA_ARGS__)
-#define CUSMITH_ONE_BLOCK_CASE(...) CUSMITH_ATOMIC_CASE_IN(true, __VA_ARGS__)
+#define CUSMITH_ATOMIC_CASE(...) CUSMITH_ATOMIC_CASE_IN(false, false, __VA_ARGS__)
+#define CUSMITH_ONE_BLOCK_CASE(...) CUSMITH_ATOMIC_CASE_IN(true, false, __VA_ARGS__)
+/// For an operation on each part of a vector, which needs no atomic on 16 bytes.
+#define CUSMITH_BY_PARTS_CASE(...) CUSMITH_ATOMIC_CASE_IN(false, true, __VA_ARGS__)
 
 /// `function` is the config's expression, which the host runs as the reference.
 #define CUSMITH_CUSTOM_CASE(name, function, fetch_form, bare_form)                                 \
-  CUSMITH_TEST_FORMS(fetch_form, bare_form);                                                       \
+  CUSMITH_TEST_FORMS(false, fetch_form, bare_form);                                                \
   CUSMITH_TEST_ADD(                                                                                \
       check_atomic,                                                                                \
       with_expression(atomic_case<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, "", false), \
@@ -125,6 +153,6 @@ CUSMITH_FUNCTION T held(bool swapped, const T& expected_after, T expected_before
 
 /// `receive` must leave a flag that still holds `b` as it is.
 #define CUSMITH_MESSAGE_CASE(name, operation, receive, send) \
-  CUSMITH_TEST_FORMS(receive, send);                         \
+  CUSMITH_TEST_FORMS(false, receive, send);                  \
   CUSMITH_TEST_ADD(check_message,                            \
                    message_case<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, operation))

@@ -70,7 +70,8 @@ struct buffer_routine : routine_defaults {
   }
 };
 
-template <class T, int Align, int Bits, bool Signed>
+/// Half of the threads write with `Scope`.
+template <class T, int Align, int Bits, bool Signed, class Scope>
 struct packed_routine : routine_defaults {
   static constexpr unsigned int scratch_bytes = 1024 + 3 * Align;
   static constexpr int count = 333;
@@ -100,8 +101,13 @@ struct packed_routine : routine_defaults {
   CUSMITH_DEVICE static void write_together(probe test, buffer& elements) {
     if (test.is_first_thread()) elements.fill(T(5));
     __syncthreads();
-    for (unsigned int i = thread_in_block(); i < count; i += threads_in_block())
-      elements[i] = T(marker(i));
+    for (unsigned int i = thread_in_block(); i < count; i += threads_in_block()) {
+      if (i % 2 == 0) {
+        elements[i] = T(marker(i));
+      } else {
+        elements[i].set(T(marker(i)), Scope{});
+      }
+    }
     __syncthreads();
     expect_markers(test, elements);
     __syncthreads();
@@ -121,6 +127,9 @@ struct packed_routine : routine_defaults {
     CUSMITH_EXPECT(int{local[count - 1]} == (Signed ? -1 : (1 << Bits) - 1));
     for (int i = 0; i < count; ++i) local[i] = T(marker(i));
     expect_markers(test, local);
+    swap(local[0], *(local.end() - 1));
+    CUSMITH_EXPECT(int{local[0]} == int{T(marker(count - 1))} &&
+                   int{local[count - 1]} == int{T(marker(0))});
     local[0] = local[1];
     CUSMITH_EXPECT(int{local[0]} == int{local[1]});
     move_through<buffer, unsigned char, false>(test, 1);

@@ -1,4 +1,5 @@
 // Holds an atomic operation against the reference.
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <map>
 #include <set>
@@ -16,7 +17,8 @@ class atomic_check {
         where_(where),
         type_(format_of(subject)),
         effect_(effect_of(subject)),
-        canonical_(canonical_for(subject)) {}
+        canonical_(canonical_for(subject)),
+        pieces_(indivisible_pieces(subject)) {}
 
   /// One call on each cell, all at once. Every seventh cell is left alone, so that each pair comes
   /// to lie at each position in a word.
@@ -79,7 +81,7 @@ class atomic_check {
   bits dirty_padding() const { return type_.ones() & ~to_bits(subject_.significant); }
 
   void verify(trial& work) {
-    // Only a byte needs its word to exist.
+    // A byte's whole word must lie in the allocation. Any other cell may end it.
     while (work.cell_size == 1 && work.memory.size() % 4 != 0) work.append(guard());
     const trial before = work;
     const std::vector<value> results = run(subject_, work);
@@ -105,8 +107,7 @@ class atomic_check {
     REQUIRE(right == work.cells());
   }
 
-  /// Each call is an edge from the value that it returned to the one that it must have stored. They
-  /// have a serial order exactly if one walk from the first value to the last uses each edge once.
+  /// Whether some order of the calls leads from `first` to `last`, and gives each its result.
   bool is_serial(bits first, bits last, const std::vector<std::size_t>& calls, const trial& work,
                  const std::vector<value>& results) const {
     const step& head = work.steps[calls[0]];
@@ -117,13 +118,23 @@ class atomic_check {
       for (const std::size_t call : calls) first = effect_(first, work.steps[call]);
       return canonical_(first) == canonical_(last);
     }
+    return std::all_of(pieces_.begin(), pieces_.end(), [&](bits mask) {
+      return has_walk(first, last, mask, calls, work, results);
+    });
+  }
+
+  /// Each call is an edge from the value that it returned to the one that it must have stored. They
+  /// have a serial order exactly if one walk from the first value to the last uses each edge once.
+  bool has_walk(bits first, bits last, bits mask, const std::vector<std::size_t>& calls,
+                const trial& work, const std::vector<value>& results) const {
+    const auto piece = [&](bits cell) { return canonical_(cell) & mask; };
     std::multimap<bits, bits> edges;
     std::map<bits, int> surplus;
-    ++surplus[canonical_(first)];
-    --surplus[canonical_(last)];
+    ++surplus[piece(first)];
+    --surplus[piece(last)];
     for (const std::size_t call : calls) {
-      const bits from = canonical_(to_bits(results[call]));
-      const bits to = canonical_(effect_(from, work.steps[call]));
+      const bits from = piece(to_bits(results[call]));
+      const bits to = piece(effect_(from, work.steps[call]));
       edges.emplace(from, to);
       --surplus[from];
       ++surplus[to];
@@ -131,7 +142,7 @@ class atomic_check {
     for (const auto& entry : surplus) {
       if (entry.second != 0) return false;
     }
-    for (std::vector<bits> reached = {canonical_(first)}; !reached.empty();) {
+    for (std::vector<bits> reached = {piece(first)}; !reached.empty();) {
       const auto [begin, end] = edges.equal_range(reached.back());
       reached.pop_back();
       for (auto edge = begin; edge != end; ++edge) reached.push_back(edge->second);
@@ -145,6 +156,7 @@ class atomic_check {
   format type_;
   effect effect_;
   std::function<bits(bits)> canonical_;
+  std::vector<bits> pieces_;
   random_bits random_{static_cast<unsigned int>(where_)};
 };
 
@@ -209,8 +221,8 @@ void check_message(const test_case& subject, bool on_device) {
   if (on_device) {
     results = run(subject, work);
   } else {
-    const job task{work.memory.data(), 0,           0,    0, work.steps.data(), results.data(),
-                   2 * messages,       place::host, false};
+    const job task{work.memory.data(), 0,           0, 0, work.steps.data(), results.data(),
+                   2 * messages,       place::host, 0};
     const auto call = [&](unsigned int first) {
       for (unsigned int i = first; i < first + messages; ++i) subject.on_host(task, i);
     };

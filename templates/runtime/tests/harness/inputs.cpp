@@ -45,7 +45,8 @@ std::vector<bits> edge_values(const format& type) {
   } else if (type.has_floats()) {
     const std::vector<bits> parts = edge_parts(type);
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      values.push_back(type.join(parts[i], parts[i * 7 % parts.size()]));
+      values.push_back(
+          type.from_parts([&](int k) { return parts[i * (1 + 6 * k) % parts.size()]; }));
     }
     while (values.size() < 42) values.push_back(any_bits(type, random));
   } else {
@@ -77,9 +78,11 @@ bits lively_value(const format& type, const std::string& operation, random_bits&
     const auto between = [&](double low, double high) {
       return type.encode(std::uniform_real_distribution<>(low, high)(random));
     };
-    if (operation != "mul") return type.join(between(-1, 1), between(-1, 1));
-    return type.join(between(0.875, 1.125),
-                     type.kind == format::pair ? between(-1.125, -0.875) : between(-0.1, 0.1));
+    return type.from_parts([&](int i) {
+      if (operation != "mul") return between(-1, 1);
+      if (i % 2 == 0) return between(0.875, 1.125);
+      return type.kind == format::complex ? between(-0.1, 0.1) : between(-1.125, -0.875);
+    });
   }
   const bits one_bit = bits{1} << random() % type.width;
   if (operation == "set_bit" || operation == "clear_bit") return random() % type.width;

@@ -6,6 +6,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "pointee.hpp"
+
 namespace cusmith::testing {
 namespace {
 
@@ -93,10 +95,8 @@ binary on_parts(const format& type, const std::string& name) {
       return type.join(sub(mul(a, c), mul(b, d)), add(mul(a, d), mul(b, c)));
     };
   }
-  if (type.parts() == 1) return each;
   return [type, each](bits a, bits b) {
-    return type.join(each(type.part(a, 0), type.part(b, 0)),
-                     each(type.part(a, 1), type.part(b, 1)));
+    return type.from_parts([&](int i) { return each(type.part(a, i), type.part(b, i)); });
   };
 }
 
@@ -109,6 +109,16 @@ bool only_moves_bits(const test_case& subject) {
 
 bits format::part(bits cell, int index) const {
   return cell >> (index * part_width()) & ((bits{1} << part_width()) - 1);
+}
+
+bits format::from_parts(const std::function<bits(int)>& part_at) const {
+  bits cell = 0;
+  for (int i = 0; i < parts(); ++i) cell |= part_at(i) << (i * part_width());
+  return cell;
+}
+
+bits format::join(bits even, bits odd) const {
+  return from_parts([=](int i) { return i % 2 == 0 ? even : odd; });
 }
 
 double format::decode(bits part) const {
@@ -150,6 +160,9 @@ format format_of(const test_case& subject) {
       {"f64", {format::floating, 64, true, 11, 52}},
       {"f16x2", {format::pair, 32, true, 5, 10}},
       {"bf16x2", {format::pair, 32, true, 8, 7}},
+      {"f32x3", {format::vector, 96, true, 8, 23}},
+      {"f32x4", {format::vector, 128, true, 8, 23}},
+      {"pointer", {format::pointer, 64}},
       {"c64", {format::complex, 64, true, 8, 23}},
       {"c128", {format::complex, 128, true, 11, 52}},
   };
@@ -185,8 +198,8 @@ effect effect_of(const test_case& subject) {
   const format type = format_of(subject);
   const binary compute = type.has_floats() ? on_parts(type, name) : on_integers(type, name);
   const bits kept = type.kind == format::boolean ? 1 : type.ones();
-  return
-      [compute, kept](bits old, const step& call) { return compute(old, to_bits(call.a)) & kept; };
+  const bits unit = type.kind == format::pointer ? sizeof(pointee) : 1;
+  return [=](bits old, const step& call) { return compute(old, to_bits(call.a) * unit) & kept; };
 }
 
 bool is_flushed_sum(const test_case& subject, bits old, bits operand, bits stored) {
@@ -207,17 +220,26 @@ bool is_flushed_sum(const test_case& subject, bits old, bits operand, bits store
   return true;
 }
 
+std::vector<bits> indivisible_pieces(const test_case& subject) {
+  const format type = format_of(subject);
+  if (type.kind != format::vector || only_moves_bits(subject) || subject.expression != nullptr) {
+    return {type.ones()};
+  }
+  std::vector<bits> masks(type.parts());
+  for (int i = 0; i < type.parts(); ++i) masks[i] = type.part(~bits{0}, 0) << i * type.part_width();
+  return masks;
+}
+
 std::function<bits(bits)> canonical_for(const test_case& subject) {
   const format type = format_of(subject);
   if (!type.has_floats() || only_moves_bits(subject)) {
     return [mask = to_bits(subject.significant)](bits cell) { return cell & mask; };
   }
   return [type](bits cell) {
-    const auto one_nan = [&](bits part) {
+    return type.from_parts([&](int i) {
+      const bits part = type.part(cell, i);
       return std::isnan(type.decode(part)) ? type.encode(NAN) : part;
-    };
-    return type.join(one_nan(type.part(cell, 0)),
-                     type.parts() == 2 ? one_nan(type.part(cell, 1)) : 0);
+    });
   };
 }
 

@@ -43,6 +43,10 @@ struct Metres {
   float value;
 };
 
+struct Velocity {
+  float x, y, z;
+};
+
 enum class Id : int {};
 
 /// Argument-dependent lookup must not bring this into cusmith's code.

@@ -4,264 +4,249 @@
 #pragma once
 
 #include "../../detail/atomic/variant.cuh"
-#include "../../op.cuh"
 
 namespace cusmith::atomic {
 
 /// Stores the sum.
 template <class T, class... Options>
-CUSMITH_FUNCTION void add(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::add>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void add(volatile T* cell, detail::step_of<T> operand, Options...) {
+  detail::modify<op::add>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_add(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::add>(cell, detail::fetching<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_add(volatile T* cell, detail::step_of<T> operand, Options...) {
+  return detail::modify<op::add>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the sum, in which subnormals may count as zeros.
 template <class T, class... Options>
-CUSMITH_FUNCTION void add_ftz(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::add_ftz>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void add_ftz(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::add_ftz>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_add_ftz(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::add_ftz>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_add_ftz(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::add_ftz>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the difference.
 template <class T, class... Options>
-CUSMITH_FUNCTION void sub(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::sub>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void sub(volatile T* cell, detail::step_of<T> operand, Options...) {
+  detail::modify<op::sub>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_sub(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::sub>(cell, detail::fetching<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_sub(volatile T* cell, detail::step_of<T> operand, Options...) {
+  return detail::modify<op::sub>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the product.
 template <class T, class... Options>
-CUSMITH_FUNCTION void mul(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::mul>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void mul(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::mul>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_mul(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::mul>(cell, detail::fetching<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_mul(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::mul>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the sum, clamped to the type's range.
 template <class T, class... Options>
-CUSMITH_FUNCTION void add_sat(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::add_sat>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void add_sat(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::add_sat>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_add_sat(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::add_sat>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_add_sat(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::add_sat>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the smaller; a NaN wins, and -0 < +0.
 template <class T, class... Options>
-CUSMITH_FUNCTION void min(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::min>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void (min)(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::min>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_min(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::min>(cell, detail::fetching<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_min(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::min>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the larger; a NaN wins, and -0 < +0.
 template <class T, class... Options>
-CUSMITH_FUNCTION void max(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::max>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void (max)(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::max>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_max(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::max>(cell, detail::fetching<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_max(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::max>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the smaller; a NaN loses.
 template <class T, class... Options>
-CUSMITH_FUNCTION void fmin(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::fmin>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void fmin(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::fmin>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_fmin(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::fmin>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_fmin(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::fmin>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the larger; a NaN loses.
 template <class T, class... Options>
-CUSMITH_FUNCTION void fmax(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::fmax>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void fmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::fmax>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_fmax(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::fmax>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_fmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::fmax>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the larger magnitude, without its sign; a NaN wins.
 template <class T, class... Options>
-CUSMITH_FUNCTION void absmax(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::absmax>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void absmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::absmax>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_absmax(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::absmax>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_absmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::absmax>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the bitwise and.
 template <class T, class... Options>
-CUSMITH_FUNCTION void bit_and(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::bit_and>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void bit_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::bit_and>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_and(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::bit_and>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::bit_and>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the bitwise or.
 template <class T, class... Options>
-CUSMITH_FUNCTION void bit_or(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::bit_or>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void bit_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::bit_or>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_or(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::bit_or>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::bit_or>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the bitwise exclusive or.
 template <class T, class... Options>
-CUSMITH_FUNCTION void bit_xor(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::bit_xor>(cell, detail::discarding<Options...>{}, detail::to_word<T>(operand));
+CUSMITH_FUNCTION void bit_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::bit_xor>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_xor(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::bit_xor>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::bit_xor>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores the complement.
 template <class T, class... Options>
-CUSMITH_FUNCTION void bit_not(T* cell, Options...) {
+CUSMITH_FUNCTION void bit_not(volatile T* cell, Options...) {
   detail::modify<op::bit_not>(cell, detail::discarding<Options...>{});
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_not(T* cell, Options...) {
+CUSMITH_FUNCTION T fetch_not(volatile T* cell, Options...) {
   return detail::modify<op::bit_not>(cell, detail::fetching<Options...>{});
 }
 
 /// Stores 1 if neither is 0, else 0.
 template <class T, class... Options>
-CUSMITH_FUNCTION void logical_and(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::logical_and>(cell, detail::discarding<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION void logical_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::logical_and>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_and(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::logical_and>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_logical_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::logical_and>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores 0 if both are 0, else 1.
 template <class T, class... Options>
-CUSMITH_FUNCTION void logical_or(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::logical_or>(cell, detail::discarding<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION void logical_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::logical_or>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_or(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::logical_or>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_logical_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::logical_or>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores 1 if just one is 0, else 0.
 template <class T, class... Options>
-CUSMITH_FUNCTION void logical_xor(T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::logical_xor>(cell, detail::discarding<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION void logical_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  detail::modify<op::logical_xor>(cell, detail::discarding<Options...>{}, operand);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_xor(T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::logical_xor>(cell, detail::fetching<Options...>{},
-      detail::to_word<T>(operand));
+CUSMITH_FUNCTION T fetch_logical_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
+  return detail::modify<op::logical_xor>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores 1 if the cell is 0, else 0.
 template <class T, class... Options>
-CUSMITH_FUNCTION void logical_not(T* cell, Options...) {
+CUSMITH_FUNCTION void logical_not(volatile T* cell, Options...) {
   detail::modify<op::logical_not>(cell, detail::discarding<Options...>{});
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_not(T* cell, Options...) {
+CUSMITH_FUNCTION T fetch_logical_not(volatile T* cell, Options...) {
   return detail::modify<op::logical_not>(cell, detail::fetching<Options...>{});
 }
 
 /// Stores the value with bit `index` set.
 template <class T, class... Options>
-CUSMITH_FUNCTION void set_bit(T* cell, detail::whole<unsigned int> index, Options...) {
-  detail::modify<op::set_bit>(cell, detail::discarding<Options...>{}, index.value);
+CUSMITH_FUNCTION void set_bit(volatile T* cell, detail::bit_index index, Options...) {
+  detail::modify<op::set_bit>(cell, detail::discarding<Options...>{}, index);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_set_bit(T* cell, detail::whole<unsigned int> index, Options...) {
-  return detail::modify<op::set_bit>(cell, detail::fetching<Options...>{}, index.value);
+CUSMITH_FUNCTION T fetch_set_bit(volatile T* cell, detail::bit_index index, Options...) {
+  return detail::modify<op::set_bit>(cell, detail::fetching<Options...>{}, index);
 }
 
 /// Stores the value with bit `index` cleared.
 template <class T, class... Options>
-CUSMITH_FUNCTION void clear_bit(T* cell, detail::whole<unsigned int> index, Options...) {
-  detail::modify<op::clear_bit>(cell, detail::discarding<Options...>{}, index.value);
+CUSMITH_FUNCTION void clear_bit(volatile T* cell, detail::bit_index index, Options...) {
+  detail::modify<op::clear_bit>(cell, detail::discarding<Options...>{}, index);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_clear_bit(T* cell, detail::whole<unsigned int> index, Options...) {
-  return detail::modify<op::clear_bit>(cell, detail::fetching<Options...>{}, index.value);
+CUSMITH_FUNCTION T fetch_clear_bit(volatile T* cell, detail::bit_index index, Options...) {
+  return detail::modify<op::clear_bit>(cell, detail::fetching<Options...>{}, index);
 }
 
 /// Stores `old >= limit ? 0 : old + 1`.
 template <class T, class... Options>
-CUSMITH_FUNCTION void inc(T* cell, detail::operand_of<T> limit, Options...) {
-  detail::modify<op::inc>(cell, detail::discarding<Options...>{}, detail::to_word<T>(limit));
+CUSMITH_FUNCTION void inc(volatile T* cell, detail::operand_of<T> limit, Options...) {
+  detail::modify<op::inc>(cell, detail::discarding<Options...>{}, limit);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_inc(T* cell, detail::operand_of<T> limit, Options...) {
-  return detail::modify<op::inc>(cell, detail::fetching<Options...>{}, detail::to_word<T>(limit));
+CUSMITH_FUNCTION T fetch_inc(volatile T* cell, detail::operand_of<T> limit, Options...) {
+  return detail::modify<op::inc>(cell, detail::fetching<Options...>{}, limit);
 }
 
 /// Stores `old == 0 || old > limit ? limit : old - 1`.
 template <class T, class... Options>
-CUSMITH_FUNCTION void dec(T* cell, detail::operand_of<T> limit, Options...) {
-  detail::modify<op::dec>(cell, detail::discarding<Options...>{}, detail::to_word<T>(limit));
+CUSMITH_FUNCTION void dec(volatile T* cell, detail::operand_of<T> limit, Options...) {
+  detail::modify<op::dec>(cell, detail::discarding<Options...>{}, limit);
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_dec(T* cell, detail::operand_of<T> limit, Options...) {
-  return detail::modify<op::dec>(cell, detail::fetching<Options...>{}, detail::to_word<T>(limit));
+CUSMITH_FUNCTION T fetch_dec(volatile T* cell, detail::operand_of<T> limit, Options...) {
+  return detail::modify<op::dec>(cell, detail::fetching<Options...>{}, limit);
 }
 
 }  // namespace cusmith::atomic

@@ -2,7 +2,9 @@
 // How a group of threads copies bytes. No access reaches outside either range.
 #pragma once
 
+#include "../arithmetic/operands.cuh"
 #include "../platform/async_copy.cuh"
+#include "../platform/spaces.cuh"
 #include "../platform/words.cuh"
 
 namespace cusmith::detail {
@@ -100,17 +102,30 @@ CUSMITH_FUNCTION void copy_unaligned(member me, u8* to, const u8* from, size_t b
   }
 }
 
+/// Whether the ranges share some bytes but not all. Ranges in two address spaces share none, which
+/// the compiler mostly knows.
+CUSMITH_FUNCTION bool overlap(const void* to, const void* from, size_t bytes) {
+  const size_t distance =
+      smaller(address_of(to) - address_of(from), address_of(from) - address_of(to));
+  return !either(in_shared(to) != in_shared(from), distance == 0 || distance >= bytes);
+}
+
 template <bool Async, class Size>
 CUSMITH_FUNCTION void copy_bytes(member me, void* destination, const void* source, Size size) {
+  static_assert(!is_floating<Size>, "a copy's size is a number of bytes, not a float");
   constexpr size_t alignment = promised_alignment<Size>;
   auto* const to = static_cast<u8*>(destination);
   const auto* const from = static_cast<const u8*>(source);
   const auto bytes = static_cast<size_t>(size);
-  CUSMITH_REQUIRE(bytes % alignment == 0, "an aligned size is no multiple of its alignment");
   CUSMITH_REQUIRE(has_alignment(to, alignment) && has_alignment(from, alignment),
                   "an address lacks the alignment that the copy's size promises");
   if constexpr (alignment >= 4) {
-    copy_chunks<Async, smaller(alignment, 16)>(me, to, from, bytes);
+    constexpr size_t width = smaller(alignment, 16);
+    const size_t body = bytes / width * width;
+    copy_chunks<Async, width>(me, to, from, body);
+    // This folds away wherever the compiler can tell that the size is a multiple.
+    CUSMITH_NO_UNROLL
+    for (u32 i = me.rank; i < bytes % width; i += me.size) to[body + i] = from[body + i];
   } else {
     copy_unaligned<Async>(me, to, from, bytes);
   }

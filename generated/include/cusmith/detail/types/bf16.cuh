@@ -6,14 +6,11 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct bf16;
-}
-
 template <>
-struct type_of<__nv_bfloat16> : described<types::bf16, __nv_bfloat16, bf16> {};
+struct type_of<__nv_bfloat16> : described<types::bf16, bf16> {};
 
 }  // namespace cusmith::detail

@@ -6,14 +6,11 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct bf16x2;
-}
-
 template <>
-struct type_of<__nv_bfloat162> : described<types::bf16x2, __nv_bfloat162, bf16x2> {};
+struct type_of<__nv_bfloat162> : described<types::bf16x2, bf16x2, __nv_bfloat16, 2> {};
 
 }  // namespace cusmith::detail

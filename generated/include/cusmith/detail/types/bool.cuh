@@ -4,14 +4,11 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct boolean;
-}
-
 template <>
-struct type_of<bool> : described<types::boolean, whole<bool>, integer<u8>> {};
+struct type_of<bool> : described<types::boolean, integer<u8>> {};
 
 }  // namespace cusmith::detail

@@ -9,14 +9,11 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct c128;
-}
-
 template <>
-struct type_of<double2> : described<types::c128, double2, c128> {};
+struct type_of<double2> : described<types::c128, c128, double, 2> {};
 
 }  // namespace cusmith::detail

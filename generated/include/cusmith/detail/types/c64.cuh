@@ -9,14 +9,11 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct c64;
-}
-
 template <>
-struct type_of<float2> : described<types::c64, float2, c64> {};
+struct type_of<float2> : described<types::c64, c64, float, 2> {};
 
 }  // namespace cusmith::detail

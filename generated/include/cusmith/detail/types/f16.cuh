@@ -6,14 +6,11 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct f16;
-}
-
 template <>
-struct type_of<__half> : described<types::f16, __half, f16> {};
+struct type_of<__half> : described<types::f16, f16> {};
 
 }  // namespace cusmith::detail

@@ -6,14 +6,11 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct f16x2;
-}
-
 template <>
-struct type_of<__half2> : described<types::f16x2, __half2, f16x2> {};
+struct type_of<__half2> : described<types::f16x2, f16x2, __half, 2> {};
 
 }  // namespace cusmith::detail

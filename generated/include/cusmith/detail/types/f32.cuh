@@ -4,14 +4,11 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct f32;
-}
-
 template <>
-struct type_of<float> : described<types::f32, float, f32> {};
+struct type_of<float> : described<types::f32, f32> {};
 
 }  // namespace cusmith::detail

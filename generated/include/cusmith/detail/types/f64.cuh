@@ -4,14 +4,11 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct f64;
-}
-
 template <>
-struct type_of<double> : described<types::f64, double, f64> {};
+struct type_of<double> : described<types::f64, f64> {};
 
 }  // namespace cusmith::detail

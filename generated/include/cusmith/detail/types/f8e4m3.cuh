@@ -6,14 +6,11 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct f8e4m3;
-}
-
 template <>
-struct type_of<__nv_fp8_e4m3> : described<types::f8e4m3, __nv_fp8_e4m3, f8e4m3> {};
+struct type_of<__nv_fp8_e4m3> : described<types::f8e4m3, f8e4m3> {};
 
 }  // namespace cusmith::detail

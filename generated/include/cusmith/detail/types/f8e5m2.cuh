@@ -6,14 +6,11 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct f8e5m2;
-}
-
 template <>
-struct type_of<__nv_fp8_e5m2> : described<types::f8e5m2, __nv_fp8_e5m2, f8e5m2> {};
+struct type_of<__nv_fp8_e5m2> : described<types::f8e5m2, f8e5m2> {};
 
 }  // namespace cusmith::detail

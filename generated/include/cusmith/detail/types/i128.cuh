@@ -4,14 +4,15 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct i128;
-}
+#if CUSMITH_HAS_INT128
 
 template <>
-struct type_of<__int128_t> : described<types::i128, whole<__int128_t>, integer<__int128_t>> {};
+struct type_of<__int128_t> : described<types::i128, integer<__int128_t>> {};
+
+#endif
 
 }  // namespace cusmith::detail

@@ -4,14 +4,11 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct i16;
-}
-
 template <>
-struct type_of<short> : described<types::i16, whole<short>, integer<short>> {};
+struct type_of<short> : described<types::i16, integer<short>> {};
 
 }  // namespace cusmith::detail

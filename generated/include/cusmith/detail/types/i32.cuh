@@ -4,14 +4,18 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct i32;
-}
+template <>
+struct type_of<int> : described<types::i32, integer<int>> {};
+
+#if CUSMITH_LONG_BITS == 32
 
 template <>
-struct type_of<int> : described<types::i32, whole<int>, integer<int>> {};
+struct type_of<long> : described<types::i32, integer<int>> {};
+
+#endif
 
 }  // namespace cusmith::detail

@@ -4,17 +4,18 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct i64;
-}
+template <>
+struct type_of<long long> : described<types::i64, integer<long long>> {};
+
+#if CUSMITH_LONG_BITS == 64
 
 template <>
-struct type_of<long long> : described<types::i64, whole<long long>, integer<long long>> {};
+struct type_of<long> : described<types::i64, integer<long long>> {};
 
-template <>
-struct type_of<long> : described<types::i64, whole<long>, integer<long long>> {};
+#endif
 
 }  // namespace cusmith::detail

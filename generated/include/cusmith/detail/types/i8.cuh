@@ -4,20 +4,17 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct i8;
-}
+template <>
+struct type_of<signed char> : described<types::i8, integer<signed char>> {};
+
+#if CUSMITH_CHAR_IS_SIGNED
 
 template <>
-struct type_of<signed char> : described<types::i8, whole<signed char>, integer<signed char>> {};
-
-#if !defined(__CHAR_UNSIGNED__)
-
-template <>
-struct type_of<char> : described<types::i8, whole<char>, integer<signed char>> {};
+struct type_of<char> : described<types::i8, integer<signed char>> {};
 
 #endif
 

@@ -4,14 +4,15 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct u128;
-}
+#if CUSMITH_HAS_INT128
 
 template <>
-struct type_of<__uint128_t> : described<types::u128, whole<__uint128_t>, integer<__uint128_t>> {};
+struct type_of<__uint128_t> : described<types::u128, integer<__uint128_t>> {};
+
+#endif
 
 }  // namespace cusmith::detail

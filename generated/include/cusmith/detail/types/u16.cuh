@@ -4,15 +4,11 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct u16;
-}
-
 template <>
-struct type_of<unsigned short>
-    : described<types::u16, whole<unsigned short>, integer<unsigned short>> {};
+struct type_of<unsigned short> : described<types::u16, integer<unsigned short>> {};
 
 }  // namespace cusmith::detail

@@ -4,14 +4,18 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct u32;
-}
+template <>
+struct type_of<unsigned int> : described<types::u32, integer<unsigned int>> {};
+
+#if CUSMITH_LONG_BITS == 32
 
 template <>
-struct type_of<unsigned int> : described<types::u32, whole<unsigned int>, integer<unsigned int>> {};
+struct type_of<unsigned long> : described<types::u32, integer<unsigned int>> {};
+
+#endif
 
 }  // namespace cusmith::detail

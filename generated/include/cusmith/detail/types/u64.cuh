@@ -4,19 +4,18 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct u64;
-}
+template <>
+struct type_of<unsigned long long> : described<types::u64, integer<unsigned long long>> {};
+
+#if CUSMITH_LONG_BITS == 64
 
 template <>
-struct type_of<unsigned long long>
-    : described<types::u64, whole<unsigned long long>, integer<unsigned long long>> {};
+struct type_of<unsigned long> : described<types::u64, integer<unsigned long long>> {};
 
-template <>
-struct type_of<unsigned long>
-    : described<types::u64, whole<unsigned long>, integer<unsigned long long>> {};
+#endif
 
 }  // namespace cusmith::detail

@@ -4,21 +4,17 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
+#include "names.cuh"
 
 namespace cusmith::detail {
 
-namespace types {
-struct u8;
-}
+template <>
+struct type_of<unsigned char> : described<types::u8, integer<unsigned char>> {};
+
+#if !CUSMITH_CHAR_IS_SIGNED
 
 template <>
-struct type_of<unsigned char>
-    : described<types::u8, whole<unsigned char>, integer<unsigned char>> {};
-
-#if defined(__CHAR_UNSIGNED__)
-
-template <>
-struct type_of<char> : described<types::u8, whole<char>, integer<unsigned char>> {};
+struct type_of<char> : described<types::u8, integer<unsigned char>> {};
 
 #endif
 

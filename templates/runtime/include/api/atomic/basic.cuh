@@ -1,43 +1,44 @@
-// The calls that every atomic type has. Each takes an optional order, then an optional scope.
+// The calls that come with a type. Each takes an optional order, then an optional scope.
 #pragma once
 
 #include "../../detail/atomic/basic.cuh"
 #include "../../options.cuh"
+#include "fence.cuh"
 
 namespace cusmith::atomic {
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T load(const T* cell, Options...) {
+CUSMITH_FUNCTION T load(const volatile T* cell, Options...) {
   return detail::load(cell, detail::fetching<Options...>{});
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION void store(T* cell, detail::operand_of<T> value, Options...) {
+CUSMITH_FUNCTION void store(volatile T* cell, detail::operand_of<T> value, Options...) {
   detail::store(cell, value, detail::discarding<Options...>{});
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T exchange(T* cell, detail::operand_of<T> value, Options...) {
+CUSMITH_FUNCTION T exchange(volatile T* cell, detail::operand_of<T> value, Options...) {
   return detail::exchange(cell, value, detail::fetching<Options...>{});
 }
 
 /// Stores `desired` if the cell has the bits of `expected`; returns what it held.
 template <class T, class... Options>
-CUSMITH_FUNCTION T compare_and_swap(T* cell, detail::operand_of<T> expected,
+CUSMITH_FUNCTION T compare_and_swap(volatile T* cell, detail::operand_of<T> expected,
                                     detail::operand_of<T> desired, Options...) {
   return detail::compare_and_swap(cell, expected, desired, detail::fetching<Options...>{});
 }
 
 /// The same, but returns whether it stored, and otherwise puts what the cell held in `expected`.
 template <class T, class... Options>
-CUSMITH_FUNCTION bool compare_exchange(T* cell, T& expected, detail::operand_of<T> desired,
-                                       Options...) {
+CUSMITH_FUNCTION bool compare_exchange(volatile T* cell, detail::same<T>& expected,
+                                       detail::operand_of<T> desired, Options...) {
   return detail::compare_exchange(cell, expected, desired, detail::fetching<Options...>{});
 }
 
 /// Stores `function(old)` and returns `old`. The function may be called more than once.
 template <class T, class Function, class... Options>
-CUSMITH_FUNCTION T fetch_update(T* cell, Function function, Options...) {
+CUSMITH_FUNCTION T fetch_update(volatile T* cell, Function function, Options...) {
   return detail::fetch_update(cell, function, detail::fetching<Options...>{});
 }
 

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "../../common.cuh"
+#include "../../detail/memory/missing.cuh"
+#include "packed_types.cuh"
 
 namespace cusmith {
-
-template <class T, int N, int Align = 16>
-struct aligned_buffer {
-  static_assert(detail::never<T>,
-                "no such buffer was generated: add its type and alignment to `buffers`");
-};
-
 namespace detail {
 
 /// The bytes of the widest load or store.
@@ -31,8 +26,8 @@ CUSMITH_FUNCTION void move_chunks(void* destination, const void* source) {
   if constexpr (Bytes % Width != 0) move_chunks<Bytes % Width, Width / 2>(to + count, from + count);
 }
 
-/// All that a buffer has whatever its elements. It holds chunks, not `T`, so it is trivial for any
-/// `T`. Bytes and packed elements are padded to words, through which atomics reach them.
+/// What plain and packed buffers share. It holds raw chunks, not `T`, so it is trivial for any `T`.
+/// A buffer of bytes or packed integers is padded to whole words, since atomics work on those.
 template <class T, int N, int Align>
 class buffer_storage {
   static_assert(N >= 0, "a buffer's count can't be negative");
@@ -64,7 +59,7 @@ class buffer_storage {
     return width;
   }
 
-  /// `outside` is whichever of the two isn't this buffer.
+  /// `outside` is `to` or `from`: the one that isn't this buffer, and so may be less aligned.
   CUSMITH_FUNCTION static void move(void* to, const void* from, const void* outside) {
     CUSMITH_REQUIRE(has_alignment(outside, alignof(T)), "an address is not aligned for its type");
     if (has_alignment(outside, widest())) return move_chunks<kBytes, widest()>(to, from);
@@ -104,6 +99,10 @@ class buffer : public buffer_storage<T, N, Align> {
 
   CUSMITH_FUNCTION reference operator[](size_t index) { return data()[checked(index)]; }
   CUSMITH_FUNCTION const_reference operator[](size_t index) const { return data()[checked(index)]; }
+  template <class Float, enable_if<is_floating<Float>> = 0>
+  void operator[](Float an_index_is_no_float) const = delete;
+  template <class Float, enable_if<is_floating<Float>> = 0>
+  void operator[](Float an_index_is_no_float) = delete;
 
   CUSMITH_FUNCTION iterator begin() { return data(); }
   CUSMITH_FUNCTION iterator end() { return data() + N; }
@@ -136,4 +135,12 @@ class buffer : public buffer_storage<T, N, Align> {
 };
 
 }  // namespace detail
+
+/// What is left where no header has specialized it. It has the members, so that the error which
+/// says what to add is the only one.
+template <class T, int N, int Align = 16>
+struct aligned_buffer : detail::buffer<T, N, alignof(T)> {
+  static_assert(sizeof(detail::missing_buffer<detail::aligned_to<Align>, T>) != 0);
+};
+
 }  // namespace cusmith

@@ -23,10 +23,10 @@ struct ordered_float {
   CUSMITH_FUNCTION static Bits from_key(Bits k) { return Bits((k & sign) != 0 ? k ^ sign : ~k); }
 
   // Among equals and among NaNs the stored value stays, so that a retry loop needn't write.
-  CUSMITH_FUNCTION static Bits min(Bits a, Bits b) {
+  CUSMITH_FUNCTION static Bits(min)(Bits a, Bits b) {
     return !is_nan(a) && (is_nan(b) || key(b) < key(a)) ? b : a;
   }
-  CUSMITH_FUNCTION static Bits max(Bits a, Bits b) {
+  CUSMITH_FUNCTION static Bits(max)(Bits a, Bits b) {
     return !is_nan(a) && (is_nan(b) || key(b) > key(a)) ? b : a;
   }
   CUSMITH_FUNCTION static Bits fmin(Bits a, Bits b) {
@@ -46,8 +46,8 @@ struct with_extremes : Ordered {
 #if CUSMITH_HAS_FLOAT_EXTREMES
   using bits = typename Ordered::bits;
 
-  CUSMITH_FUNCTION static bits min(bits a, bits b) { return Unit::min(a, b); }
-  CUSMITH_FUNCTION static bits max(bits a, bits b) { return Unit::max(a, b); }
+  CUSMITH_FUNCTION static bits(min)(bits a, bits b) { return (Unit::min)(a, b); }
+  CUSMITH_FUNCTION static bits(max)(bits a, bits b) { return (Unit::max)(a, b); }
   CUSMITH_FUNCTION static bits fmin(bits a, bits b) { return Unit::fmin(a, b); }
   CUSMITH_FUNCTION static bits fmax(bits a, bits b) { return Unit::fmax(a, b); }
 #endif
@@ -58,8 +58,8 @@ struct f32 : with_extremes<ordered_float<u32, 0x7F800000>, f32_unit> {
   CUSMITH_FUNCTION static u32 add_ftz(u32 a, u32 b) { return add(a, b); }
   CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return f32_unit::mul(a, b); }
 
-  /// From 2^-100 up, half an operand's last place exceeds every subnormal, and no sum with it is
-  /// subnormal. So hardware that flushes subnormals adds it exactly.
+  /// Whether hardware that flushes subnormals still adds `b` exactly. From 2^-100 up it does: a
+  /// subnormal is too small to change such an operand, and no sum with one is subnormal.
   CUSMITH_FUNCTION static bool survives_flushing(u32 b) {
     return magnitude(b) >= (127 - 100) << 23;
   }

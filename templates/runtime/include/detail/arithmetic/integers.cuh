@@ -19,8 +19,8 @@ struct integer {
 
   CUSMITH_FUNCTION static T add(T a, T b) { return T(wrapping(a) + wrapping(b)); }
   CUSMITH_FUNCTION static T mul(T a, T b) { return T(wrapping(a) * wrapping(b)); }
-  CUSMITH_FUNCTION static T min(T a, T b) { return b < a ? b : a; }
-  CUSMITH_FUNCTION static T max(T a, T b) { return b > a ? b : a; }
+  CUSMITH_FUNCTION static T(min)(T a, T b) { return b < a ? b : a; }
+  CUSMITH_FUNCTION static T(max)(T a, T b) { return b > a ? b : a; }
   CUSMITH_FUNCTION static T bit_and(T a, T b) { return T(a & b); }
   CUSMITH_FUNCTION static T bit_or(T a, T b) { return T(a | b); }
   CUSMITH_FUNCTION static T bit_xor(T a, T b) { return T(a ^ b); }
@@ -37,20 +37,20 @@ struct integer {
     return sum > a ? lowest : sum;
   }
 
-  // These make the operands by which one operation stands in for another.
+  // `sub` is done as `add`, `set_bit` as `or`, and so on. These make the operands for that.
 
   CUSMITH_FUNCTION static bits negate(bits b) { return bits(0 - wrapping{b}); }
   CUSMITH_FUNCTION static bits one() { return 1; }
   CUSMITH_FUNCTION static bits all_ones() { return bits(ones); }
   CUSMITH_FUNCTION static bits all_but_bit(u32 index) { return bits(~bit(index)); }
+  /// `index` is below `width`.
   CUSMITH_FUNCTION static bits bit(u32 index) {
-    CUSMITH_REQUIRE(index < width, "the bit's index is outside the cell");
     if constexpr (width == 128) {
       // nvcc 13.0 turns the complement of a 128-bit shift into a rotation, and gets that wrong.
       const u64 half = u64{1} << index % 64;
-      return index % width < 64 ? join(half, 0) : join(0, half);
+      return index < 64 ? join(half, 0) : join(0, half);
     } else {
-      return bits(wrapping{1} << index % width);
+      return bits(wrapping{1} << index);
     }
   }
 

@@ -1,38 +1,60 @@
-// The operations that every atomic type has.
+// The operations that come with every type that is a word.
 #pragma once
 
+#include "../platform/padding.cuh"
 #include "retry.cuh"
 #include "variant.cuh"
 
 namespace cusmith::detail {
 
+template <class T>
+inline constexpr bool has_basic = atomic_header_included<tag_of<T>>&& is_power_of_two(sizeof(T));
+
+/// Only a struct that is `like` no built-in type can have padding.
+template <class T, class Arithmetic = arithmetic_of<T>>
+inline constexpr bool swaps_by_value = true;
+template <class T>
+inline constexpr bool swaps_by_value<T, void> = !may_have_padding<T>;
+
 template <class T, class Access>
-CUSMITH_FUNCTION T load(const T* cell, Access) {
+CUSMITH_FUNCTION T load(const volatile T* cell, Access) {
   static_assert(!is_any_of<typename Access::order, release_t, acq_rel_t>, "a load can't release");
-  return same_bits<T>(load_word<Access>(open_atomic<Access>(cell)));
-}
-
-template <class T, class Access>
-CUSMITH_FUNCTION void store(T* cell, same<T> value, Access) {
-  static_assert(!is_any_of<typename Access::order, acquire_t, acq_rel_t>, "a store can't acquire");
-  store_word<Access>(open_atomic<Access>(cell), to_word(value));
-}
-
-template <class T, class Access>
-CUSMITH_FUNCTION T exchange(T* cell, same<T> value, Access) {
-  const auto bits = to_word(value);
-  auto* const address = open_atomic<Access>(cell);
-  if constexpr (needs_enclosing_word<word_of<T>>) {
-    return same_bits<T>(retry_bits<false, Access>(address, [bits](word_of<T>) { return bits; }));
+  if constexpr (has_basic<T>) {
+    return same_bits<T>(load_word<Access>(open_atomic<Access>(cell)));
   } else {
-    return same_bits<T>(exchange_word<Access>(address, bits));
+    return refuse<op::load, T>(cell);
+  }
+}
+
+template <class T, class Access>
+CUSMITH_FUNCTION void store(volatile T* cell, same<T> value, Access) {
+  static_assert(!is_any_of<typename Access::order, acquire_t, acq_rel_t>, "a store can't acquire");
+  if constexpr (has_basic<T>) {
+    store_word<Access>(open_atomic<Access>(cell), to_word(value));
+  } else {
+    refuse<op::store, T>(cell);
+  }
+}
+
+template <class T, class Access>
+CUSMITH_FUNCTION T exchange(volatile T* cell, same<T> value, Access) {
+  if constexpr (has_basic<T>) {
+    const auto bits = to_word(value);
+    auto* const address = open_for_update<Access>(cell);
+    if constexpr (needs_enclosing_word<word_of<T>>) {
+      return same_bits<T>(retry_bits<false, Access>(address, [bits](word_of<T>) { return bits; }));
+    } else {
+      return same_bits<T>(exchange_word<Access>(address, bits));
+    }
+  } else {
+    return refuse<op::exchange, T>(cell);
   }
 }
 
 template <class Access, class Bits>
 CUSMITH_FUNCTION Bits compare_and_swap_bits(Bits* cell, Bits expected, Bits desired) {
   if constexpr (sizeof(Bits) == 1 && needs_enclosing_word<Bits>) {
-    // A change in the neighbours alone is no failure.
+    // The word's swap also fails if only a neighbour has changed. That is tried again.
     const field<Bits> mine(cell);
     for (u32 guess = mine.put(peek_word(mine.address), expected);;) {
       const u32 found =
@@ -46,20 +68,32 @@ CUSMITH_FUNCTION Bits compare_and_swap_bits(Bits* cell, Bits expected, Bits desi
 }
 
 template <class T, class Access>
-CUSMITH_FUNCTION T compare_and_swap(T* cell, same<T> expected, same<T> desired, Access) {
-  return same_bits<T>(compare_and_swap_bits<Access>(open_atomic<Access>(cell), to_word(expected),
-                                                    to_word(desired)));
+CUSMITH_FUNCTION T compare_and_swap(volatile T* cell, same<T> expected, same<T> desired, Access) {
+  if constexpr (has_basic<T>) {
+    static_assert(swaps_by_value<T>,
+                  "cusmith: this type may have padding, which a copy loses, so a loop on "
+                  "compare_and_swap might never end; use compare_exchange or fetch_update");
+    return same_bits<T>(compare_and_swap_bits<Access>(open_for_update<Access>(cell),
+                                                      to_word(expected), to_word(desired)));
+  } else {
+    return refuse<op::compare_and_swap, T>(cell);
+  }
 }
 
 /// `expected` is read and written as bytes, padding included, so the caller's next try can succeed.
 template <class T, class Access>
-CUSMITH_FUNCTION bool compare_exchange(T* cell, T& expected, same<T> desired, Access) {
-  auto* const bytes = reinterpret_cast<chunk<sizeof(T)>*>(&expected);
-  const auto wanted = to_word(*bytes);
-  const auto found =
-      compare_and_swap_bits<Access>(open_atomic<Access>(cell), wanted, to_word(desired));
-  if (found == wanted) return true;
-  *bytes = same_bits<chunk<sizeof(T)>>(found);
+CUSMITH_FUNCTION bool compare_exchange(volatile T* cell, same<T>& expected, same<T> desired,
+                                       Access) {
+  if constexpr (has_basic<T>) {
+    auto* const bytes = reinterpret_cast<chunk<sizeof(T)>*>(&expected);
+    const auto wanted = to_word(*bytes);
+    const auto found =
+        compare_and_swap_bits<Access>(open_for_update<Access>(cell), wanted, to_word(desired));
+    if (found == wanted) return true;
+    *bytes = same_bits<chunk<sizeof(T)>>(found);
+  } else {
+    refuse<op::compare_exchange, T>(cell);
+  }
   return false;
 }
 
@@ -71,9 +105,13 @@ CUSMITH_FUNCTION word_of<T> call_update(Function& function, word_of<T> old) {
 }
 
 template <class T, class Function, class Access>
-CUSMITH_FUNCTION T fetch_update(T* cell, Function& function, Access) {
-  const auto update = [&function](word_of<T> old) { return call_update<T>(function, old); };
-  return same_bits<T>(retry_bits<false, Access>(open_atomic<Access>(cell), update));
+CUSMITH_FUNCTION T fetch_update(volatile T* cell, Function& function, Access) {
+  if constexpr (has_basic<T>) {
+    const auto update = [&function](word_of<T> old) { return call_update<T>(function, old); };
+    return same_bits<T>(retry_bits<false, Access>(open_for_update<Access>(cell), update));
+  } else {
+    return refuse<op::fetch_update, T>(cell);
+  }
 }
 
 }  // namespace cusmith::detail

@@ -1,33 +1,70 @@
-// How a call finds its variant. A type's header specializes these templates, so a call may stand
+// How a call finds its variant. A type's header specializes `atomic_variant`, so a call may stand
 // in a template that is defined before that header is included.
 #pragma once
 
 #include "../arithmetic/type_of.cuh"
 #include "../platform/memory.cuh"
+#include "missing.cuh"
 
 namespace cusmith::detail {
 
-/// Whether the config lists the type under `atomics`.
-template <class Tag>
-inline constexpr bool has_atomics = false;
-
 /// A specialization has `apply(cell, operand, how)`, which works on words and returns the old one.
 template <class Op, class Tag>
-struct atomic_variant {
-  static_assert(never<Tag>,
-                "no such atomic was generated: add its type and operation to `atomics`");
-};
+struct atomic_variant;
 
+/// Gives the compile error for an atomic that isn't there, and a value so that no other follows.
+template <class Op, class T>
+CUSMITH_FUNCTION T refuse(const volatile T* cell) {
+  [[maybe_unused]] missing_atomic<Op, T> error;
+  return *const_cast<const T*>(cell);
+}
+
+/// Starts an atomic operation on `cell`, and gives the word to work on.
 template <class Access, class T>
-CUSMITH_FUNCTION word_of<T>* open_atomic(const T* cell) {
-  static_assert(has_atomics<tag_of<T>>, "no such atomic was generated: add its type to `atomics`");
-  return open_cell<Access>(cell);
+CUSMITH_FUNCTION word_of<T>* open_atomic(const volatile T* qualified) {
+  const T* const cell = const_cast<const T*>(qualified);
+  if constexpr (is_power_of_two(sizeof(T))) {
+    return open_cell<Access>(cell);
+  } else {
+    return reinterpret_cast<word_of<T>*>(open_cell<Access>(reinterpret_cast<const u32*>(cell)));
+  }
+}
+
+/// The same for an operation that may reach a 2-byte cell through the word around it. Hardware
+/// stops at any other misaligned cell, but can't see this one.
+template <class Access, class T>
+CUSMITH_FUNCTION word_of<T>* open_for_update(volatile T* cell) {
+  word_of<T>* const word = open_atomic<Access>(cell);
+  if constexpr (sizeof(T) == 2) {
+    CUSMITH_ENSURE(has_alignment(word, 2), "an atomic cell is not aligned to its size");
+  }
+  return word;
+}
+
+/// A call's operand, as the variants for a cell of type `T` take it.
+template <class T, class Operand>
+CUSMITH_FUNCTION auto operand_bits(Operand operand) {
+  if constexpr (is_same<Operand, bit_index>) {
+    CUSMITH_ENSURE(operand.value < sizeof(T) * 8, "the bit's index is outside the cell");
+    return static_cast<u32>(operand.value);
+  } else if constexpr (is_same<Operand, element_count>) {
+    static_assert(points_to_elements<T>, "cusmith: this pointer has no elements to move by");
+    using sized = conditional<points_to_elements<T>, T, char*>;
+    return static_cast<u64>(operand.value) * sizeof(*sized{});
+  } else {
+    return to_word<T>(operand);
+  }
 }
 
 template <class Op, class T, class Access, class... Operand>
-CUSMITH_FUNCTION T modify(T* cell, Access how, Operand... operand) {
+CUSMITH_FUNCTION T modify(volatile T* cell, Access how, Operand... operand) {
   using variant = atomic_variant<Op, tag_of<T>>;
-  return same_bits<T>(variant::apply(open_cell<Access>(cell), operand..., how));
+  if constexpr (is_defined<variant>) {
+    return same_bits<T>(
+        variant::apply(open_for_update<Access>(cell), operand_bits<T>(operand)..., how));
+  } else {
+    return refuse<Op, T>(cell);
+  }
 }
 
 }  // namespace cusmith::detail

@@ -1,0 +1,48 @@
+"""traits.cuh, which every output has."""
+
+from dataclasses import dataclass
+
+from ..catalog.architectures import Feature
+from ..catalog.operations import tag_name
+from ..catalog.types import Type
+from ..config.types import in_order
+from ..plan import Plan
+from .atomics import custom_call_headers
+from .family import type_path
+from .render import File
+
+
+@dataclass(frozen=True)
+class Traits:
+    """The tags of a type's operations."""
+
+    type: Type
+    by_family: dict[str, list[str]]
+    # The atomics that have no loop, by the feature that this takes.
+    native: dict[Feature | None, list[str]]
+    # What the header must include to name the type and to declare its calls.
+    includes: list[str]
+
+
+def traits_header(plan: Plan) -> File:
+    types = in_order([*plan.atomics, *plan.reducers, *plan.config.scatter])
+    context = {
+        "listed": [_traits(plan, type_) for type_ in types],
+        "oldest": min(plan.config.architectures),
+    }
+    return File("traits.cuh", "traits.cuh", context)
+
+
+def _traits(plan: Plan, type_: Type) -> Traits:
+    atomics = plan.atomics.get(type_, [])
+    by_family = {
+        "atomic": [each.operation.cpp for each in atomics],
+        "reducer": [each.operation.cpp for each in plan.reducers.get(type_, [])],
+        "scatter": [tag_name(name) for name in plan.config.scatter.get(type_, ())],
+    }
+    native: dict[Feature | None, list[str]] = {}
+    for each in atomics:
+        for feature in each.native_with:
+            native.setdefault(feature, []).append(each.operation.cpp)
+    calls = [file.path for file in custom_call_headers(type_, atomics)]
+    return Traits(type_, by_family, native, [type_path(type_), *calls] if type_.custom else [])

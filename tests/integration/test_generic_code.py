@@ -1,0 +1,260 @@
+"""What a library's templates rely on: traits, any order of includes, and helpful errors."""
+
+import re
+from functools import cache
+
+import pytest
+import yaml
+
+from compilers import INCLUDE, TOOLKIT, explained, nvcc, nvrtc
+from generator.catalog.operations import BASIC_OPERATIONS, OPERATIONS, tag_name
+from generator.catalog.reducers import CELL_OPERATIONS
+from generator.catalog.types import TYPES
+from support import cusmith, run, write
+
+USER_TYPES = """#pragma once
+struct alignas(8) Sample { float depth; int layer; };
+struct alignas(8) Padded { char tag; int count; };
+struct alignas(8) PaddedFloat { float x; char tag; };
+struct alignas(8) Floats { float x, y; };
+struct alignas(8) Built { __host__ __device__ Built(float a, float b) : x(a), y(b) {} float x, y; };
+struct alignas(8) BuiltPadded { __host__ __device__ BuiltPadded(); float x; char c; };
+"""
+CONFIG = """
+custom_types:
+  sample:
+    cpp: Sample
+    header: user.h
+    size: 8
+    operations: {nearest: "b.depth < a.depth ? b : a", set_bit: "b", farthest: "a"}
+  padded: {cpp: Padded, header: user.h, size: 8}
+  padded_float: {cpp: PaddedFloat, header: user.h, size: 8}
+  floats: {cpp: Floats, header: user.h, size: 8}
+  built: {cpp: Built, header: user.h, size: 8}
+  built_padded: {cpp: BuiltPadded, header: user.h, size: 8}
+atomics:
+  - {types: [i32, f32, f32x3, pointer], operations: add}
+  - {types: sample, operations: [nearest, set_bit]}
+  - {types: [padded, padded_float, floats, built, built_padded]}
+reducers: [{types: [i32, f32], operations: [add, arg_max]}]
+buffers: [{types: [u8]}]
+"""
+HOST = ["-std=c++17", "-fsyntax-only", f"-I{TOOLKIT}/include", "-D__host__=", "-D__device__="]
+
+
+def generate(folder, config):
+    cusmith("generate", write(folder / "config.yaml", config))
+    write(folder / "generated/include/user.h", USER_TYPES)
+    return f"-I{folder}/generated/include"
+
+
+@pytest.fixture(scope="module")
+def include(tmp_path_factory):
+    return generate(tmp_path_factory.mktemp("small"), CONFIG)
+
+
+def including(*names):
+    return "".join(f"#include <cusmith/{name}.cuh>\n" for name in names)
+
+
+def logs(folder, include, source):
+    """What each front end says to a program: nvcc's by way of NVRTC, GCC's and clang's."""
+    path = write(folder / "source.cpp", source)
+    yield nvrtc(source, "-arch=compute_90", include=include)
+    for compiler in ("g++", "clang++-22"):
+        yield run(compiler, *HOST, "-Wall", include, path, check=False).stdout
+
+
+def calling(headers, statement):
+    return f"""{including(*headers.split())}using namespace cusmith;
+        struct Large {{ char bytes[24]; }};
+        template <class T> __host__ __device__ T* at() {{ return nullptr; }}
+        __host__ __device__ void call() {{ {statement} }}"""
+
+
+MISSING = [
+    ("all", "atomic::max(at<float>(), 1);", "add '{types: f32, operations: max}' to 'atomics'"),
+    ("all", "atomic::fetch_or(at<short>(), 1);", "add '{types: i16, operations: or}' to 'atomics'"),
+    ("all", "atomic::load(at<double>());", "add '{types: f64, operations: load}' to 'atomics'"),
+    ("all", "atomic::sub(at<int*>(), 1);", "add '{types: pointer, operations: sub}' to 'atomics'"),
+    ("all", "atomic::fmax(at<int>(), 1);", "the only operations of i32 are load, store"),
+    ("all", "atomic::load(at<float3>());", "the only operations of f32x3 are add,"),
+    ("all", "atomic::add(at<void*>(), 1);", "no elements to move by"),
+    ("all", "atomic::exchange(at<Large>(), {});", "describe it in 'custom_types'"),
+    ("all", "atomic::add(at<Sample>(), {});", "add 'add' to this custom type's 'operations'"),
+    ("atomic/i32", "atomic::add(at<float>(), 1);", "add #include <cusmith/atomic/f32.cuh>"),
+    ("traits", "atomic::store(at<int>(), 1);", "add #include <cusmith/atomic/i32.cuh>"),
+    ("traits", "atomic::nearest(at<Sample>(), {});", "include its header from <cusmith/atomic/>"),
+    ("all", "atomic::load(at<int>(), order::acquire);", "add 'acquire' to 'orders'"),
+    ("all", "atomic::add(at<int>(), 1, scope::system);", "add 'system' to 'scopes'"),
+    ("all", "atomic::fence(order::relaxed, scope::block);", "add 'block' to 'scopes'"),
+    (
+        "all",
+        "at<aligned_buffer<float, 4, 64>>()->fill(1);",
+        "'{types: f32, alignments: 64}' to 'buffers'",
+    ),
+    (
+        "all",
+        "(*at<aligned_buffer<short, 4>>())[0] = 1;",
+        "'{types: i16, alignments: 16}' to 'buffers'",
+    ),
+    (
+        "all",
+        "at<aligned_buffer<i4, 8>>()->fill(i4(1));",
+        "'{types: i4, alignments: 16}' to 'buffers'",
+    ),
+    (
+        "buffer/u8",
+        "at<aligned_buffer<int, 4>>()->fill(1);",
+        "add #include <cusmith/buffer/i32.cuh>",
+    ),
+]
+
+
+@pytest.mark.parametrize(("headers", "statement", "remedy"), MISSING)
+def test_what_is_missing_is_the_only_error(tmp_path, include, headers, statement, remedy):
+    for log in logs(tmp_path, include, calling(headers, statement)):
+        errors = re.findall(r"^.*\berror: .*", log, flags=re.MULTILINE)
+        assert len(errors) == 1, log
+        assert remedy in errors[0]
+
+
+def test_each_entry_that_an_error_asks_for_mends_it(tmp_path):
+    config = yaml.safe_load(CONFIG)
+    statements = []
+    for _, statement, remedy in MISSING:
+        if found := re.search(r"'([^']*)' to '(\w+)'$", remedy):
+            config.setdefault(found[2], []).append(yaml.safe_load(found[1]))
+            statements.append(statement)
+    assert len(statements) == 10
+    mended = generate(tmp_path, yaml.safe_dump(config))
+    assert list(logs(tmp_path, mended, calling("all", "\n".join(statements)))) == [""] * 3
+
+
+def test_a_swap_that_padding_could_defeat_does_not_compile(tmp_path, include):
+    def swap(name):
+        return f"atomic::compare_and_swap(at<{name}>(), *at<{name}>(), *at<{name}>());"
+
+    fine = " ".join(map(swap, ("Sample", "Floats", "Built", "float", "int*")))
+    assert list(logs(tmp_path, include, calling("all", fine))) == [""] * 3
+    nvcc(tmp_path, calling("all", fine), "-c", include=include)
+    padded = " ".join(map(swap, ("Padded", "PaddedFloat", "BuiltPadded")))
+    for log in logs(tmp_path, include, calling("all", padded)):
+        assert len(re.findall(r"error: .*use compare_exchange or fetch_update", log)) == 3
+
+
+USES = """
+    using namespace cusmith;
+    template <class T>
+    __host__ __device__ void accumulate(T* p, T x) {
+      if constexpr (has_atomic<op::add, T>) atomic::add(p, x);
+      if constexpr (has_atomic<op::nearest, T>) atomic::nearest(p, x);
+      if constexpr (has_atomic<op::set_bit, T>) atomic::set_bit(p, x);
+      if constexpr (has_atomic<op::store, T>) atomic::store(p, atomic::load(p + 1));
+    }
+    template <class T>
+    __host__ __device__ void reduce(T* p, arg_max<T>* best) {
+      aligned_buffer<T, 4> row;
+      row.load(p);
+      make_reducer<op::add>(p, 4).update(0, row);
+      best->update(row[0], 1);
+    }
+    // These name their types, and still come before the headers.
+    template <class T>
+    __host__ __device__ float count(T*, float* p) { return atomic::fetch_add(p, 1); }
+    __host__ __device__ float count(float* p) { return atomic::exchange(p, 1); }
+"""
+INSTANCES = """
+    __host__ __device__ void call(float* p, float3* v, Sample* s, arg_max<float>* best) {
+      accumulate(p, count(v, p));
+      accumulate(v, *v);
+      accumulate(s, *s);
+      reduce(p, best);
+    }
+"""
+
+
+def test_a_template_may_come_before_its_types_headers(tmp_path, include):
+    source = including("reducer/i32", "traits") + USES
+    source += including("atomic/sample", "reducer/f32", "atomic/f32x3", "atomic/f32") + INSTANCES
+    assert list(logs(tmp_path, include, source)) == [""] * 3
+    nvcc(tmp_path, source, "-c", include=include)
+
+
+def test_calls_as_release_0_1_took_them(tmp_path, include):
+    statements = """
+        atomic::nearest(at<Sample>(), {1.0F, 2});
+        atomic::fetch_set_bit(at<Sample>(), {1.0F, 2}, scope::device);
+        atomic::store(at<Floats>(), {1, 2});
+        float cells[2] = {};
+        float* const fixed = cells;
+        atomic::add(cells, 1);
+        atomic::add(fixed, 0.5);
+        enum { one = 1 };
+        atomic::add(at<int>(), one);"""
+    assert list(logs(tmp_path, include, calling("all", statements))) == [""] * 3
+
+
+ODD_TYPES = """
+    struct Incomplete;
+    template <class Op, class... T>
+    constexpr bool none = !((cusmith::has_atomic<Op, T> || cusmith::has_reducer<Op, T> ||
+                             cusmith::has_scatter<Op, T> || cusmith::is_native<Op, T>) || ...);
+    static_assert(none<cusmith::op::add, void, Incomplete, int&, int[2], int(), long double,
+                       const int, void*, void (*)(), int Incomplete::*, decltype(nullptr)>);
+    static_assert(none<Incomplete, int, float> && none<void, int> && none<int, int>);
+"""
+
+
+def test_the_traits_are_false_and_no_error_for_anything_else(tmp_path, include):
+    source = f"""{including("traits")}{ODD_TYPES}
+        using namespace cusmith;
+        static_assert(has_atomic<op::add, volatile int>);
+        static_assert(has_atomic<op::load, const volatile int>);
+        static_assert(has_atomic<op::add, const Sample*> && has_atomic<op::exchange, void*>);
+        static_assert(has_atomic<op::nearest, Sample> && none<op::nearest, Floats, int>);
+        static_assert(has_atomic<op::add, float3> && none<op::load, float3>);
+        static_assert(has_reducer<op::arg_max, float> && none<op::max, float>);"""
+    assert list(logs(tmp_path, include, source)) == [""] * 3
+
+
+@pytest.mark.parametrize("config", ["{}", "buffers: {types: u8}"])
+def test_an_output_without_atomics_has_the_traits(tmp_path, config):
+    source = f"""{including("traits")}{ODD_TYPES}
+        template <class T>
+        __host__ __device__ void add(T* p) {{
+          if constexpr (cusmith::has_atomic<cusmith::op::add, T>) cusmith::atomic::add(p, 1);
+        }}
+        template __host__ __device__ void add(int*);
+        static_assert(none<cusmith::op::add, int> && none<cusmith::op::load, int>);"""
+    assert list(logs(tmp_path, generate(tmp_path, config), source)) == [""] * 3
+
+
+@cache
+def assertions(sm):
+    """Every trait of every type and operation, as `explain` has them for the root config."""
+    listed = {(each["family"], each["type"], each["operation"]) for each in explained(90)}
+    native = {
+        (each["type"], each["operation"])
+        for each in explained(sm)
+        if (each["family"], each["space"]) == ("atomic", "global") and each["method"] != "loop"
+    }
+    lines = []
+    for type_ in (each for each in TYPES.values() if each.kind != "packed"):
+        cpp = "int*" if type_.kind == "pointer" else type_.cpp
+        for name in (*OPERATIONS, *BASIC_OPERATIONS, *CELL_OPERATIONS):
+            expected = {
+                f"has_{family}": (family, type_.name, name) in listed
+                for family in ("atomic", "reducer")
+            }
+            expected["is_native"] = (type_.name, name) in native
+            lines += [
+                f"static_assert({'!' * (not value)}{trait}<op::{tag_name(name)}, {cpp}>);"
+                for trait, value in expected.items()
+            ]
+    return including("traits") + "using namespace cusmith;\n" + "\n".join(lines)
+
+
+@pytest.mark.parametrize("sm", [75, 90])
+def test_the_traits_agree_with_explain_in_both_passes(tmp_path, sm):
+    nvcc(tmp_path, assertions(sm), "-c", sm=sm, include=INCLUDE)
