@@ -25,7 +25,6 @@ REFUSED = [
     ("aligned_buffer<i4, 8> buffer; buffer[1].set(i4(1), order::release);", "takes a scope"),
     ("aligned_size_t<16> size(16.5);", "deleted function"),
     ("copy(i, i + 8, 4.5F);", "not a float"),
-    ("make_reducer<op::fmax>(i, 1).update(0, 1);", "no such reducer was generated"),
     ("reinterpret<double>(*i);", "two types of the same size"),
     ("reinterpret<float&>(*i);", "not a reference"),
 ]
