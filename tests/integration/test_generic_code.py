@@ -75,9 +75,9 @@ def calling(headers, statement):
 MISSING = [
     ("all", "atomic::max(at<float>(), 1);", "add '{types: f32, operations: max}' to 'atomics'"),
     ("all", "atomic::fetch_or(at<short>(), 1);", "add '{types: i16, operations: or}' to 'atomics'"),
-    ("all", "atomic::load(at<double>());", "add '{types: f64, operations: load}' to 'atomics'"),
+    ("all", "atomic::load(at<double>());", "add '{types: f64}' to 'atomics'"),
     ("all", "atomic::sub(at<int*>(), 1);", "add '{types: pointer, operations: sub}' to 'atomics'"),
-    ("all", "atomic::fmax(at<int>(), 1);", "the only operations of i32 are load, store"),
+    ("all", "atomic::fmax(at<int>(), 1);", "u128 are load, store"),
     ("all", "atomic::load(at<float3>());", "the only operations of f32x3 are add,"),
     ("all", "atomic::add(at<void*>(), 1);", "no elements to move by"),
     ("all", "atomic::exchange(at<Large>(), {});", "describe it in 'custom_types'"),
@@ -117,6 +117,7 @@ def test_what_is_missing_is_the_only_error(tmp_path, include, headers, statement
         errors = re.findall(r"^.*\berror: .*", log, flags=re.MULTILINE)
         assert len(errors) == 1, log
         assert remedy in errors[0]
+        assert len(log) < 8000
 
 
 def test_each_entry_that_an_error_asks_for_mends_it(tmp_path):
