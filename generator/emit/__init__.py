@@ -48,7 +48,8 @@ def _umbrellas(families: list[Family]) -> Iterator[File]:
     for family in families:
         members = [(file.path, *_optional(types)) for file, types in family.members]
         yield File(f"{family.name}.cuh", "umbrella.cuh", {"members": members})
-    members = [(f"{name}.cuh", [], False) for name in (*(each.name for each in families), "traits")]
+    names = [*(family.name for family in families), "traits", "absent"]
+    members = [(f"{name}.cuh", [], False) for name in names]
     yield File("all.cuh", "umbrella.cuh", {"members": members})
 
 

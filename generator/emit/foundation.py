@@ -30,6 +30,12 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
     yield File("api/memory/packed_types.cuh", "buffer/packed_types.cuh", {})
     yield built_in_call_header()
     yield from missing_headers()
+    absent = {
+        "no_buffers": not config.buffers,
+        "no_reducers": not config.reducers and not config.scatter,
+        "no_scatter": not config.scatter,
+    }
+    yield File("absent.cuh", "absent.cuh", absent)
 
     declared = [type_.cpp for type_ in TYPES.values() if type_.header]
     yield File("detail/types/names.cuh", "types/names.cuh", {"declared": declared})

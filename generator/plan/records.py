@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from ..catalog.architectures import WIDE_ATOMICS, Feature
+from ..catalog.architectures import CLUSTERS, WIDE_ATOMICS, Feature
 from ..catalog.instructions import Instruction
 from ..catalog.operations import Operation
 from ..catalog.types import Type
@@ -104,7 +104,10 @@ class Variant:
         names = step.shown
         if space == "shared" and any(each.shared_loops for each in step.instructions):
             why = f"Shared memory has no {' or '.join(names)}"
-            return Verdict("loop", f"{why}, so ptxas makes a retry loop of it.", names)
+            why += ", so ptxas makes a retry loop of it."
+            if sm >= CLUSTERS.sm and any(each.loses_remote_updates for each in step.instructions):
+                why += " In another block's it takes our own loop, since ptxas's loses updates."
+            return Verdict("loop", why, names)
         return self._qualified(Verdict(step.method, step.reason, names))
 
     def _qualified(self, verdict: Verdict) -> Verdict:

@@ -35,6 +35,7 @@ constexpr violation violations[] = {
     {"a region's index is out of bounds", false},
     {"needs a shared destination", false},
     {"needs a range in shared memory", false},
+    {"a copy's two ranges overlap", false},
 };
 
 /// `zero` hides the mistakes from the compiler.
@@ -88,6 +89,8 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
       return block_copy_async(memory, memory + 64, 16 + zero);
     case 17:
       return shared::fill(floats, 4 + zero, 1.0F);
+    case 18:
+      return block_copy(memory + 16, memory, 17 + zero);
 #endif
     default:
       return;

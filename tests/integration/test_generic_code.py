@@ -65,6 +65,10 @@ def logs(folder, include, source):
         yield run(compiler, *HOST, "-Wall", include, path, check=False).stdout
 
 
+def errors_in(log):
+    return re.findall(r"^.*\berror: .*", log, flags=re.MULTILINE)
+
+
 def calling(headers, statement):
     return f"""{including(*headers.split())}using namespace cusmith;
         struct Large {{ char bytes[24]; }};
@@ -114,7 +118,7 @@ MISSING = [
 @pytest.mark.parametrize(("headers", "statement", "remedy"), MISSING)
 def test_what_is_missing_is_the_only_error(tmp_path, include, headers, statement, remedy):
     for log in logs(tmp_path, include, calling(headers, statement)):
-        errors = re.findall(r"^.*\berror: .*", log, flags=re.MULTILINE)
+        errors = errors_in(log)
         assert len(errors) == 1, log
         assert remedy in errors[0]
         assert len(log) < 8000
@@ -229,6 +233,36 @@ def test_an_output_without_atomics_has_the_traits(tmp_path, config):
         template __host__ __device__ void add(int*);
         static_assert(none<cusmith::op::add, int> && none<cusmith::op::load, int>);"""
     assert list(logs(tmp_path, generate(tmp_path, config), source)) == [""] * 3
+
+
+ABSENT = [
+    ("make_reducer<op::max>(at<int>(), 1).update(0, 1);", "operations: max}' to 'reducers'"),
+    ("int status = scatter<op::add>(at<float>(), 1); (void)status;", "add}' to 'scatter'"),
+    ("scatter_arg<op::min>(at<float>(), 1);", "f32, operations: arg_min}' to 'scatter'"),
+    ("at<aligned_buffer<int, 4>>()->fill(1);", "alignments: 16}' to 'buffers'"),
+]
+
+
+def test_a_section_that_is_left_out_is_named_in_the_error(tmp_path):
+    include = generate(tmp_path, "atomics: {types: i32}")
+    for statement, remedy in ABSENT:
+        for log in logs(tmp_path, include, calling("all", statement)):
+            [error] = errors_in(log)
+            assert remedy in error
+
+
+def test_a_template_may_name_the_calls_of_a_section_that_is_left_out(tmp_path):
+    source = f"""{including("all")}
+        template <class Op, class T>
+        __host__ __device__ void accumulate(T* p) {{
+          if constexpr (cusmith::has_scatter<Op, T>) cusmith::scatter<Op>(p, 1, p, p, 1);
+          if constexpr (cusmith::has_reducer<Op, T>) {{
+            const cusmith::block_reducer mine(cusmith::make_reducer<Op>(p, 1), p + 1);
+            mine.update(0, cusmith::aligned_buffer<T, 1>{{}});
+          }}
+        }}
+        template __host__ __device__ void accumulate<cusmith::op::add>(int*);"""
+    assert list(logs(tmp_path, generate(tmp_path, "{}"), source)) == [""] * 3
 
 
 @cache

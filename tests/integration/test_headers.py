@@ -41,6 +41,26 @@ def test_a_misuse_does_not_compile(statement, message):
     assert message in log
 
 
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("atomic::set_bit(cells, 16);", "the bit's index is outside the cell"),
+        ("atomic::clear_bit(cells, -1);", "the bit's index is outside the cell"),
+        ("atomic::set_bit(cells, (1ULL << 32) + 5);", "the bit's index is outside the cell"),
+        ("atomic::add((short*)((char*)cells + 3), 1);", "not aligned to its size"),
+    ],
+)
+def test_a_check_that_is_on_in_every_build(tmp_path, statement, message):
+    source = f"""#include <cusmith/atomic/i16.cuh>
+        using namespace cusmith;
+        int main() {{ short cells[4] = {{}}; atomic::set_bit(cells, 15); {statement} }}"""
+    program = tmp_path / "program"
+    run("g++", "-std=c++17", "-DNDEBUG", INCLUDE, write(tmp_path / "a.cpp", source), "-o", program)
+    done = run(program, check=False)
+    assert done.returncode != 0
+    assert message in done.stdout
+
+
 def test_macros_named_min_and_max_break_no_header(tmp_path):
     """As windows.h defines them."""
     include = GENERATED / "include"
