@@ -11,7 +11,7 @@ from ..config.model import Config
 from .atomics import built_in_call_header
 from .custom_types import custom_type_context
 from .family import instruction_path, type_path
-from .missing import missing_headers
+from .missing import absent_header, missing_headers
 from .render import File
 
 
@@ -30,12 +30,7 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
     yield File("api/memory/packed_types.cuh", "buffer/packed_types.cuh", {})
     yield built_in_call_header()
     yield from missing_headers()
-    absent = {
-        "no_buffers": not config.buffers,
-        "no_reducers": not config.reducers and not config.scatter,
-        "no_scatter": not config.scatter,
-    }
-    yield File("absent.cuh", "absent.cuh", absent)
+    yield absent_header(config)
 
     declared = [type_.cpp for type_ in TYPES.values() if type_.header]
     yield File("detail/types/names.cuh", "types/names.cuh", {"declared": declared})

@@ -7,6 +7,7 @@ from ..catalog.operations import atomic_operations, basic_operations, tag_name
 from ..catalog.reducers import reducer_operations
 from ..catalog.scatter import scatter_operations
 from ..catalog.types import TYPES, Type
+from ..config.model import Config
 from ..config.reader import MAX_ALIGNMENT
 from .render import File
 
@@ -27,6 +28,22 @@ def missing_headers() -> Iterator[File]:
     yield _header("reducer", "reducer", "reducers", "operations", _offers(reducer_operations))
     yield _header("scatter", "scatter", "scatter", "operations", _offers(scatter_operations))
     yield _header("memory", "buffer", "buffers", "alignments", _alignments)
+
+
+def absent_header(config: Config) -> File:
+    """A section that implies another brings that one's real classes, which need no stand-in."""
+
+    def tags(offered: Callable[[Type], list[str]]) -> dict[str, str]:
+        return {name: tag_name(name) for type_ in TYPES.values() for name in offered(type_)}
+
+    sections = {}
+    if not config.scatter:
+        sections["scatter"] = tags(scatter_operations)
+        if not config.reducers:
+            sections["reducers"] = tags(reducer_operations)
+        if not config.buffers and not config.shared_memory:
+            sections["buffers"] = {}
+    return File("absent.cuh", "absent.cuh", {"sections": sections})
 
 
 def _offers(offered: Callable[[Type], list[str]]) -> Callable[[Type], list[Offer]]:

@@ -236,10 +236,10 @@ def test_an_output_without_atomics_has_the_traits(tmp_path, config):
 
 
 ABSENT = [
-    ("make_reducer<op::max>(at<int>(), 1).update(0, 1);", "operations: max}' to 'reducers'"),
-    ("int status = scatter<op::add>(at<float>(), 1); (void)status;", "add}' to 'scatter'"),
-    ("scatter_arg<op::min>(at<float>(), 1);", "f32, operations: arg_min}' to 'scatter'"),
-    ("at<aligned_buffer<int, 4>>()->fill(1);", "alignments: 16}' to 'buffers'"),
+    ("make_reducer<op::max>(at<int>(), 1).update(0, 1);", "'reducers' .* operation 'max'"),
+    ("int status = scatter<op::add>(at<float>(), 1); (void)status;", "'scatter' .* 'add'"),
+    ("scatter_arg<op::min>(at<float>(), 1);", "'scatter' .* operation 'arg_min'"),
+    ("at<aligned_buffer<int, 4>>()->fill(1);", "add 'buffers' to the config"),
 ]
 
 
@@ -248,7 +248,7 @@ def test_a_section_that_is_left_out_is_named_in_the_error(tmp_path):
     for statement, remedy in ABSENT:
         for log in logs(tmp_path, include, calling("all", statement)):
             [error] = errors_in(log)
-            assert remedy in error
+            assert re.search(remedy, error)
 
 
 def test_a_template_may_name_the_calls_of_a_section_that_is_left_out(tmp_path):

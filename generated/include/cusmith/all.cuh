@@ -7,3 +7,4 @@
 #include "buffer.cuh"
 #include "shared.cuh"
 #include "traits.cuh"
+#include "absent.cuh"

@@ -19,10 +19,10 @@ CUSMITH_FUNCTION void move_chunks(void* destination, const void* source) {
   auto* const to = static_cast<chunk<Width>*>(destination);
   const auto* const from = static_cast<const chunk<Width>*>(source);
   if constexpr (count > 32) {
-    for (size_t i = 0; i < count; ++i) to[i] = from[i];
+    for (size_t i = 0; i < count; ++i) copy_chunk(to + i, from + i);
   } else if constexpr (count > 0) {
     CUSMITH_UNROLL
-    for (size_t i = 0; i < count; ++i) to[i] = from[i];
+    for (size_t i = 0; i < count; ++i) copy_chunk(to + i, from + i);
   }
   if constexpr (Bytes % Width != 0) move_chunks<Bytes % Width, Width / 2>(to + count, from + count);
 }
@@ -64,6 +64,9 @@ class buffer_storage {
   CUSMITH_FUNCTION static void move(void* to, const void* from, const void* outside) {
     CUSMITH_REQUIRE(has_alignment(outside, alignof(T)), "an address is not aligned for its type");
     if (has_alignment(outside, widest())) return move_chunks<kBytes, widest()>(to, from);
+    if constexpr (alignof(T) < 16 && widest() > 16) {
+      if (has_alignment(outside, 16)) return move_chunks<kBytes, 16>(to, from);
+    }
     if constexpr (alignof(T) < 4 && widest() > 4) {
       if (has_alignment(outside, 4)) return move_chunks<kBytes, 4>(to, from);
     }

@@ -21,8 +21,15 @@ struct member {
   u32 size;
 };
 
-/// `to[i] = read(i)` for the member's share of `count`. Loads go out in batches, since the compiler
-/// moves none above a store that might alias it.
+template <class Chunk>
+CUSMITH_FUNCTION Chunk read_chunk(const Chunk* from) {
+  Chunk loaded;
+  copy_chunk(&loaded, from);
+  return loaded;
+}
+
+/// `to[i] = read(i)` for the member's share of `count`. Several loads come before their stores, so
+/// that they are in flight together: the compiler wouldn't move a load above a store by itself.
 template <class Chunk, class Read>
 CUSMITH_FUNCTION void store_each(member me, Chunk* to, size_t count, Read read) {
   constexpr size_t batch = 4;
@@ -33,10 +40,13 @@ CUSMITH_FUNCTION void store_each(member me, Chunk* to, size_t count, Read read) 
     CUSMITH_UNROLL
     for (size_t k = 0; k < batch; ++k) loaded[k] = read(i + k * me.size);
     CUSMITH_UNROLL
-    for (size_t k = 0; k < batch; ++k) to[i + k * me.size] = loaded[k];
+    for (size_t k = 0; k < batch; ++k) copy_chunk(to + i + k * me.size, loaded + k);
   }
   CUSMITH_NO_UNROLL
-  for (; i < count; i += me.size) to[i] = read(i);
+  for (; i < count; i += me.size) {
+    const Chunk loaded = read(i);
+    copy_chunk(to + i, &loaded);
+  }
 }
 
 /// Copies whole chunks of `Width` between addresses aligned for them.
@@ -55,7 +65,7 @@ CUSMITH_FUNCTION void copy_chunks(member me, u8* to, const u8* from, size_t byte
 #endif
   const auto* const source = reinterpret_cast<const chunk<Width>*>(from);
   store_each(me, reinterpret_cast<chunk<Width>*>(to), bytes / Width,
-             [source](size_t i) { return source[i]; });
+             [source](size_t i) { return read_chunk(source + i); });
 }
 
 /// The 16 bytes that start `skew` bytes into `low` and go on in `high`.
@@ -91,8 +101,9 @@ CUSMITH_FUNCTION void copy_unaligned(member me, u8* to, const u8* from, size_t b
     copy_chunks<Async, 4>(me, to + head, from + head, body);
   } else if (body != 0) {
     const auto* const source = reinterpret_cast<const chunk<16>*>(from + head - skew);
-    store_each(me, reinterpret_cast<chunk<16>*>(to + head), body / 16,
-               [source, skew](size_t i) { return straddle(source[i], source[i + 1], skew); });
+    store_each(me, reinterpret_cast<chunk<16>*>(to + head), body / 16, [source, skew](size_t i) {
+      return straddle(read_chunk(source + i), read_chunk(source + i + 1), skew);
+    });
   }
 
   CUSMITH_NO_UNROLL
