@@ -21,8 +21,12 @@ def read_expressions(
     for name in atomic_operations(shape) if shape else ():
         if name not in _YIELDING_OPERATIONS:
             taken[OPERATIONS[name].cpp] = "an operation that comes with `like`"
+    entries = reader.entries(node, "a custom type's `operations`")
+    if entries and shape and not shape.is_word:
+        wrong = f"an expression needs the whole value, and no atomic covers {shape.size} bytes"
+        reader.report(entries[0][0].at, wrong, "remove `operations`, or make the type `like` f32x4")
     expressions = {}
-    for key, value in reader.entries(node, "a custom type's `operations`"):
+    for key, value in entries:
         # The bitwise four keep their built-in names, although they are keywords.
         name = key.text.removeprefix("bit_") if key.text[4:] in _BITWISE else key.text
         if name.startswith("fetch_"):

@@ -68,8 +68,7 @@ def type_name(text: str) -> str | None:
     # Not int4 or uint2: those are CUDA's vectors to some, and packed integers to others.
     if sized := re.fullmatch(r"(u?)(?:int|s)(8|16|32|64|128)", name):
         return f"{sized[1] or 'i'}{sized[2]}"
-    found = _TYPES.get(name)
-    return found if found in TYPES else None
+    return _TYPES.get(name)
 
 
 def operation_name(text: str) -> str | None:

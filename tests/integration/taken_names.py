@@ -14,7 +14,7 @@ from generator.catalog.types import TYPES
 from generator.config.cpp_names import KEYWORDS, TAKEN_NAMES, is_reserved
 from support import GENERATED, run, write
 
-TOOLKITS = [TOOLKIT, *sorted(TOOLS.glob("cuda-*"))]
+TOOLKITS = [TOOLKIT, TOOLS / "cuda-12.0", TOOLS / "cuda-12.9"]
 _HEAD = """\
 # Names that the C library and the CUDA toolkit have taken, by kind.
 # Written by tests/integration/taken_names.py. Don't edit.

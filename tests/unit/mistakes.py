@@ -186,6 +186,7 @@ MISTAKES = [
             ("uint8_t", "u8"),
             ("cuComplex", "c64"),
             ("float2", "c64"),
+            ("float4", "f32x4"),
         ]
     ),
     (custom("cpp: exp, size: 4"), "2:12", "is a function or a value", ["exp -> geo::Sample"]),
@@ -239,6 +240,24 @@ MISTAKES = [
         "2:40",
         "several statements",
         ["a = b; a.n *= 2; a -> [&] { a = b; a.n *= 2; return a; }(); // a;b"],
+    ),
+    (
+        custom("cpp: T, like: f32x3, operations: {f: b}"),
+        "2:41",
+        "no atomic covers 12 bytes",
+        [", operations: {f: b} -> ", "f32x3 -> f32x4"],
+    ),
+    (
+        "reducers: {types: ptr, operations: add}",
+        "1:19",
+        "pointer has no operation under `reducers`; list it under `atomics`",
+        ["reducers -> atomics"],
+    ),
+    (
+        "custom_types: {pointer: {cpp: T, size: 4}}\natomics: {types: ptr}",
+        "2:18",
+        "would share its headers with the custom one; rename",
+        ["pointer -> t"],
     ),
     (custom(COMPLEX, "atomics: {types: t}"), "3:18", ALIGNAS, ["align: 4 -> align: 8"]),
     (

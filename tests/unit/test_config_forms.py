@@ -41,13 +41,13 @@ FORMS = {
     "no brackets": CLEAN.replace("[", "").replace("]", ""),
     "a leading zero": CLEAN.replace("[16]", "[016]"),
     "another order": CLEAN.replace("i64, f16", "f16, i64").replace("80, 90", "90, 80, 90"),
-    "other spellings": CLEAN.replace("i64", "long long")
+    "synonyms": CLEAN.replace("i64", "long long")
     .replace("f16", "__half")
     .replace("f32", "float32")
     .replace("80, 90", "sm_80, 9.0")
     .replace("add, max", "atomicAdd, fetch_max")
     .replace("acq_rel", "memory_order_acq_rel"),
-    "rows that add up": CLEAN.replace(
+    "entries that add up": CLEAN.replace(
         "reducers:", "  - {types: f16, operations: [add, exchange]}\nreducers:"
     ),
     "anchors and merge keys": """
@@ -143,10 +143,13 @@ def test_a_rare_architecture(read, number):
         ("f8e4m3", "__nv_fp8_e4m3, float8_e4m3fn"),
         ("bf16x2", "__nv_bfloat162"),
         ("c64", "cuFloatComplex, complex64"),
+        ("f32x3", "float3, float32x3"),
+        ("f32x4", "float4"),
+        ("pointer", "ptr, void*, void *, T*"),
         (None, "int4, float2, long double, i3"),
     ],
 )
-def test_spellings_of_types(name, written):
+def test_synonyms_of_types(name, written):
     assert {synonyms.type_name(text) for text in written.split(", ")} == {name}
 
 
@@ -154,7 +157,7 @@ def test_spellings_of_types(name, written):
     ("text", "number"),
     [("sm_90a", 90), ("9.0", 90), ("SM80", 80), ("compute_100", 100), ("12.0", 120), ("9", None)],
 )
-def test_spellings_of_architectures(text, number):
+def test_synonyms_of_architectures(text, number):
     assert synonyms.architecture(text) == number
 
 

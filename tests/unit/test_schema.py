@@ -27,7 +27,7 @@ def configs():
     for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))):
         blocks = re.findall(r"^```yaml\n(.*?)^```", page.read_text("utf-8"), flags=re.M | re.S)
         yield from (pytest.param(text, id=f"{page.name}-{n}") for n, text in enumerate(blocks))
-    for name in ("upper case", "no brackets", "other spellings", "anchors and merge keys"):
+    for name in ("upper case", "no brackets", "synonyms", "anchors and merge keys"):
         yield pytest.param(FORMS[name], id=name)
 
 
