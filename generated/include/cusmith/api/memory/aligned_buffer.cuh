@@ -118,17 +118,23 @@ class buffer : public buffer_storage<T, N, Align> {
   }
 
   /// Copies all N elements, at any address that is right for a `T`: wide accesses if it allows.
-  CUSMITH_FUNCTION void load(const T* source) { this->move(data(), source, source); }
+  CUSMITH_FUNCTION void load(const T* source) {
+    const auto* const from = static_cast<const void*>(source);
+    this->move(this->raw_data(), from, from);
+  }
   CUSMITH_FUNCTION void store(T* destination) const {
-    this->move(destination, data(), destination);
+    auto* const to = static_cast<void*>(destination);
+    this->move(to, this->raw_data(), to);
   }
 
   /// The same by the widest accesses, at an address that must be a multiple of `Align`.
   CUSMITH_FUNCTION void load_aligned(const T* source) {
-    this->move_aligned(data(), source, source);
+    const auto* const from = static_cast<const void*>(source);
+    this->move_aligned(this->raw_data(), from, from);
   }
   CUSMITH_FUNCTION void store_aligned(T* destination) const {
-    this->move_aligned(destination, data(), destination);
+    auto* const to = static_cast<void*>(destination);
+    this->move_aligned(to, this->raw_data(), to);
   }
 
  private:

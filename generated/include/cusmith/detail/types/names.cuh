@@ -5,6 +5,7 @@
 #include "../platform/base.cuh"
 
 // The toolkit's headers for these are slow to compile, and only their names are needed here.
+// NOLINTBEGIN(bugprone-reserved-identifier)
 struct __nv_fp8_e4m3;
 struct __nv_fp8_e5m2;
 struct __half;
@@ -15,6 +16,7 @@ struct float3;
 struct float4;
 struct float2;
 struct double2;
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace cusmith::detail {
 

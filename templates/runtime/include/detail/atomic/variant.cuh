@@ -21,13 +21,11 @@ CUSMITH_FUNCTION T refuse(const volatile T* cell) {
 
 /// Starts an atomic operation on `cell`, and gives the word to work on.
 template <class Access, class T>
-CUSMITH_FUNCTION word_of<T>* open_atomic(const volatile T* qualified) {
-  const T* const cell = const_cast<const T*>(qualified);
-  if constexpr (is_power_of_two(sizeof(T))) {
-    return open_cell<Access>(cell);
-  } else {
-    return reinterpret_cast<word_of<T>*>(open_cell<Access>(reinterpret_cast<const u32*>(cell)));
-  }
+CUSMITH_FUNCTION word_of<T>* open_atomic(const volatile T* cell) {
+  // Three floats are aligned only as one is.
+  using unit = conditional<is_power_of_two(sizeof(T)), word_of<T>, u32>;
+  const auto* const first = reinterpret_cast<const unit*>(const_cast<const T*>(cell));
+  return reinterpret_cast<word_of<T>*>(open_cell<Access>(first));
 }
 
 /// The same for an operation that may reach a 2-byte cell through the word around it. Hardware
