@@ -24,11 +24,22 @@ def nvcc(folder, source, *flags, sm=90, program="nvcc", include=INCLUDE, check=T
     return run(*command, path, "-o", folder / "result", check=check)
 
 
+def ptx(folder, source, *flags, **options):
+    """Each kernel's PTX."""
+    nvcc(folder, source, "-ptx", *flags, **options)
+    kernels = (folder / "result").read_text().split(".entry ")[1:]
+    return {kernel.split("(")[0]: kernel for kernel in kernels}
+
+
 def sass(folder, source, *flags, **options):
-    """Each kernel's instructions, without their operands."""
     nvcc(folder, source, "-cubin", *flags, **options)
+    return disassemble(folder / "result")
+
+
+def disassemble(cubin):
+    """Each kernel's instructions, without their operands."""
     tools = TOOLS / "disassembler/bin"
-    text = run(tools / "cuobjdump", "-sass", folder / "result", env={"NVDISASM_PATH": tools}).stdout
+    text = run(tools / "cuobjdump", "-sass", cubin, env={"NVDISASM_PATH": tools}).stdout
     pattern = r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d )?([A-Z][\w.]*)"  # Not @!PT, which never runs.
     kernels = text.split("Function : ")[1:]
     return {kernel.split()[0]: re.findall(pattern, kernel) for kernel in kernels}
@@ -55,35 +66,36 @@ def explained(sm):
     return [cell for cell in cells["cells"] if cell["method"] != "unavailable"]
 
 
-def _call(cell):
-    """The cell's type and a call on `at`, which has the operands `a` and `b`."""
-    name, value = cell["operation"], "T"
+def call_of(cell, form, options=""):
+    """A value's type `T`, the cell's type, and a call on `at` with the operands `a`, `b` and `i`.
+    `options` starts with a comma."""
+    name = cell["operation"]
+    value = "int*" if cell["type"] == "pointer" else TYPES[cell["type"]].cpp
     if name in ("arg_min", "arg_max"):
-        return f"{name}<T>", "at->update(a, i)"
+        return value, f"{name}<T>", "at->update(a, i)"
     if name == "exact_sum":
-        return "exact_sum<T>", "at->update(a)"
+        return value, "exact_sum<T>", "at->update(a)"
     if cell["family"] == "reducer":
         # An element at no end of its range, where narrow types go another way.
-        return value, f"make_reducer<op::{OPERATIONS[name].cpp}>(at, 64).update(8, a)"
+        return value, "T", f"make_reducer<op::{OPERATIONS[name].cpp}>(at, 64{options}).update(8, a)"
     if name in OPERATIONS:
-        operand = {"": "", "index": ", i"}.get(OPERATIONS[name].parameter, ", a")
-        operand = ", i" if cell["type"] == "pointer" else operand
-        return value, f"atomic::fetch_{name}(at{operand})"
-    arguments = {"load": "", "fetch_update": ", [=](T) { return a; }"}.get(name, ", a")
-    return value, f"atomic::{name}(at{arguments}{', b' * name.startswith('compare')})"
+        operands = {"": "", "index": ", i"}.get(OPERATIONS[name].parameter, ", a")
+        operands = ", i" if cell["type"] == "pointer" else operands
+        name = OPERATIONS[name].cpp if form == "bare" else f"fetch_{name}"
+    else:
+        operands = {"load": "", "fetch_update": ", [=](T) { return a; }"}.get(name, ", a")
+        operands += ", b" * name.startswith("compare")
+    return value, "T", f"atomic::{name}(at{operands}{options})"
 
 
 def kernel(name, cell, form="bare"):
     """A kernel with one call: of the `bare` form, or the `fetch` form, or with that `dropped`."""
-    stored, call = _call(cell)
-    operation = OPERATIONS.get(cell["operation"])
-    if form == "bare" and operation:
-        call = call.replace(f"fetch_{operation.name}", operation.cpp)
+    value, stored, call = call_of(cell, form)
     result = "results[i] = " if form == "fetch" else ""
     base = "cells" if cell["space"] == "global" else f"shared::dynamic<{stored}>()"
     return f"""
 namespace {name}_types {{
-using T = {"int*" if cell["type"] == "pointer" else TYPES[cell["type"]].cpp};
+using T = {value};
 extern "C" __global__ void {name}([[maybe_unused]] {stored}* cells, [[maybe_unused]] T* results) {{
   const unsigned int i = threadIdx.x;
   [[maybe_unused]] T a = results[i], b = results[i + 1024];

@@ -48,7 +48,8 @@ def faults(cell, form, code):
 def rarely_swaps(cell):
     """For a tiny f32 operand, and for a reducer's fmin or fmax on a stored NaN."""
     on_nan = cell["operation"] in ("fmin", "fmax") and cell["type"] in ("f32", "f64")
-    return "add.f32" in cell["instructions"] or (on_nan and cell["family"] == "reducer")
+    flushing = {"add.f32", "add.v4.f32"} & set(cell["instructions"])
+    return (flushing and cell["operation"] != "add_ftz") or (on_nan and cell["family"] == "reducer")
 
 
 @pytest.mark.parametrize("family", ["atomic", "reducer"])
