@@ -1,4 +1,4 @@
-// Cells in another block's shared memory, which is neither global nor this block's shared memory.
+// Cells in another block's shared memory, by the pointers that cooperative groups give.
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE  // NOLINT: without it, clang gets no this_cluster.
 #include <cooperative_groups.h>
 
@@ -13,7 +13,7 @@ constexpr unsigned int blocks = 4;
 
 struct cells {
   unsigned __int128 wide;
-  unsigned long long large;
+  unsigned long long large, lanes;
   double real;
   float single, tiny, peak, reduced;
   __half2 pair;
@@ -42,6 +42,9 @@ __global__ void update_first_block([[maybe_unused]] job work) {
   atomic::add(&first.word, 1, scope::cluster);
   atomic::add(first.bytes, 1);
   atomic::bit_or(first.bytes + 1, 1 << rank % 8);
+  if (cluster.block_rank() == 1 && thread_in_block() < 32) {
+    atomic::bit_or(&first.lanes, 1ULL << thread_in_block());
+  }
   make_reducer<op::add>(&first.reduced, 1).update(0, 1.0F);
   make_reducer<op::add>(first.halves, 2).update(1, 1.0F);
   if (thread_in_block() == 0) first.nibbles[cluster.block_rank()] = u4(9);
@@ -51,6 +54,7 @@ __global__ void update_first_block([[maybe_unused]] job work) {
   const auto total = static_cast<float>(count);
   CUSMITH_EXPECT(first.wide == static_cast<unsigned __int128>(~0ULL) * count);
   CUSMITH_EXPECT(first.large == (1ULL << 31) * count && first.word == count);
+  CUSMITH_EXPECT(first.lanes == 0xFFFFFFFF);
   CUSMITH_EXPECT(first.real == count && first.single == total && first.reduced == total);
   CUSMITH_EXPECT(as_word(first.tiny) == count && first.peak == total - 1);
   CUSMITH_EXPECT(float(first.pair.x) == total && float(first.pair.y) == -total);
@@ -62,11 +66,9 @@ __global__ void update_first_block([[maybe_unused]] job work) {
 }
 
 void launch_cluster(const job& work, dim3, dim3 block, unsigned int) {
-  cudaLaunchAttribute cluster{};
-  cluster.id = cudaLaunchAttributeClusterDimension;
-  cluster.val.clusterDim = {blocks, 1, 1};
-  const cudaLaunchConfig_t launch{blocks, block, 0, nullptr, &cluster, 1};
-  CUSMITH_EXPECT_ON_HOST(cudaLaunchKernelEx(&launch, update_first_block, work) == cudaSuccess);
+  job clustered = work;
+  clustered.where = place::cluster;
+  launch_kernel(update_first_block, clustered, blocks, block, 0);
 }
 
 bool has_clusters() { return has_wide_atomics(update_first_block); }

@@ -1,6 +1,7 @@
 // The headers in a plain C++ file, used from host threads.
 #include <catch2/catch_test_macros.hpp>
 #include <cusmith/all.cuh>
+#include <cusmith/system.cuh>
 #include <thread>
 #include <vector>
 
@@ -27,6 +28,14 @@ TEST_CASE("host threads write neighbouring packed elements", "[host]") {
   });
   CHECK(torn[0] + torn[1] + torn[2] + torn[3] == 0);
   CHECK(pairs.word(0) == 0b11100100);
+}
+
+TEST_CASE("a device has native host atomics only if CUDA says so", "[host]") {
+  CHECK_FALSE(cusmith::has_native_host_atomics(-1));
+  cudaDeviceProp first{};
+  const bool exists = cudaGetDeviceProperties(&first, 0) == cudaSuccess;
+  CHECK(cusmith::has_native_host_atomics(0) == (exists && first.hostNativeAtomicSupported != 0));
+  cudaGetLastError();  // Or the next test would get these errors.
 }
 
 TEST_CASE("a plain store is seen by the next atomic, and the reverse", "[host]") {

@@ -23,7 +23,7 @@ void expect(bool holds, const char* condition, int line) {
 }
 #define EXPECT(...) expect((__VA_ARGS__), #__VA_ARGS__, __LINE__)
 
-u64 random_bits() {
+[[maybe_unused]] u64 random_bits() {
   static u64 state = 1;
   state ^= state << 13;
   state ^= state >> 7;

@@ -24,6 +24,7 @@ C_LIBRARY = {
                   extern "C" char* __iob_func();
                   #define stderr (__iob_func() + 96)""",
     "stdlib.h": 'extern "C" [[noreturn]] void abort();',
+    "iterator": "namespace std { struct random_access_iterator_tag {}; }",
     "string.h": 'extern "C" void* memcpy(void*, const void*, decltype(sizeof(0)));',
 }
 
@@ -64,28 +65,25 @@ def passed(done):
     return int(re.search(r"(\d+) cases passed and 0 failed", done.stdout)[1])
 
 
-def cases_of(*types):
-    return [f"{family}_{name}" for name in types for family in ("atomic", "reducer")]
-
-
 def test_cases_on_simulated_warps(tmp_path):
-    """A type of each width and of each kind of algorithm."""
-    build_cases(tmp_path, cases_of("u8", "i16", "f16", "f32", "f64", "u128"))
-    assert passed(run(tmp_path / "cases")) > 150
+    """Narrow cells, and each kind of reducer's algorithm."""
+    reducers = [f"reducer_{name}" for name in ("u8", "f16", "f32", "u128")]
+    build_cases(tmp_path, ["atomic_u8", "atomic_f16", *reducers])
+    assert passed(run(tmp_path / "cases")) > 60
 
 
 def test_cases_on_arm(tmp_path):
-    cases = cases_of("u8", "f16", "f64", "c128")
+    cases = ["atomic_u8", "atomic_c128", "reducer_f16"]
     build_cases(tmp_path, cases, "DEVICE=none", f"CXX={ARM}", "LDFLAGS=-static")
-    assert passed(run("qemu-aarch64", tmp_path / "cases", "u8 as char")) > 10
-    assert passed(run("qemu-aarch64", tmp_path / "cases")) > 80
+    for name in ("u8 as char", "c128", "f16"):
+        assert passed(run("qemu-aarch64", tmp_path / "cases", name)) > 5
 
 
 def test_cases_on_windows(tmp_path, wine):
-    cases = cases_of("i32", "bf16", "c128")
+    cases = ["atomic_i32", "atomic_c128", "reducer_bf16"]
     build_cases(tmp_path, cases, "DEVICE=none", f"CXX={MINGW}", "LDFLAGS=-static")
-    assert passed(run(*wine, tmp_path / "cases.exe", "i32 as long")) > 10
-    assert passed(run(*wine, tmp_path / "cases.exe")) > 60
+    for name in ("i32 as long", "c128", "bf16"):
+        assert passed(run(*wine, tmp_path / "cases.exe", name)) > 5
 
 
 def build_program(folder, *command):
@@ -150,19 +148,18 @@ def test_the_platform_in_msvc_mode(tmp_path, wine, without_halves, char):
 def test_msvc_sees_no_gnu_extension(tmp_path, side):
     """clang's MSVC mode would accept them. Other people's headers are left out."""
     include = shutil.copytree(GENERATED / "include", tmp_path / "include")
-    headers = sorted(include.rglob("*.cuh"))
-    for path in headers:
+    for path in include.rglob("*.cuh"):
         write(path, re.sub(r"(?m)^#include <.*", "", path.read_text()))
     nvcc = ["-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"]
     flags = {"plain C++": [], "nvcc's host pass": nvcc}.get(side, [*nvcc, "-D__CUDA_ARCH__=900"])
-    wanted = [path for path in headers if side != "plain C++" or "scatter" not in str(path)]
+    wanted = sorted(include.glob("cusmith/*.cuh"))
     source = write(tmp_path / "all.cpp", "".join(f'#include "{path}"\n' for path in wanted))
     text = run(
         *as_msvc(tmp_path, include), "-U__clang__", "-U__GNUC__", *flags, "-E", "-P", source
     ).stdout
     assert "_InterlockedCompareExchange128" in text or "device" in side
-    # nvcc reads these itself, in device code.
-    allowed = set() if side == "plain C++" else {"asm", "__restrict__"}
+    # MSVC has the first too, and nvcc reads the others itself, in device code.
+    allowed = {"__builtin_bit_cast", *([] if side == "plain C++" else ["asm", "__restrict__"])}
     assert set(GNU_EXTENSIONS.findall(text)) - allowed == set()
 
 

@@ -104,7 +104,9 @@ def test_each_atomic_algorithm_has_its_order_and_scope(tmp_path, scope):
     assert not wrong, "\n".join(wrong)
 
     # One lane swaps for its team, so the others need a barrier on each side of that.
-    barriers = {order: code[f"f32_mul_fetch_{order}"].count("bar.warp.sync") for order in ORDERS}
+    barriers = {
+        order: code[f"i32_fetch_update_fetch_{order}"].count("bar.warp.sync") for order in ORDERS
+    }
     assert all(barriers[order] >= barriers["relaxed"] + 2 for order in ORDERS if order != "relaxed")
 
 

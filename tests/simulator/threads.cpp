@@ -5,7 +5,6 @@
 #include <csetjmp>
 #include <cstdlib>
 #include <cstring>
-#include <random>
 #include <vector>
 
 #include "device.hpp"
@@ -73,7 +72,7 @@ void wake(thread& sleeper) {
 
 [[noreturn]] void run_another() {
   if (ready.empty()) _longjmp(launcher, 1);
-  std::swap(ready[random() % ready.size()], ready.back());
+  std::swap(ready[static_cast<unsigned int>(random()) * ready.size() >> 32], ready.back());
   current = ready.back();
   ready.pop_back();
   threadIdx = current->index;
@@ -212,8 +211,10 @@ void run_blocks(unsigned int first, unsigned int count) {
 }  // namespace
 
 std::uint64_t random() {
-  static std::mt19937_64 bits;  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  return bits();
+  // Every switch draws a number, so this is the cheapest kind. A failure repeats from run to run.
+  static std::uint64_t state = 0;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return state ^ state >> 32;
 }
 
 void fault(const char* why) {
