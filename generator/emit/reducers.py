@@ -1,7 +1,7 @@
 """The reducers' headers and tests."""
 
 from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM
-from ..catalog.types import Type
+from ..catalog.types import TYPES, Type
 from ..plan import Plan
 from ..plan.records import Variant
 from ..plan.reducers import Reducer
@@ -11,6 +11,9 @@ from .render import File
 
 def reducer_family(plan: Plan) -> Family:
     family = Family("reducer")
+    narrow = [type_ for type_ in TYPES.values() if type_.kind == "float" and type_.size < 4]
+    path = "detail/types/narrow_floats.cuh"
+    family.on_demand.append(File(path, "reducer/narrow_floats.cuh", {"narrow": narrow}))
     for type_, variants in plan.reducers.items():
         context = _context(type_, variants)
         header = File(f"reducer/{type_.name}.cuh", "reducer/type.cuh", context)
@@ -34,7 +37,7 @@ def _context(type_: Type, variants: list[Variant]) -> dict[str, object]:
     return {
         "type": type_,
         "reducers": [each for each in variants if isinstance(each, Reducer)],
-        "arg_cells": arg_cells,
+        "arg_cells": [each for each in variants if each.operation.name in arg_cells],
         "exact_sum": EXACT_SUM in names,
         "includes": includes(own, [type_], (i for each in variants for i in each.instructions)),
     }

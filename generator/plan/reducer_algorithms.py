@@ -41,7 +41,6 @@ class KeepingNans(Algorithm):
 @dataclass(frozen=True)
 class TakeAndPut(Algorithm):
     method = "loop"
-    forms_teams = True
     function: Function
 
     @property
@@ -77,22 +76,35 @@ class WithCarry(Algorithm):
 
 
 @dataclass(frozen=True)
-class ByHalves(Algorithm):
-    half: Instruction
+class SkippingZeros(Algorithm):
+    method = "hardware"
+    instruction: Instruction
 
     @property
     def reason(self) -> str:
-        return f"One {self.half.ptx} for each half."
+        return (
+            f"One hardware instruction, {self.instruction.ptx}. It flushes subnormals, so a zero "
+            "is skipped, and an operand below 2^-100 takes a compare-and-swap."
+        )
 
 
 @dataclass(frozen=True)
-class ByVectorOrHalves(Algorithm):
-    vector: Instruction
-    half: Instruction
+class Swap(Algorithm):
+    method = "loop"
+    function: Function
 
     @property
     def reason(self) -> str:
-        return f"One {self.vector.shown}, unless a part is below 2^-100."
+        return "A compare-and-swap loop, which only reads when nothing would change."
+
+
+@dataclass(frozen=True)
+class WideArgKey(Algorithm):
+    method = "loop"
+
+    @property
+    def reason(self) -> str:
+        return "A compare-and-swap loop on a 16-byte key made of the value and the index."
 
 
 @dataclass(frozen=True)

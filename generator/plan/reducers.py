@@ -4,111 +4,165 @@ from dataclasses import dataclass, replace
 
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
 from ..catalog.operations import OPERATIONS, Operation
-from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM
+from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM, carries, independent_part
 from ..catalog.types import TYPES, Type
-from .atomic_algorithms import Retry
-from .atomics import BITWISE, base_operation, exact_ladder
+from .atomic_algorithms import Masked, Native
+from .atomics import BITWISE, base_operation
+from .identities import identity, is_neutral
 from .records import Algorithm, Function, Ladder, Variant, Verdict, up_to
 from .reducer_algorithms import (
     ArgKey,
-    ByHalves,
     BySign,
-    ByVectorOrHalves,
     ExactLimbs,
     KeepingNans,
     OnWord,
+    SkippingZeros,
+    Swap,
     TakeAndPut,
     UndoingCarries,
+    WideArgKey,
     WithCarry,
 )
 
 
 @dataclass(frozen=True)
-class Reducer(Variant):
+class Reduction:
+    """What is run on memory. It is printed as a C++ struct of the same name."""
+
     merge: Function
-    # The bits of the operand that changes no value.
-    identity: int
-    # With narrow elements, `ladder` works on whole words, and this on single cells at the ends of
-    # the range. Empty where `ladder` works on single cells.
-    at_ends: Ladder
-    vector: Instruction | None
+    # Empty for a partial result that the lanes of a warp take and put together.
+    on_cells: Ladder
+    # For narrow elements whose 32-bit word lies inside the range.
+    on_words: Ladder = ()
+    vector: Instruction | None = None
+    # What a block_reducer runs in shared memory.
+    partial: "Reduction | None" = None
+
+    @property
+    def identity(self) -> int:
+        return identity(self.merge)
+
+    @property
+    def flags(self) -> list[str]:
+        """Those of `reduction_on` in reduction.cuh that are true, other than `neutral`."""
+        first = [type(step) for step in (*self.on_words, *self.on_cells)[:1]]
+        flags = {
+            "settles": self.merge.operation.settles,
+            "direct": first in ([Native], [SkippingZeros]) and len(self.on_cells) == 1,
+            "has_words": bool(self.on_words),
+            "merges_words": bool(self.on_words) and first == [TakeAndPut],
+            "vectors_flush": first == [SkippingZeros],
+            "by_exchange": not self.on_cells,
+        }
+        return [name for name, holds in flags.items() if holds]
+
+    @property
+    def neutral(self) -> bool:
+        return is_neutral(self.merge)
 
     @property
     def instructions(self) -> list[Instruction]:
-        used = [each for step in (*self.ladder, *self.at_ends) for each in step.instructions]
-        return [*used, self.vector] if self.vector else used
+        used = [each for step in (*self.on_cells, *self.on_words) for each in step.instructions]
+        used += [self.vector] if self.vector else []
+        return used + (self.partial.instructions if self.partial else [])
+
+
+@dataclass(frozen=True)
+class Reducer(Variant):
+    # That of each part, if there are several.
+    reduction: Reduction
+    parts: int
+    # How two whole values merge, and the bits that change none; None if they are no word.
+    merge: Function | None
+
+    @property
+    def identity(self) -> int:
+        assert self.merge
+        return identity(self.merge)
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        return self.reduction.instructions
+
+    @property
+    def wide(self) -> bool:
+        return self.parts == 1 and super().wide
 
     def _qualified(self, verdict: Verdict) -> Verdict:
-        ends = " A word that reaches outside the range gets the exact atomic." * bool(self.at_ends)
-        return replace(verdict, reason=verdict.reason + ends)
+        parts = "Part by part. " * (self.parts > 1)
+        ends = " An element whose word reaches outside the range is updated by itself."
+        reason = parts + verdict.reason + ends * bool(self.reduction.on_words)
+        return replace(verdict, reason=reason)
+
+
+@dataclass(frozen=True)
+class CellVariant(Variant):
+    """An operation that has a cell type of its own."""
+
+    @property
+    def wide(self) -> bool:
+        return isinstance(self.ladder[0], WideArgKey)
 
 
 def plan_reducer(type_: Type, name: str, newest: int) -> Variant:
-    """An operation that has a cell type of its own gives a plain Variant."""
     if name in ARG_OPERATIONS:
-        return Variant(type_, Operation(name, (), ""), (ArgKey(INSTRUCTIONS["u64", "max"]),))
+        key = WideArgKey() if type_.size > 4 else ArgKey(INSTRUCTIONS["u64", "max"])
+        return CellVariant(type_, Operation(name, (), ""), (key,))
     if name == EXACT_SUM:
         limbs = ExactLimbs(INSTRUCTIONS["u64", "add"], INSTRUCTIONS["u32", "or"])
-        return Variant(type_, Operation(name, (), ""), (limbs,))
+        return CellVariant(type_, Operation(name, (), ""), (limbs,))
 
     base = base_operation(type_, OPERATIONS[name])
-    merge = Function(type_, base)
-    exact = exact_ladder(type_, base)
-    words = _on_words(merge) if type_.size < 4 and _is_neutral(merge) else ()
-    ladder = _on_cells(merge, exact) if type_.size >= 4 else words or exact
-    vector = VECTOR_INSTRUCTIONS.get((type_.part or type_.like, name))
-    return Reducer(
-        type_,
-        OPERATIONS[name],
-        up_to(ladder, newest),
+    element = independent_part(type_, base) or type_
+    reduction = _reduction(Function(element, base), newest)
+    whole = Function(type_, base) if type_.kind != "vector" else None
+    ladder = reduction.on_words or reduction.on_cells
+    return Reducer(type_, OPERATIONS[name], ladder, reduction, type_.size // element.size, whole)
+
+
+def _reduction(merge: Function, newest: int) -> Reduction:
+    type_, operation = merge.type, merge.operation
+    vector = VECTOR_INSTRUCTIONS.get((type_.part or type_.like, operation.ftz_of or operation.name))
+    return Reduction(
         merge,
-        _identity(type_, base),
-        at_ends=exact if words else (),
-        vector=vector if vector and vector.needs and vector.needs.sm <= newest else None,
+        up_to(_on_cells(merge), newest),
+        up_to(_on_words(merge), newest) if type_.size < 4 and is_neutral(merge) else (),
+        vector if vector and vector.needs and vector.needs.sm <= newest else None,
+        _partial(merge),
     )
 
 
-def _is_neutral(merge: Function) -> bool:
-    """Whether the identity leaves every value alone. Times 1 + 0i, an infinity gains a NaN."""
+def _on_cells(merge: Function) -> Ladder:
     type_, operation = merge.type, merge.operation
-    clamps = type_.clamps_infinity and not operation.settles
-    return operation.neutral and not clamps and (type_.kind, operation.name) != ("complex", "mul")
-
-
-def _identity(type_: Type, operation: Operation) -> int:
-    ones, sign = (1 << type_.width) - 1, 1 << (type_.width - 1)
-    if type_.part:
-        part = _identity(TYPES[type_.part], operation)
-        real = (type_.kind, operation.identity) == ("complex", "one")
-        return part if real else part << type_.width // 2 | part
-    if type_.kind == "float":
-        largest = type_.largest
-        values = {"zero": sign, "one": type_.one, "lowest": sign | largest, "highest": largest}
-        values["nan"] = sign - 1
-    else:
-        lowest = sign if type_.signed else 0
-        values = {"zero": 0, "one": 1, "lowest": lowest, "highest": ones ^ lowest}
-        values["all_ones"] = 1 if type_.kind == "bool" else ones
-    if operation.identity not in values:
-        raise LookupError(
-            f"{operation.name} starts from {operation.identity}; {type_.name} has none"
-        )
-    return values[operation.identity]
+    name = operation.name
+    if carries(type_, operation):
+        return (WithCarry(INSTRUCTIONS[f"u{type_.width // 2}", "add"]),)
+    if type_.size == 1 and name in BITWISE:
+        return (Masked(INSTRUCTIONS["u32", name]),)
+    if type_.kind == "float" and type_.size >= 4 and name in ("min", "max", "fmin", "fmax"):
+        return (_by_sign(merge),)
+    # Taking and putting needs a whole word, and leaves the identity in it for others to merge with.
+    swaps = operation.settles or type_.size < 4 or not is_neutral(merge)
+    loop = Swap(merge) if swaps else TakeAndPut(merge)
+    if instruction := INSTRUCTIONS.get((type_.like, operation.ftz_of or name)):
+        guarded = instruction.flushes and not operation.ftz_of
+        best = SkippingZeros(instruction) if guarded else Native(instruction)
+        return (best, loop) if best.global_only else (best,)
+    return (*_packed_halves(type_.part, name), loop) if type_.kind == "pair" else (loop,)
 
 
 def _on_words(merge: Function) -> Ladder:
     """For elements under 4 bytes: the operand is a word whose other fields hold the identity.
-    Empty where the exact algorithm is as good."""
+    Empty where that would be no quicker."""
     type_, name = merge.type, merge.operation.name
     if name in BITWISE:
         return (OnWord(INSTRUCTIONS["u32", name]),)
     if (type_.kind, name) == ("integer", "add"):
         return (UndoingCarries(INSTRUCTIONS["u32", "add"], type_),)
-
     packed = _packed_halves(type_.like, name)
     fields = replace(merge, each_field=True)
     if merge.operation.settles:
-        return (*packed, Retry(fields)) if type_.size == 2 else ()
+        return (*packed, Swap(fields)) if packed else ()
     return (*packed, TakeAndPut(fields))
 
 
@@ -121,28 +175,25 @@ def _packed_halves(half: str, name: str) -> Ladder:
     return ()
 
 
-def _on_cells(merge: Function, exact: Ladder) -> Ladder:
-    type_, name = merge.type, merge.operation.name
-    if type_.kind == "float" and name in ("min", "max", "fmin", "fmax"):
-        return (_by_sign(merge),)
-    if (type_.kind, name, type_.size) == ("integer", "add", 16):
-        return (WithCarry(INSTRUCTIONS["u64", "add"]),)
-    if (type_.kind, name) == ("complex", "add") or (type_.size == 16 and name in BITWISE):
-        half = INSTRUCTIONS[type_.part or "u64", name]
-        vector = VECTOR_INSTRUCTIONS.get((type_.part, name))
-        return (ByVectorOrHalves(vector, half), ByHalves(half)) if vector else (ByHalves(half),)
-
-    *best, last = exact
-    if last.method == "loop" and not merge.operation.settles:
-        last = TakeAndPut(merge)
-    if type_.kind == "pair" and not best:
-        return (*_packed_halves(type_.part, name), last)
-    return (*best, last)
-
-
 def _by_sign(merge: Function) -> Algorithm:
     width, name = merge.type.width, merge.operation.name
     towards, away = ("max", "min") if name in ("max", "fmax") else ("min", "max")
     winning_nan = {"max": (1 << width - 1) - 1, "min": (1 << width) - 1}.get(name, 0)
     signed, unsigned = INSTRUCTIONS[f"i{width}", towards], INSTRUCTIONS[f"u{width}", away]
     return BySign(merge, signed, unsigned, winning_nan)
+
+
+def _partial(merge: Function) -> Reduction:
+    """Shared memory has instructions for 32-bit integers alone. Two exchanges beat the loops that
+    ptxas makes of the others as soon as updates meet."""
+    type_, operation = merge.type, merge.operation
+    if type_.size < 4:
+        type_ = TYPES["f32" if type_.kind == "float" else "i32" if type_.signed else "u32"]
+    merge = Function(type_, operation)
+    [*_, last] = _on_cells(merge)
+    if (type_.kind, operation.name, type_.size) == ("integer", "add", 8):
+        last = WithCarry(INSTRUCTIONS["u32", "add"])
+    in_hardware = last.instructions and not any(each.shared_loops for each in last.instructions)
+    if in_hardware or isinstance(last, WithCarry):
+        return Reduction(merge, (last,))
+    return Reduction(merge, (Swap(merge),) if operation.settles else ())

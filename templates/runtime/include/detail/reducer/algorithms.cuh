@@ -1,25 +1,56 @@
-// Algorithms that only a reducer may use: each ends on the right value, but a reader could see a
-// wrong one meanwhile.
+// The algorithms of the reducers. Each ends on the right value, but a reader could see a wrong one
+// meanwhile. None looks at other lanes: its caller has merged those.
 #pragma once
 
 #include "../atomic/hardware.cuh"
-#include "merge_lanes.cuh"
 
 namespace cusmith::detail {
 
-/// For an operation that hardware lacks. If one compare-and-swap fails, the cell is emptied (left
-/// at the identity), merged in a register, and put back; whatever the put displaces is merged in
-/// the same way. A displaced value means that the next take merges two values into one, so the work
-/// is linear in the updates, where a compare-and-swap loop's is quadratic.
+/// A compare-and-swap loop that leaves as soon as the operand would change nothing. A read of any
+/// age can tell that, since a reducer may count the update as made back then.
+template <auto Merge, class Bits, class Access>
+CUSMITH_FUNCTION void swap_if_changed(Bits* cell, Bits operand, Access) {
+  const slot<Bits> mine(cell);
+  for (auto seen = mine.template load<access<true, relaxed_t, block_t>>();;) {
+    const auto next = mine.put(seen, apply<Merge>(mine.get(seen), operand));
+    if (next == seen) return;
+    const auto found =
+        mine.template compare_and_swap<with_result<Access>>(seen, next, mine.sees_word());
+    if (found == seen) return;
+    seen = found;
+  }
+}
+
+/// Global memory's f32 add flushes subnormals, even when the operand is zero.
+template <class Instruction, class Access>
+CUSMITH_FUNCTION void skipping_zeros(u32* cell, u32 operand, Access how) {
+  if (f32::survives_flushing(operand)) {
+    native<Instruction>(cell, operand, how);
+  } else if (f32::magnitude(operand) != 0) {
+    swap_if_changed<f32::add>(cell, operand, how);
+  }
+}
+
+/// Empties the cell (leaves it at the identity), merges what it held into `value`, and puts that
+/// back. Returns what the put displaced, which is still to be merged unless it is the identity.
 template <auto Merge, class Word, class Access>
-CUSMITH_FUNCTION void take_and_put(Word* cell, Word value, same<Word> identity, Access) {
+CUSMITH_FUNCTION Word take_and_put_once(Word* cell, Word value, same<Word> identity, Access) {
   using fetch = with_result<Access>;
+  const Word taken = exchange_word<fetch>(cell, identity);
+  return exchange_word<fetch>(cell, apply<Merge>(taken, value));
+}
+
+/// For an operation that hardware lacks, and whose identity is neutral. A displaced value means
+/// that the next take merges two values into one, so the work is linear in the updates, where a
+/// compare-and-swap loop's is quadratic. A single swap is tried first, as it is quicker when it
+/// works.
+template <auto Merge, class Word, class Access>
+CUSMITH_FUNCTION void take_and_put(Word* cell, Word value, same<Word> identity, Access how) {
   const Word seen = peek_word(cell);
-  if (!merge_lanes<Merge>(cell, value)) return;
-  if (compare_and_swap_word<fetch>(cell, seen, apply<Merge>(seen, value)) == seen) return;
+  if (compare_and_swap_word<with_result<Access>>(cell, seen, apply<Merge>(seen, value)) == seen)
+    return;
   do {
-    const Word taken = exchange_word<fetch>(cell, identity);
-    value = exchange_word<fetch>(cell, taken == identity ? value : apply<Merge>(taken, value));
+    value = take_and_put_once<Merge>(cell, value, identity, how);
   } while (value != identity);
 }
 
@@ -33,20 +64,6 @@ CUSMITH_FUNCTION void keeping_nans(u32* cell, u32 operands, Access how) {
   const u32 nans =
       (((old & 0x7FFF7FFF) + headroom) | ((operands & 0x7FFF7FFF) + headroom)) & 0x80008000;
   if (nans != 0) native<Or>(cell, nans - (nans >> 15), how);
-}
-
-/// One vector instruction, atomic element by element. False where there is none, which is outside
-/// global memory, or where flushing subnormals could alter the result.
-template <class Instruction, size_t Bytes, class Access>
-CUSMITH_FUNCTION bool vector_reduce(void* address, chunk<Bytes> operands, Access) {
-  bool exact = true;
-  if constexpr (Instruction::flushes) {
-    CUSMITH_UNROLL
-    for (const u32 part : operands.parts) exact &= f32::survives_flushing(part);
-  }
-  if (!exact || !in_global(address)) return false;
-  Instruction::template red<Access>(address, operands);
-  return true;
 }
 
 /// Adds each field of `operands` to that of `*word` by a 32-bit add, then takes back what carried
@@ -89,38 +106,15 @@ CUSMITH_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
   }
 }
 
-/// A 128-bit sum as two 64-bit ones: whoever wraps the low half adds the carry to the high half.
-template <class Add, class Access>
-CUSMITH_FUNCTION void with_carry(u128* cell, u128 operand, Access how) {
-  auto* const halves = reinterpret_cast<u64*>(cell);
-  const auto parts = same_bits<two<u64>>(operand);
-  const u64 old = native<Add>(halves, parts.low, with_result<Access>{});
-  const u64 high = parts.high + (old + parts.low < old ? 1 : 0);
-  if (high != 0) native<Add>(halves + 1, high, how);
-}
-
-/// Updates the two halves of a cell apart.
-template <class Instruction, class Word, class Access>
-CUSMITH_FUNCTION void by_halves(Word* cell, Word operand, Access how) {
+/// A sum as two of half the width: whoever wraps the low half adds the carry to the high half.
+template <class Add, class Word, class Access>
+CUSMITH_FUNCTION void with_carry(Word* cell, Word operand, Access how) {
   using half = word<sizeof(Word) / 2>;
+  auto* const halves = reinterpret_cast<half*>(cell);
   const auto parts = same_bits<two<half>>(operand);
-  const auto update = [how](half* part, half bits) {
-    if constexpr (Instruction::flushes) {
-      keeping_subnormals<Instruction>(part, bits, how);
-    } else {
-      native<Instruction>(part, bits, how);
-    }
-  };
-  update(reinterpret_cast<half*>(cell), parts.low);
-  update(reinterpret_cast<half*>(cell) + 1, parts.high);
-}
-
-/// The same, by one vector instruction where that is exact.
-template <class Vector, class Instruction, class Word, class Access>
-CUSMITH_FUNCTION void by_vector_or_halves(Word* cell, Word operand, Access how) {
-  if (!vector_reduce<Vector>(cell, same_bits<chunk<sizeof(Word)>>(operand), how)) {
-    by_halves<Instruction>(cell, operand, how);
-  }
+  const half old = native<Add>(halves, parts.low, with_result<Access>{});
+  const half high = parts.high + (old + parts.low < old ? 1 : 0);
+  if (high != 0) native<Add>(halves + 1, high, how);
 }
 
 }  // namespace cusmith::detail

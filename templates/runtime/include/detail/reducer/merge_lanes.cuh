@@ -8,58 +8,85 @@ namespace cusmith::detail {
 /// With fewer repeated addresses in a warp, memory merges them sooner than the lanes could.
 inline constexpr u32 repeats_worth_merging = 8;
 
-/// Leaves each team's merged value in its first lane, in log2(team size) steps.
-template <auto Merge, class Word>
-CUSMITH_FUNCTION Word merge_team(lane_set lanes, lane_set team, Word value) {
+/// Lanes are compared by this, which costs half as much as their whole addresses.
+CUSMITH_FUNCTION u32 low_half(const void* address) { return static_cast<u32>(address_of(address)); }
+
+/// Whether every lane has the upper half of its address in common with the lane that it names.
+/// Before any merge, this confirms what `low_half` found.
+CUSMITH_FUNCTION bool upper_halves_agree(lane_set lanes, const void* address, u32 other) {
+  const auto upper = static_cast<u32>(u64{address_of(address)} >> 32);
+  return !any(lanes, shuffle(lanes, upper, other) != upper);
+}
+
+/// This lane's team; only itself in the rare warp where addresses differ in their upper half alone.
+CUSMITH_FUNCTION lane_set find_team(lane_set lanes, const void* address) {
+  const lane_set team = matching_lanes(lanes, low_half(address));
+  return upper_halves_agree(lanes, address, last_lane(team)) ? team : 1U << this_lane();
+}
+
+/// Leaves each team's merged values in its first lane, and says whether this is one.
+template <auto Merge, class Word, int N>
+CUSMITH_FUNCTION bool merge_team(lane_set lanes, lane_set team, Word (&values)[N]) {
   constexpr u32 nobody = 32;
   const lane_set above = team & ~1U << this_lane();
   u32 partner = above != 0 ? first_lane(above) : nobody;
+  // Each step doubles the distance to the partner.
   while (any(lanes, partner != nobody)) {
-    const Word theirs = shuffle(lanes, value, partner);
-    const u32 their_partner = shuffle(lanes, partner, partner);
-    if (partner != nobody) {
-      value = apply<Merge>(value, theirs);
-      partner = their_partner;
+    CUSMITH_UNROLL
+    for (int k = 0; k < N; ++k) {
+      const Word theirs = shuffle(lanes, values[k], partner);
+      if (partner != nobody) values[k] = apply<Merge>(values[k], theirs);
     }
+    const u32 their_partner = shuffle(lanes, partner, partner);
+    if (partner != nobody) partner = their_partner;
   }
-  return value;
+  return (team & ~(~0U << this_lane())) == 0;
 }
 
 /// The same for runs of adjacent lanes, whose partners need no asking.
-template <auto Merge, class Word>
-CUSMITH_FUNCTION Word merge_runs(lane_set lanes, lane_set following, Word value) {
+template <auto Merge, class Word, int N>
+CUSMITH_FUNCTION bool merge_runs(lane_set lanes, lane_set following, Word (&values)[N]) {
   // The lanes that are in one run with the lane `step` below them.
   lane_set joined = following;
-  for (u32 step = 1; joined != 0; step *= 2) {
-    const Word theirs = shuffle(lanes, value, this_lane() + step);
-    if ((joined >> step >> this_lane() & 1) != 0) value = apply<Merge>(value, theirs);
+  CUSMITH_UNROLL
+  for (u32 step = 1; step < 32; step *= 2) {
+    if (joined == 0) break;
+    const bool has_partner = (joined >> this_lane() & 1U << step) != 0;
+    CUSMITH_UNROLL
+    for (int k = 0; k < N; ++k) {
+      const Word theirs = shuffle(lanes, values[k], this_lane() + step);
+      if (has_partner) values[k] = apply<Merge>(values[k], theirs);
+    }
     joined &= joined << step;
   }
-  return value;
+  return (following >> this_lane() & 1) == 0;
 }
 
-/// False if another lane has taken over this one's `value`.
-///
-/// One vote looks for two cheap signs of repeats: the address of the lane below (sorted or
-/// segmented indices), and that of the first lane (few distinct ones). It may err, as it only picks
-/// a method.
+/// For lanes that are known to repeat addresses. Runs are merged as such if at least
+/// `enough_followers` lanes continue one. False if another lane has taken over this one's `value`.
 template <auto Merge, class Word>
-CUSMITH_FUNCTION bool merge_lanes(const void* address, Word& value) {
-  const lane_set lanes = active_lanes();
-  const u32 low = static_cast<u32>(address_of(address));
+CUSMITH_FUNCTION bool merge_repeats(lane_set lanes, const void* address, Word& value,
+                                    u32 enough_followers) {
+  const lane_set following = followers(lanes, address);
+  Word values[] = {value};
+  const bool leads = count_lanes(following) >= enough_followers
+                         ? merge_runs<Merge>(lanes, following, values)
+                         : merge_team<Merge>(lanes, find_team(lanes, address), values);
+  value = values[0];
+  return leads;
+}
+
+/// The same for any lanes. One vote looks for two cheap signs of repeats: the address of the lane
+/// below (sorted or segmented indices), and that of the first lane (few distinct ones). The vote
+/// may err, as it only picks a method.
+template <auto Merge, class Word>
+CUSMITH_FUNCTION bool merge_lanes(lane_set lanes, const void* address, Word& value) {
+  const u32 low = low_half(address);
   const u32 below = shuffle(lanes, low, this_lane() - 1);
   const u32 first = shuffle(lanes, low, first_lane(lanes));
-  const u32 repeats = count_lanes(ballot(lanes, low == below || low == first));
-  if (repeats < repeats_worth_merging) return true;
-
-  const lane_set following = followers(lanes, address);
-  if (2 * count_lanes(following) >= count_lanes(ballot(lanes, low == first))) {
-    value = merge_runs<Merge>(lanes, following, value);
-    return (following >> this_lane() & 1) == 0;
-  }
-  const lane_set team = matching_lanes(lanes, address);
-  value = merge_team<Merge>(lanes, team, value);
-  return this_lane() == first_lane(team);
+  if (count_lanes(ballot(lanes, low == below || low == first)) < repeats_worth_merging) return true;
+  return merge_repeats<Merge>(lanes, address, value,
+                              (count_lanes(ballot(lanes, low == first)) + 1) / 2);
 }
 
 }  // namespace cusmith::detail

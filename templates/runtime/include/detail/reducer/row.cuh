@@ -1,114 +1,113 @@
-// Cuts a reducer's row into the widest updates that its address allows.
+// Chooses how the rows of a warp's lanes reach memory.
 #pragma once
 
-#include "reduction.cuh"
+#include "row_spread.cuh"
+#include "row_sum.cuh"
 
 namespace cusmith::detail {
 
+/// A row is handled in windows of up to this size, which stay in registers.
+inline constexpr size_t window_bytes = 64;
+/// From this size on, a window costs so much that looking for its team always pays.
+inline constexpr size_t window_bytes_worth_matching = 32;
+/// For a smaller one, so many lanes must show a sign of repeating a row.
+inline constexpr u32 signs_worth_matching = 4;
+/// Teams sum their rows by halves if they have this many lanes on average.
+inline constexpr u32 lanes_worth_halving = 4;
+
 template <class Reduction>
-CUSMITH_FUNCTION constexpr auto has_vectors(int)
-    -> decltype(Reduction::update_vector(nullptr, chunk<8>{}, discard{})) {
+CUSMITH_FUNCTION constexpr auto unit_merge() {
+  if constexpr (sizeof(typename Reduction::bits) < 4) {
+    return each_field<Reduction::merge>;
+  } else {
+    return Reduction::merge;
+  }
+}
+
+/// Merges the rows of lanes that may repeat them, and sends the results. Returns false, having done
+/// nothing, if no row is repeated after all.
+template <class Range, class Bits, int N>
+CUSMITH_FUNCTION bool merge_rows(lane_set lanes, const Range& target, size_t index,
+                                 packed_row<Bits, N>& values, bool one_team, bool follows) {
+  using reduction = typename Range::reduction;
+  constexpr bool can_halve = reduction::direct && N > 2;
+  const Bits* const row = target.data + index;
+  const lane_set following = ballot(lanes, follows) & lanes << 1;
+  bool in_runs = 2 * count_lanes(following) >= count_lanes(lanes);
+
+  lane_set team = lanes;
+  if (one_team) {
+    if (!upper_halves_agree(lanes, row, last_lane(lanes))) return false;
+    if constexpr (reduction::direct) {
+      if (lanes == ~0U) return sum_over_warp(target, index, values.units), true;
+    }
+    in_runs = false;
+  } else if (in_runs) {
+    const u32 below = this_lane() - (following >> this_lane() & 1);
+    if (!upper_halves_agree(lanes, row, below)) return false;
+    team = run_of_lanes(following);
+  } else {
+    team = find_team(lanes, row);
+  }
+
+  const u32 teams = one_team ? 1 : count_lanes(ballot(lanes, this_lane() == last_lane(team)));
+  if (teams == count_lanes(lanes)) return false;
+  if constexpr (can_halve) {
+    if (one_team || teams * lanes_worth_halving <= count_lanes(lanes)) {
+      return sum_over_teams(lanes, team, target, index, values.units), true;
+    }
+  }
+  constexpr auto merge = unit_merge<reduction>();
+  if (in_runs ? merge_runs<merge>(lanes, following, values.units)
+              : merge_team<merge>(lanes, team, values.units)) {
+    send_in_pieces(target, index, values);
+  }
   return true;
 }
 
-template <class Reduction>
-CUSMITH_FUNCTION constexpr bool has_vectors(...) {
-  return false;
-}
-
-/// Elements packed into registers. They are taken from the front and the rest moves up, since a
-/// run-time index would put them in local memory.
-template <class T, int Count>
-class window {
- public:
-  CUSMITH_FUNCTION explicit window(const T* values) {
-    CUSMITH_UNROLL
-    for (int k = 0; k < Count; ++k) {
-      const auto element = same_bits<chunk<sizeof(T)>>(values[k]);
-      CUSMITH_UNROLL
-      for (size_t part = 0; part < (sizeof(T) + 3) / 4; ++part) {
-        words_[k * sizeof(T) / 4 + part] |= u32{element.parts[part]} << k * sizeof(T) % 4 * 8;
-      }
-    }
-  }
-
-  template <size_t Bytes>
-  CUSMITH_FUNCTION chunk<Bytes> front() const {
-    if constexpr (Bytes < 4) {
-      return {{static_cast<word<Bytes>>(words_[0])}};
+template <int N, class Range, class Bits>
+CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bits* operands) {
+  packed_row<Bits, N> values(operands);
+  const lane_set lanes = active_lanes();
+  const u32 low = low_half(target.data + index);
+  const bool with_last = shuffle(lanes, low, last_lane(lanes)) == low;
+  const bool follows = shuffle(lanes, low, this_lane() - 1) == low;
+  // Where several lanes share a long row, the same piece comes back at a distance.
+  const bool far_repeat = shuffle(lanes, low, this_lane() ^ 16) == low;
+  const bool one_team = !any(lanes, !with_last);
+  const bool promising =
+      one_team || N * sizeof(Bits) >= window_bytes_worth_matching ||
+      count_lanes(ballot(lanes, with_last || follows || far_repeat)) >= signs_worth_matching;
+  if (!promising || !merge_rows(lanes, target, index, values, one_team, follows)) {
+    if constexpr (Range::reduction::direct) {
+      spread_rows(lanes, target, index, values);
     } else {
-      chunk<Bytes> first;
-      CUSMITH_UNROLL
-      for (size_t i = 0; i < Bytes / 4; ++i) first.parts[i] = words_[i];
-      return first;
+      send_in_pieces(target, index, values);
     }
   }
-
-  template <size_t Bytes>
-  CUSMITH_FUNCTION void drop() {
-    CUSMITH_UNROLL
-    for (size_t i = 0; i < used; ++i) {
-      const u64 pair = u64{words_[i + 1]} << 32 | words_[i];
-      words_[i] = Bytes < 4 ? static_cast<u32>(pair >> Bytes % 4 * 8) : words_[i + Bytes / 4];
-    }
-  }
-
- private:
-  static constexpr size_t used = (Count * sizeof(T) + 3) / 4;
-  u32 words_[used + 4] = {};
-};
-
-/// Sends the window's first `Bytes` as one update if the address and the reduction allow it.
-template <class Reduction, size_t Bytes, class T, int Count>
-CUSMITH_FUNCTION bool send_front(T* row, size_t& sent, window<T, Count>& rest) {
-  constexpr bool vector = Bytes > 4 && Bytes >= sizeof(T) && has_vectors<Reduction>(0);
-  constexpr bool packed = Bytes == 4 && Reduction::has_words;
-  if constexpr (Bytes <= Count * sizeof(T) && (vector || packed)) {
-    if (sent + Bytes / sizeof(T) > Count || !has_alignment(row + sent, Bytes)) return false;
-    if constexpr (packed) {
-      Reduction::update_word(reinterpret_cast<u32*>(row + sent), rest.template front<4>().parts[0],
-                             discard{});
-    } else if (!Reduction::update_vector(row + sent, rest.template front<Bytes>(), discard{})) {
-      return false;
-    }
-    rest.template drop<Bytes>();
-    sent += Bytes / sizeof(T);
-    return true;
-  } else {
-    return false;
-  }
+  sync_lanes(lanes);
 }
 
-template <class Reduction, int Count, class T, class UpdateElement>
-CUSMITH_FUNCTION void update_window(T* row, const T* values, size_t first, UpdateElement element) {
-  window<T, Count> rest(values + first);
-  row += first;
-  size_t sent = 0;
-  // An aligned row is over before the loop.
-  if (send_front<Reduction, 16>(row, sent, rest) && sent == Count) return;
-  CUSMITH_NO_UNROLL
-  while (sent < Count) {
-    if (send_front<Reduction, 16>(row, sent, rest) || send_front<Reduction, 8>(row, sent, rest) ||
-        send_front<Reduction, 4>(row, sent, rest)) {
-      continue;
-    }
-    element(first + sent, to_word(rest.template front<sizeof(T)>()));
-    rest.template drop<sizeof(T)>();
-    ++sent;
-  }
-}
-
-/// `element(k, bits)` updates the row's k-th element alone.
-template <class Reduction, int N, class T, class UpdateElement>
-CUSMITH_FUNCTION void update_row(T* row, const T* values, UpdateElement element) {
-  constexpr int most = 64 / sizeof(T);
+/// From any lanes. `operand(k)` gives the row's k-th element, as a word.
+template <int N, class Range, class Operand>
+CUSMITH_FUNCTION void update_row(const Range& target, size_t index, Operand operand) {
+  using bits = typename Range::bits;
+  constexpr int most = window_bytes / sizeof(bits);
+  constexpr int rest = N % most;
+  [[maybe_unused]] bits window[most];
   if constexpr (N >= most) {
-    for (int first = 0; first + most <= N; first += most) {
-      update_window<Reduction, most>(row, values, first, element);
+    for (int first = 0; first < N - rest; first += most) {
+      CUSMITH_UNROLL
+      for (int k = 0; k < most; ++k) window[k] = operand(first + k);
+      update_window<most>(target, index + first, window);
     }
   }
-  if constexpr (N % most != 0) {
-    update_window<Reduction, N % most>(row, values, N - N % most, element);
+  if constexpr (rest == 1) {
+    target.update(index + N - 1, operand(N - 1));
+  } else if constexpr (rest > 1) {
+    CUSMITH_UNROLL
+    for (int k = 0; k < rest; ++k) window[k] = operand(N - rest + k);
+    update_window<rest>(target, index + N - rest, window);
   }
 }
 

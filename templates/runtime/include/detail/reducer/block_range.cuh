@@ -1,0 +1,131 @@
+// A block_reducer, on words.
+#pragma once
+
+#include "block_table.cuh"
+#include "partials.cuh"
+#include "row.cuh"
+
+#ifdef __CUDACC__
+
+namespace cusmith::detail {
+
+template <class Reduction, class Access>
+class block_range {
+  using bits = typename Reduction::bits;
+  using slots = partials<Reduction>;
+  using partial = typename slots::partial;
+  using slot = typename slots::slot;
+
+  /// Storage of a narrow type can't hold partials, so it is a range of its own. That needs an
+  /// identity that tells a clear element; without one, the storage serves as a cache.
+  static constexpr bool may_be_narrow = sizeof(bits) < sizeof(slot) && !slots::is_marked;
+
+ public:
+  /// With `own_type`, the storage is as many elements as the target has.
+  CUSMITH_DEVICE block_range(range<Reduction, Access> target_range, void* storage, size_t bytes,
+                             bool own_type)
+      : target(target_range),
+        table_(storage, bytes, target.count),
+        narrow_{static_cast<bits*>(storage), target.count},
+        is_narrow_(own_type) {}
+
+  CUSMITH_DEVICE void clear() const {
+    if (!is_narrow()) return table_.clear();
+    for (u32 i = block::rank(); i < narrow_.count; i += block::size())
+      narrow_.data[i] = Reduction::identity();
+    block::sync();
+  }
+
+  CUSMITH_DEVICE void flush() const {
+    if (!is_narrow()) {
+      return table_.drain(
+          [this](u32 index, slot own) { target.update(index, slots::to_operand(own)); });
+    }
+    block::sync();
+    for (u32 i = block::rank(); i < narrow_.count; i += block::size()) {
+      if (narrow_.data[i] != Reduction::identity()) target.update(i, narrow_.data[i]);
+      narrow_.data[i] = Reduction::identity();
+    }
+    block::sync();
+  }
+
+  template <int N, class Operand>
+  CUSMITH_DEVICE void update(size_t index, Operand operand) const {
+    if constexpr (may_be_narrow) {
+      if (is_narrow_) return update_row<N>(narrow_, index, operand);
+    }
+    if constexpr (Reduction::neutral && N * sizeof(bits) <= window_bytes) {
+      update_short_row<N>(index, operand);
+    } else {
+      for (int k = 0; k < N; ++k) update_short_row<1>(index + k, [&](int) { return operand(k); });
+    }
+  }
+
+  range<Reduction, Access> target;
+
+ private:
+  CUSMITH_DEVICE bool is_narrow() const { return may_be_narrow && is_narrow_; }
+
+  template <int N, class Operand>
+  CUSMITH_DEVICE void update_short_row(size_t index, Operand operand) const {
+    const lane_set lanes = partial::direct && !table_.caching() ? 0 : active_lanes();
+    if constexpr (N % 2 == 0 && partial::by_exchange && sizeof(slot) == 4) {
+      if (update_pairs<N>(lanes, index, operand)) return;
+    }
+    // What the cache misses goes on as a row, with the identity in place of the rest.
+    bits missed[N];
+    bool any_missed = false;
+    CUSMITH_UNROLL
+    for (int k = 0; k < N; ++k) {
+      slot* own;
+      const bool hit = table_.find(index + k, own);
+      accumulate(lanes, hit, own, slots::from_operand(operand(k)));
+      missed[k] = hit && N > 1 ? Reduction::identity() : operand(k);
+      any_missed |= !hit;
+    }
+    if (table_.caching()) {
+      if (any_missed) update_row<N>(target, index, [&](int k) { return missed[k]; });
+      sync_lanes(lanes);
+    }
+  }
+
+  CUSMITH_DEVICE void accumulate([[maybe_unused]] lane_set lanes, bool hit, slot* own,
+                                 slot value) const {
+    if constexpr (partial::by_exchange) {
+      exchange_in<partial::merge>(lanes, hit, own, value, partial::identity(), crowded_);
+    } else {
+      if (hit) partial::update(own, value, reducing<block_t>{});
+      if constexpr (!partial::direct) sync_lanes(lanes);
+    }
+  }
+
+  CUSMITH_FUNCTION static two<u32> merge_pairs(two<u32> a, two<u32> b) {
+    return {partial::merge(a.low, b.low), partial::merge(a.high, b.high)};
+  }
+
+  /// Exchanges two slots at a time, if every lane's row starts on such a pair.
+  template <int N, class Operand>
+  CUSMITH_DEVICE bool update_pairs(lane_set lanes, size_t index, Operand operand) const {
+    if (table_.caching()) return false;
+    slot* own;
+    table_.find(index, own);
+    if (any(lanes, !has_alignment(own, 8))) return false;
+    const u64 identity = to_word(two<u32>{partial::identity(), partial::identity()});
+    CUSMITH_UNROLL
+    for (int k = 0; k < N; k += 2) {
+      const two<u32> pair{slots::from_operand(operand(k)), slots::from_operand(operand(k + 1))};
+      exchange_in<merge_pairs>(lanes, true, reinterpret_cast<u64*>(own + k), to_word(pair),
+                               identity, crowded_);
+    }
+    return true;
+  }
+
+  block_table<slots> table_;
+  range<Reduction, reducing<block_t>> narrow_;
+  bool is_narrow_;
+  mutable bool crowded_ = false;
+};
+
+}  // namespace cusmith::detail
+
+#endif  // __CUDACC__

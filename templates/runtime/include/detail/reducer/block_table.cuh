@@ -1,0 +1,111 @@
+// Lays out a block_reducer's shared memory: as copies of the whole range where one fits, and
+// otherwise as a cache of some of its elements.
+#pragma once
+
+#include "../platform/block.cuh"
+#include "../platform/memory.cuh"
+
+#ifdef __CUDACC__
+
+namespace cusmith::detail {
+
+/// `Slots` gives the type `slot`, the most `copies` that help, `clear(slot)`, `is_clear(slot)`, and
+/// `absorb(slot, other)`, which merges two that no thread is updating.
+template <class Slots>
+class block_table {
+ public:
+  using slot = typename Slots::slot;
+
+  CUSMITH_DEVICE block_table(void* storage, size_t bytes, size_t count) {
+    const size_t skipped = smaller((0 - address_of(storage)) % alignment, bytes);
+    const auto usable = static_cast<u32>(smaller(bytes - skipped, 1U << 30));
+    const u32 room = usable / sizeof(slot);
+    slots_ = reinterpret_cast<slot*>(static_cast<u8*>(storage) + skipped);
+    caching_ = count > room;
+    count_ = caching_ ? usable / u32{sizeof(slot) + sizeof(u32)} : static_cast<u32>(count);
+    // An odd number of 8-byte units spreads one element's copies over the banks.
+    stride_ = sizeof(slot) == 4 ? ((count_ + 1) / 2 | 1) * 2 : count_ | 1;
+    copies_ =
+        caching_ ? 1 : larger(smaller(smaller(room / stride_, Slots::copies), block::size()), 1);
+    // An odd number doesn't fall into step with kernels that give every second or fourth lane the
+    // same part of the range.
+    if (copies_ > 2 && copies_ < block::size()) copies_ = (copies_ - 1) | 1;
+    if (copies_ == 1) stride_ = count_;
+    mine_ = slots_ + block::rank() % copies_ * stride_;
+  }
+
+  CUSMITH_DEVICE bool caching() const { return caching_; }
+
+  /// Points `found` at the slot for an element; false if the cache has none for it. The first
+  /// element that asks for a slot keeps it, and the busiest ones tend to ask first.
+  CUSMITH_DEVICE bool find(size_t index, slot*& found) const {
+    auto place = static_cast<u32>(index);
+    bool hit = true;
+    if (caching_) {
+      const u32 key = place;
+      place = static_cast<u32>(u64{key * 0x9E3779B1U} * count_ >> 32);
+      hit = index < unowned && count_ != 0;
+      if (hit) {
+        u32 owner = peek_word(owners() + place);
+        if (owner == unowned)
+          owner = compare_and_swap_word<in_block>(owners() + place, unowned, key);
+        hit = owner == key || owner == unowned;
+      }
+    }
+    found = mine_ + place;
+    return hit;
+  }
+
+  /// By the whole block; ends with its barrier.
+  CUSMITH_DEVICE void clear() const {
+    for (u32 i = block::rank(); i < copies_ * stride_; i += block::size()) {
+      Slots::clear(slots_[i]);
+      if (caching_) owners()[i] = unowned;
+    }
+    block::sync();
+  }
+
+  /// By the whole block, between its barriers: calls `send(index, slot)` for each element that was
+  /// updated, and leaves the table clear.
+  template <class Send>
+  CUSMITH_DEVICE void drain(Send send) const {
+    block::sync();
+    for (u32 left = copies_; left > 1;) {
+      const u32 folded = left / 2;
+      left -= folded;
+      for (u32 i = block::rank(); i < folded * stride_; i += block::size()) {
+        Slots::absorb(slots_[i], slots_[left * stride_ + i]);
+        Slots::clear(slots_[left * stride_ + i]);
+      }
+      block::sync();
+    }
+    CUSMITH_NO_UNROLL
+    for (u32 i = block::rank(); i < count_; i += block::size()) {
+      if (!Slots::is_clear(slots_[i])) send(caching_ ? owners()[i] : i, slots_[i]);
+      Slots::clear(slots_[i]);
+      if (caching_) owners()[i] = unowned;
+    }
+    block::sync();
+  }
+
+ private:
+  using in_block = access<true, relaxed_t, block_t>;
+  static constexpr size_t alignment = alignof(slot);
+  static constexpr u32 unowned = ~0U;
+
+  /// In a cache, the index that each slot holds.
+  CUSMITH_DEVICE u32* owners() const { return reinterpret_cast<u32*>(slots_ + count_); }
+
+  slot* slots_;
+  /// The copy that this thread updates.
+  slot* mine_;
+  /// The slots of one copy, and those from its start to the next one's.
+  u32 count_;
+  u32 stride_;
+  u32 copies_;
+  bool caching_;
+};
+
+}  // namespace cusmith::detail
+
+#endif  // __CUDACC__

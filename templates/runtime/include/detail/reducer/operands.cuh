@@ -1,0 +1,58 @@
+// What the reducers accept as an index and as an operand.
+#pragma once
+
+#include "../types/narrow_floats.cuh"
+
+namespace cusmith::detail {
+
+CUSMITH_FUNCTION char best_conversion(long long);
+CUSMITH_FUNCTION float best_conversion(float);
+CUSMITH_FUNCTION float best_conversion(double);
+float best_conversion(long double);
+
+/// The arithmetic of a float of under 32 bits, the toolkit's or one `like` it; otherwise void.
+template <class T, class = int>
+struct narrow_float : toolkit_float<T> {};
+
+template <class T>
+struct narrow_float<T, enable_if<sizeof(arithmetic_of<T>::widen(0)) == 4>> {
+  using arithmetic = arithmetic_of<T>;
+};
+
+template <class T>
+inline constexpr bool is_narrow_float = !is_same<typename narrow_float<T>::arithmetic, void>;
+
+/// Also true for a class that converts to a float.
+template <class T, class = int>
+inline constexpr bool is_floating = is_narrow_float<T>;
+
+template <class T>
+inline constexpr bool
+    is_floating<T, enable_if<sizeof(best_conversion(*static_cast<T*>(nullptr))) == 4>> = true;
+
+/// A negative index becomes one that no range holds.
+template <class Index>
+CUSMITH_FUNCTION size_t as_index(Index index) {
+  static_assert(!is_floating<Index>, "an index can't be a float: are the arguments swapped?");
+  return static_cast<size_t>(index);
+}
+
+/// Whether a reducer of `T` takes a `Given` and widens it.
+template <class T, class Given>
+inline constexpr bool widens = is_same<arithmetic_of<T>, f32>&& is_narrow_float<Given>;
+
+/// The k-th of the `Bits` that make up `values`, widened if they are narrow floats.
+template <class Bits, class T, class Given>
+CUSMITH_FUNCTION Bits operand_at(const Given* values, int k) {
+  if constexpr (widens<T, Given>) {
+    return narrow_float<Given>::arithmetic::widen(to_word(values[k]));
+  } else {
+    constexpr int parts = sizeof(Given) / sizeof(Bits);
+    struct pieces {
+      Bits each[parts];
+    };
+    return same_bits<pieces>(values[k / parts]).each[k % parts];
+  }
+}
+
+}  // namespace cusmith::detail

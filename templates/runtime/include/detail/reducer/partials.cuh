@@ -1,0 +1,112 @@
+// A block's partial results: how they are made from operands, updated in shared memory, and
+// turned back into operands. Each has at least 32 bits.
+#pragma once
+
+#include "merge_lanes.cuh"
+#include "reduction.cuh"
+
+namespace cusmith::detail {
+
+/// For `Partial`, which is by exchange, where the operation's identity isn't neutral: a clear slot
+/// holds a NaN of all ones, which is kept out of the operands and results.
+template <class Partial>
+struct marked : Partial {
+  using bits = typename Partial::bits;
+
+  CUSMITH_FUNCTION static bits identity() {
+    chunk<sizeof(bits)> ones;
+    for (u32& part : ones.parts) part = ~0U;
+    return same_bits<bits>(ones);
+  }
+  CUSMITH_FUNCTION static bits unmarked(bits value) {
+    auto pieces = same_bits<chunk<sizeof(bits)>>(value);
+    if (value == identity()) pieces.parts[0] -= 1;
+    return same_bits<bits>(pieces);
+  }
+  CUSMITH_FUNCTION static bits merge(bits a, bits b) {
+    return a == identity() ? b : b == identity() ? a : unmarked(Partial::merge(a, b));
+  }
+};
+
+template <class Arithmetic, class = int>
+inline constexpr bool is_float_format = false;
+template <class Arithmetic>
+inline constexpr bool is_float_format<Arithmetic, enable_if<(Arithmetic::sign != 0)>> = true;
+
+/// The slots of a block_table for `Reduction`.
+template <class Reduction>
+struct partials {
+  using Arithmetic = typename Reduction::arithmetic;
+  using given = typename Reduction::partial;
+  static constexpr bool is_marked = !Reduction::neutral && given::by_exchange;
+  using partial = conditional<is_marked, marked<given>, given>;
+  using bits = typename Reduction::bits;
+  using slot = typename partial::bits;
+
+  /// Hardware lets only the lanes of one warp delay each other; a loop lets any threads.
+  static constexpr u32 copies = partial::by_exchange ? 1024 : 32;
+
+  CUSMITH_FUNCTION static void clear(slot& own) { own = partial::identity(); }
+  CUSMITH_FUNCTION static bool is_clear(slot own) { return own == partial::identity(); }
+  CUSMITH_FUNCTION static void absorb(slot& own, slot other) {
+    if (!is_clear(other)) own = partial::merge(own, other);
+  }
+
+  CUSMITH_FUNCTION static slot from_operand(bits operand) {
+    slot wide;
+    if constexpr (sizeof(bits) == sizeof(slot)) {
+      wide = operand;
+    } else if constexpr (is_float_format<Arithmetic>) {
+      wide = Arithmetic::widen(operand);
+    } else {
+      // Through the keys, which extends the sign of a signed type.
+      wide = u32{Arithmetic::key(operand)} - Arithmetic::key(0);
+    }
+    if constexpr (is_marked) wide = partial::unmarked(wide);
+    return wide;
+  }
+
+  CUSMITH_FUNCTION static bits to_operand(slot own) {
+    if constexpr (sizeof(bits) < sizeof(slot) && is_float_format<Arithmetic>) {
+      // `narrow` would clamp the infinity of an fp8.
+      const auto largest =
+          bits(Arithmetic::largest | ((own & f32::sign) != 0 ? Arithmetic::sign : 0));
+      return Arithmetic::widen(largest) == own ? largest : Arithmetic::narrow(own);
+    } else {
+      return static_cast<bits>(own);
+    }
+  }
+};
+
+/// So many lanes that fail at once are taken to have met each other, not other warps.
+inline constexpr u32 failures_worth_merging = 8;
+/// While a merge saves so many updates, the next call starts with one.
+inline constexpr u32 merges_worth_repeating = 6;
+
+/// Merges `value` into a slot in shared memory for each of `lanes` that is `pending`. Nothing is
+/// spent on looking for repeated slots until they make lanes fail. `crowded` remembers that they
+/// did, so that the next call merges its lanes first; it is only a hint.
+template <auto Merge, class Word>
+CUSMITH_FUNCTION void exchange_in(lane_set lanes, bool pending, Word* own, Word value,
+                                  Word identity, bool& crowded) {
+  for (bool merging = any(lanes, crowded);;) {
+    if (merging) {
+      bool merged = false;
+      if (pending) {
+        const lane_set met = active_lanes();
+        merged = !merge_repeats<Merge>(met, own, value, count_lanes(met) / 2);
+        pending = !merged;
+      }
+      crowded = count_lanes(ballot(lanes, merged)) >= merges_worth_repeating;
+    }
+    if (pending) {
+      value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
+      pending = value != identity;
+    }
+    const lane_set failed = ballot(lanes, pending);
+    if (failed == 0) return;
+    merging = count_lanes(failed) >= failures_worth_merging;
+  }
+}
+
+}  // namespace cusmith::detail

@@ -1,0 +1,80 @@
+// Sends the different rows of a warp's lanes so that memory gets few requests.
+//
+// Memory takes as long over one element as over the 32-byte sector around it. So a group of lanes
+// swaps elements until each holds one place of all their rows, and then every instruction covers
+// whole rows. That also lets a lane leave out a zero, which no vector instruction can.
+#pragma once
+
+#include "row_pieces.cuh"
+
+namespace cusmith::detail {
+
+/// The least power of two that is at least `n`.
+CUSMITH_FUNCTION constexpr int power_of_two_from(int n) {
+  int power = 1;
+  while (power < n) power *= 2;
+  return power;
+}
+
+/// `Group` lanes that lie `Stride` apart swap their rows, of any length. All of them are in
+/// `lanes`.
+template <int Group, u32 Stride, class Reduction, class Access, class Bits, int N>
+CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&values)[N]) {
+  constexpr int padded = round_up(N, Group);
+  Bits held[padded];
+  CUSMITH_UNROLL
+  for (int k = 0; k < padded; ++k) held[k] = k < N ? values[k] : 0;
+  CUSMITH_UNROLL
+  for (int bit = 1; bit < Group; bit *= 2) {
+    const bool upper = (this_lane() & bit * Stride) != 0;
+    CUSMITH_UNROLL
+    for (int k = 0; k < padded; ++k) {
+      if ((k & bit) != 0) continue;
+      const Bits got = shuffle(lanes, upper ? held[k] : held[k + bit], this_lane() ^ bit * Stride);
+      held[k] = upper ? got : held[k];
+      held[k + bit] = upper ? held[k + bit] : got;
+    }
+  }
+
+  const u32 place = this_lane() / Stride % Group;
+  const u64 mine = address_of(row);
+  CUSMITH_UNROLL
+  for (int member = 0; member < Group; ++member) {
+    const u64 theirs = shuffle(lanes, mine, this_lane() + (member - place) * Stride);
+    // From this lane's own pointer, so that the compiler still knows the address space.
+    auto* const cell =
+        reinterpret_cast<Bits*>(reinterpret_cast<u8*>(row) + (theirs - mine)) + place;
+    CUSMITH_UNROLL
+    for (int k = 0; k < padded; k += Group) {
+      if (k + Group <= N || k + place < N) Reduction::update(cell + k, held[k + member], Access{});
+    }
+  }
+}
+
+/// For a direct reduction, from any lanes.
+template <class Range, class Bits, int N>
+CUSMITH_FUNCTION void spread_rows(lane_set lanes, const Range& target, size_t index,
+                                  const packed_row<Bits, N>& values) {
+  using reduction = typename Range::reduction;
+  using how = typename Range::how;
+  constexpr size_t bytes = N * sizeof(Bits);
+  Bits* const row = target.data + index;
+  if constexpr (reduction::has_vectors && (bytes == 8 || bytes == 16)) {
+    const auto operands = values.template front<bytes>();
+    const bool fits = has_alignment(row, bytes) && suits_vector<reduction>(operands);
+    if (!any(lanes, !fits) && in_global(row)) return reduction::update_vector(row, operands, how{});
+  }
+
+  constexpr int group = power_of_two_from(N);
+  if (lanes == ~0U)
+    return send_transposed<group, 32 / group, reduction, how>(~0U, row, values.units);
+  if constexpr (N > 2) {
+    // In a partial warp, each eight adjacent lanes that are all there make two groups of four.
+    const bool complete = (~lanes >> (this_lane() & 24) & 0xFF) == 0;
+    const lane_set grouped = ballot(lanes, complete);
+    if (complete) return send_transposed<4, 2, reduction, how>(grouped, row, values.units);
+  }
+  send_in_pieces(target, index, values);
+}
+
+}  // namespace cusmith::detail
