@@ -8,14 +8,17 @@ atomics:
   - types: &all_types [bool, i8, u8, i16, u16, i32, u32, i64, u64, i128, u128,
                        f8e4m3, f8e5m2, f16, bf16, f32, f64, f16x2, bf16x2, c64, c128]
     operations: all
+  - types: [f32x3, f32x4, pointer]
+    operations: all
 
 reducers:
-  - types: *all_types
+  - types: [*all_types, f32x3, f32x4]
     operations: all
 
 buffers:
   - types: *all_types
     alignments: [16, 128]
+  - types: [pointer]
   - types: [u8, f16, f32]
     alignments: [4, 8, 32]
   - types: [u1, u2, i4, u4]

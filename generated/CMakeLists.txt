@@ -53,6 +53,8 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/atomic_f16.cu
     tests/atomic_f16x2.cu
     tests/atomic_f32.cu
+    tests/atomic_f32x3.cu
+    tests/atomic_f32x4.cu
     tests/atomic_f64.cu
     tests/atomic_f8e4m3.cu
     tests/atomic_f8e5m2.cu
@@ -61,6 +63,7 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/atomic_i32.cu
     tests/atomic_i64.cu
     tests/atomic_i8.cu
+    tests/atomic_pointer.cu
     tests/atomic_u128.cu
     tests/atomic_u16.cu
     tests/atomic_u32.cu
@@ -87,6 +90,8 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/reducer_f16.cu
     tests/reducer_f16x2.cu
     tests/reducer_f32.cu
+    tests/reducer_f32x3.cu
+    tests/reducer_f32x4.cu
     tests/reducer_f64.cu
     tests/reducer_f8e4m3.cu
     tests/reducer_f8e5m2.cu

@@ -419,5 +419,61 @@ CUSMITH_MESSAGE_CASE("message by f32 add with release", "add", atomic::load(cell
     atomic::add(as_volatile(cell), a, order::release));
 }  // namespace type_6
 
+namespace type_7 {
+using T = float3;
+constexpr const char* reference_type = "f32x3";
+
+CUSMITH_ONE_BLOCK_CASE("atomic f32x3 add with order::acquire scope::block", "add",
+    atomic::fetch_add(cell, a, order::acquire, scope::block),
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32x3 add with order::release scope::cluster", "add",
+    atomic::fetch_add(cell, a, order::release, scope::cluster),
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32x3 add with order::acq_rel scope::system", "add",
+    atomic::fetch_add(cell, a, order::acq_rel, scope::system),
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32x3 add with order::seq_cst", "add",
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
+CUSMITH_ONE_BLOCK_CASE("atomic f32x3 mul with order::acquire scope::block", "mul",
+    atomic::fetch_mul(cell, a, order::acquire, scope::block),
+    atomic::mul(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32x3 mul with order::release scope::cluster", "mul",
+    atomic::fetch_mul(cell, a, order::release, scope::cluster),
+    atomic::mul(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32x3 mul with order::acq_rel scope::system", "mul",
+    atomic::fetch_mul(cell, a, order::acq_rel, scope::system),
+    atomic::mul(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32x3 mul with order::seq_cst", "mul",
+    atomic::fetch_mul(cell, a, order::seq_cst), atomic::mul(as_volatile(cell), a, order::seq_cst));
+}  // namespace type_7
+
+namespace type_8 {
+using T = float4;
+constexpr const char* reference_type = "f32x4";
+
+CUSMITH_ONE_BLOCK_CASE("atomic f32x4 add with order::acquire scope::block", "add",
+    atomic::fetch_add(cell, a, order::acquire, scope::block),
+    atomic::add(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32x4 add with order::release scope::cluster", "add",
+    atomic::fetch_add(cell, a, order::release, scope::cluster),
+    atomic::add(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32x4 add with order::acq_rel scope::system", "add",
+    atomic::fetch_add(cell, a, order::acq_rel, scope::system),
+    atomic::add(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32x4 add with order::seq_cst", "add",
+    atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
+CUSMITH_ONE_BLOCK_CASE("atomic f32x4 mul with order::acquire scope::block", "mul",
+    atomic::fetch_mul(cell, a, order::acquire, scope::block),
+    atomic::mul(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32x4 mul with order::release scope::cluster", "mul",
+    atomic::fetch_mul(cell, a, order::release, scope::cluster),
+    atomic::mul(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32x4 mul with order::acq_rel scope::system", "mul",
+    atomic::fetch_mul(cell, a, order::acq_rel, scope::system),
+    atomic::mul(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32x4 mul with order::seq_cst", "mul",
+    atomic::fetch_mul(cell, a, order::seq_cst), atomic::mul(as_volatile(cell), a, order::seq_cst));
+}  // namespace type_8
+
 }  // namespace
 }  // namespace cusmith::testing

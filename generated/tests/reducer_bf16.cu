@@ -17,8 +17,10 @@ CUSMITH_REDUCER_CASE("reducer bf16 max", "max", op::max, 15, false);
 CUSMITH_REDUCER_CASE("reducer bf16 fmin", "fmin", op::fmin, 15, false);
 CUSMITH_REDUCER_CASE("reducer bf16 fmax", "fmax", op::fmax, 15, false);
 CUSMITH_REDUCER_CASE("reducer bf16 absmax", "absmax", op::absmax, 15, false);
-CUSMITH_ARG_CASE("reducer bf16 arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer bf16 arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer bf16 arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer bf16 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer bf16 arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer bf16 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 }  // namespace

@@ -11,6 +11,10 @@ using T = float;
 constexpr const char* reference_type = "f32";
 
 CUSMITH_REDUCER_CASE("reducer f32 add", "add", op::add, 23, false);
+CUSMITH_ROWS_CASE("reducer f32 add in rows of 2", "add", op::add, 2);
+CUSMITH_ROWS_CASE("reducer f32 add in rows of 3", "add", op::add, 3);
+CUSMITH_ROWS_CASE("reducer f32 add in rows of 4", "add", op::add, 4);
+CUSMITH_ROWS_CASE("reducer f32 add in rows of 9", "add", op::add, 9);
 CUSMITH_REDUCER_CASE("reducer f32 add_ftz", "add_ftz", op::add_ftz, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 mul", "mul", op::mul, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 min", "min", op::min, 7, false);
@@ -18,8 +22,10 @@ CUSMITH_REDUCER_CASE("reducer f32 max", "max", op::max, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 fmin", "fmin", op::fmin, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 fmax", "fmax", op::fmax, 7, false);
 CUSMITH_REDUCER_CASE("reducer f32 absmax", "absmax", op::absmax, 7, false);
-CUSMITH_ARG_CASE("reducer f32 arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer f32 arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer f32 arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer f32 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer f32 arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer f32 arg_max with a 64-bit index", arg_max, long long);
 CUSMITH_EXACT_SUM_CASE("reducer f32 exact_sum");
 }  // namespace spelling_1
 

@@ -11,12 +11,18 @@ using T = double;
 constexpr const char* reference_type = "f64";
 
 CUSMITH_REDUCER_CASE("reducer f64 add", "add", op::add, 11, false);
+CUSMITH_ROWS_CASE("reducer f64 add in rows of 2", "add", op::add, 2);
+CUSMITH_ROWS_CASE("reducer f64 add in rows of 3", "add", op::add, 3);
+CUSMITH_ROWS_CASE("reducer f64 add in rows of 4", "add", op::add, 4);
+CUSMITH_ROWS_CASE("reducer f64 add in rows of 9", "add", op::add, 9);
 CUSMITH_REDUCER_CASE("reducer f64 mul", "mul", op::mul, 3, false);
 CUSMITH_REDUCER_CASE("reducer f64 min", "min", op::min, 3, false);
 CUSMITH_REDUCER_CASE("reducer f64 max", "max", op::max, 3, false);
 CUSMITH_REDUCER_CASE("reducer f64 fmin", "fmin", op::fmin, 3, false);
 CUSMITH_REDUCER_CASE("reducer f64 fmax", "fmax", op::fmax, 3, false);
 CUSMITH_REDUCER_CASE("reducer f64 absmax", "absmax", op::absmax, 3, false);
+CUSMITH_ARG_CASE("reducer f64 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer f64 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 }  // namespace

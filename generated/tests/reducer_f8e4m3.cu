@@ -17,8 +17,10 @@ CUSMITH_REDUCER_CASE("reducer f8e4m3 max", "max", op::max, 31, false);
 CUSMITH_REDUCER_CASE("reducer f8e4m3 fmin", "fmin", op::fmin, 31, false);
 CUSMITH_REDUCER_CASE("reducer f8e4m3 fmax", "fmax", op::fmax, 31, false);
 CUSMITH_REDUCER_CASE("reducer f8e4m3 absmax", "absmax", op::absmax, 31, false);
-CUSMITH_ARG_CASE("reducer f8e4m3 arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer f8e4m3 arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer f8e4m3 arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer f8e4m3 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer f8e4m3 arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer f8e4m3 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 }  // namespace

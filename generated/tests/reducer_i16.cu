@@ -17,8 +17,10 @@ CUSMITH_REDUCER_CASE("reducer i16 max", "max", op::max, 15, false);
 CUSMITH_REDUCER_CASE("reducer i16 and", "and", op::bit_and, 15, false);
 CUSMITH_REDUCER_CASE("reducer i16 or", "or", op::bit_or, 15, false);
 CUSMITH_REDUCER_CASE("reducer i16 xor", "xor", op::bit_xor, 15, false);
-CUSMITH_ARG_CASE("reducer i16 arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer i16 arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer i16 arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer i16 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer i16 arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer i16 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 }  // namespace

@@ -11,14 +11,20 @@ using T = int;
 constexpr const char* reference_type = "i32";
 
 CUSMITH_REDUCER_CASE("reducer i32 add", "add", op::add, 23, false);
+CUSMITH_ROWS_CASE("reducer i32 add in rows of 2", "add", op::add, 2);
+CUSMITH_ROWS_CASE("reducer i32 add in rows of 3", "add", op::add, 3);
+CUSMITH_ROWS_CASE("reducer i32 add in rows of 4", "add", op::add, 4);
+CUSMITH_ROWS_CASE("reducer i32 add in rows of 9", "add", op::add, 9);
 CUSMITH_REDUCER_CASE("reducer i32 mul", "mul", op::mul, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 min", "min", op::min, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 max", "max", op::max, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 and", "and", op::bit_and, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 or", "or", op::bit_or, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 xor", "xor", op::bit_xor, 7, false);
-CUSMITH_ARG_CASE("reducer i32 arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer i32 arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer i32 arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer i32 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer i32 arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer i32 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 #if CUSMITH_LONG_BITS == 32
@@ -34,8 +40,10 @@ CUSMITH_REDUCER_CASE("reducer i32 as long max", "max", op::max, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 as long and", "and", op::bit_and, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 as long or", "or", op::bit_or, 7, false);
 CUSMITH_REDUCER_CASE("reducer i32 as long xor", "xor", op::bit_xor, 7, false);
-CUSMITH_ARG_CASE("reducer i32 as long arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer i32 as long arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer i32 as long arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer i32 as long arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer i32 as long arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer i32 as long arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_2
 
 #endif

@@ -11,12 +11,18 @@ using T = long long;
 constexpr const char* reference_type = "i64";
 
 CUSMITH_REDUCER_CASE("reducer i64 add", "add", op::add, 11, false);
+CUSMITH_ROWS_CASE("reducer i64 add in rows of 2", "add", op::add, 2);
+CUSMITH_ROWS_CASE("reducer i64 add in rows of 3", "add", op::add, 3);
+CUSMITH_ROWS_CASE("reducer i64 add in rows of 4", "add", op::add, 4);
+CUSMITH_ROWS_CASE("reducer i64 add in rows of 9", "add", op::add, 9);
 CUSMITH_REDUCER_CASE("reducer i64 mul", "mul", op::mul, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 min", "min", op::min, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 max", "max", op::max, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 and", "and", op::bit_and, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 xor", "xor", op::bit_xor, 3, false);
+CUSMITH_ARG_CASE("reducer i64 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer i64 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 #if CUSMITH_LONG_BITS == 64
@@ -32,6 +38,8 @@ CUSMITH_REDUCER_CASE("reducer i64 as long max", "max", op::max, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 as long and", "and", op::bit_and, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 as long or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer i64 as long xor", "xor", op::bit_xor, 3, false);
+CUSMITH_ARG_CASE("reducer i64 as long arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer i64 as long arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_2
 
 #endif

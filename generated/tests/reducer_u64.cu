@@ -11,12 +11,18 @@ using T = unsigned long long;
 constexpr const char* reference_type = "u64";
 
 CUSMITH_REDUCER_CASE("reducer u64 add", "add", op::add, 11, false);
+CUSMITH_ROWS_CASE("reducer u64 add in rows of 2", "add", op::add, 2);
+CUSMITH_ROWS_CASE("reducer u64 add in rows of 3", "add", op::add, 3);
+CUSMITH_ROWS_CASE("reducer u64 add in rows of 4", "add", op::add, 4);
+CUSMITH_ROWS_CASE("reducer u64 add in rows of 9", "add", op::add, 9);
 CUSMITH_REDUCER_CASE("reducer u64 mul", "mul", op::mul, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 min", "min", op::min, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 max", "max", op::max, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 and", "and", op::bit_and, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 xor", "xor", op::bit_xor, 3, false);
+CUSMITH_ARG_CASE("reducer u64 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer u64 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 #if CUSMITH_LONG_BITS == 64
@@ -32,6 +38,8 @@ CUSMITH_REDUCER_CASE("reducer u64 as unsigned long max", "max", op::max, 3, fals
 CUSMITH_REDUCER_CASE("reducer u64 as unsigned long and", "and", op::bit_and, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 as unsigned long or", "or", op::bit_or, 3, false);
 CUSMITH_REDUCER_CASE("reducer u64 as unsigned long xor", "xor", op::bit_xor, 3, false);
+CUSMITH_ARG_CASE("reducer u64 as unsigned long arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer u64 as unsigned long arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_2
 
 #endif

@@ -17,8 +17,10 @@ CUSMITH_REDUCER_CASE("reducer u8 max", "max", op::max, 31, false);
 CUSMITH_REDUCER_CASE("reducer u8 and", "and", op::bit_and, 31, false);
 CUSMITH_REDUCER_CASE("reducer u8 or", "or", op::bit_or, 31, false);
 CUSMITH_REDUCER_CASE("reducer u8 xor", "xor", op::bit_xor, 31, false);
-CUSMITH_ARG_CASE("reducer u8 arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer u8 arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer u8 arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer u8 arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer u8 arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer u8 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
 #if !CUSMITH_CHAR_IS_SIGNED
@@ -34,8 +36,10 @@ CUSMITH_REDUCER_CASE("reducer u8 as char max", "max", op::max, 31, false);
 CUSMITH_REDUCER_CASE("reducer u8 as char and", "and", op::bit_and, 31, false);
 CUSMITH_REDUCER_CASE("reducer u8 as char or", "or", op::bit_or, 31, false);
 CUSMITH_REDUCER_CASE("reducer u8 as char xor", "xor", op::bit_xor, 31, false);
-CUSMITH_ARG_CASE("reducer u8 as char arg_min", arg_min);
-CUSMITH_ARG_CASE("reducer u8 as char arg_max", arg_max);
+CUSMITH_ARG_CASE("reducer u8 as char arg_min", arg_min, unsigned int);
+CUSMITH_ARG_CASE("reducer u8 as char arg_min with a 64-bit index", arg_min, long long);
+CUSMITH_ARG_CASE("reducer u8 as char arg_max", arg_max, unsigned int);
+CUSMITH_ARG_CASE("reducer u8 as char arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_2
 
 #endif

@@ -67,6 +67,17 @@ class BySign(Algorithm):
 
 
 @dataclass(frozen=True)
+class ByMagnitude(Algorithm):
+    format: Type
+    unsigned: Instruction
+
+    @property
+    def reason(self) -> str:
+        swap = "A stored value with a sign takes a compare-and-swap."
+        return f"One {self.unsigned.ptx} on the magnitude, unless a read rules it out. {swap}"
+
+
+@dataclass(frozen=True)
 class WithCarry(Algorithm):
     add: Instruction
 

@@ -12,6 +12,7 @@ from .identities import identity, is_neutral
 from .records import Algorithm, Function, Ladder, Variant, Verdict, up_to
 from .reducer_algorithms import (
     ArgKey,
+    ByMagnitude,
     BySign,
     ExactLimbs,
     KeepingNans,
@@ -50,7 +51,7 @@ class Reduction:
             "settles": self.merge.operation.settles,
             "direct": first in ([Native], [SkippingZeros]) and len(self.on_cells) == 1,
             "has_words": bool(self.on_words),
-            "merges_words": bool(self.on_words) and first == [TakeAndPut],
+            "merges_words": bool(self.on_words) and first in ([TakeAndPut], [Swap]),
             "vectors_flush": first == [SkippingZeros],
             "by_exchange": not self.on_cells,
         }
@@ -141,6 +142,8 @@ def _on_cells(merge: Function) -> Ladder:
         return (Masked(INSTRUCTIONS["u32", name]),)
     if type_.kind == "float" and type_.size >= 4 and name in ("min", "max", "fmin", "fmax"):
         return (_by_sign(merge),)
+    if type_.kind == "float" and type_.size >= 4 and name == "absmax":
+        return (ByMagnitude(type_, INSTRUCTIONS[f"u{type_.width}", "max"]),)
     # Taking and putting needs a whole word, and leaves the identity in it for others to merge with.
     swaps = operation.settles or type_.size < 4 or not is_neutral(merge)
     loop = Swap(merge) if swaps else TakeAndPut(merge)
@@ -162,7 +165,7 @@ def _on_words(merge: Function) -> Ladder:
     packed = _packed_halves(type_.like, name)
     fields = replace(merge, each_field=True)
     if merge.operation.settles:
-        return (*packed, Swap(fields)) if packed else ()
+        return (*packed, Swap(fields)) if type_.size == 2 else ()
     return (*packed, TakeAndPut(fields))
 
 

@@ -37,5 +37,8 @@
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_bf16.h>)
 #include "atomic/bf16x2.cuh"
 #endif
+#include "atomic/f32x3.cuh"
+#include "atomic/f32x4.cuh"
 #include "atomic/c64.cuh"
 #include "atomic/c128.cuh"
+#include "atomic/pointer.cuh"

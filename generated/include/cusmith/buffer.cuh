@@ -37,8 +37,11 @@
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_bf16.h>)
 #include "buffer/bf16x2.cuh"
 #endif
+#include "buffer/f32x3.cuh"
+#include "buffer/f32x4.cuh"
 #include "buffer/c64.cuh"
 #include "buffer/c128.cuh"
+#include "buffer/pointer.cuh"
 #include "buffer/u1.cuh"
 #include "buffer/u2.cuh"
 #include "buffer/i4.cuh"

@@ -37,5 +37,7 @@
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_bf16.h>)
 #include "reducer/bf16x2.cuh"
 #endif
+#include "reducer/f32x3.cuh"
+#include "reducer/f32x4.cuh"
 #include "reducer/c64.cuh"
 #include "reducer/c128.cuh"

@@ -138,7 +138,8 @@ inline constexpr bool lists_atomic<Op, types::i64> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::i64> =
-    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -153,7 +154,8 @@ inline constexpr bool lists_atomic<Op, types::u64> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::u64> =
-    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::u64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -261,7 +263,8 @@ inline constexpr bool lists_atomic<Op, types::f64> =
         op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f64> =
-    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax>;
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+        op::arg_min, op::arg_max>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -297,6 +300,33 @@ inline constexpr bool lists_native<Op, types::bf16x2> =
     (code_for{traits_sm}.has_vector_atomics() && is_any_of<Op, op::fmin, op::fmax>);
 
 template <class Op>
+inline constexpr bool lists_atomic<Op, types::f32x3> =
+    is_any_of<Op, op::add, op::add_ftz, op::sub, op::mul, op::min, op::max, op::fmin,
+        op::fmax, op::absmax>;
+template <class Op>
+inline constexpr bool lists_reducer<Op, types::f32x3> =
+    is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
+        op::absmax>;
+template <class Op>
+inline constexpr bool lists_native<Op, types::f32x3> =
+    is_any_of<Op, op::add, op::add_ftz, op::sub>;
+
+template <class Op>
+inline constexpr bool lists_atomic<Op, types::f32x4> =
+    is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
+        op::compare_exchange, op::fetch_update, op::add, op::add_ftz, op::sub, op::mul, op::min,
+        op::max, op::fmin, op::fmax, op::absmax>;
+template <class Op>
+inline constexpr bool lists_reducer<Op, types::f32x4> =
+    is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
+        op::absmax>;
+template <class Op>
+inline constexpr bool lists_native<Op, types::f32x4> =
+    (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
+        op::exchange, op::compare_and_swap, op::compare_exchange>) ||
+    is_any_of<Op, op::add, op::add_ftz, op::sub>;
+
+template <class Op>
 inline constexpr bool lists_atomic<Op, types::c64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::fetch_update, op::add, op::sub, op::mul>;
@@ -319,6 +349,15 @@ template <class Op>
 inline constexpr bool lists_native<Op, types::c128> =
     (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
         op::exchange, op::compare_and_swap, op::compare_exchange>);
+
+template <class Op>
+inline constexpr bool lists_atomic<Op, types::pointer> =
+    is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
+        op::compare_exchange, op::fetch_update, op::add, op::sub>;
+template <class Op>
+inline constexpr bool lists_native<Op, types::pointer> =
+    is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
+        op::compare_exchange, op::add, op::sub>;
 
 /// The type of a cell that may be volatile or const, and whether `Op` can be called on it.
 template <class Op, class T>

@@ -32,7 +32,8 @@ std::vector<value> accumulate(const test_case& subject, place where,
 }
 
 /// Lists of few edge values, of which the first is empty, and long ones with ties.
-std::vector<updates> some_lists(const format& type, random_bits& random) {
+std::vector<updates> some_lists(const format& type, random_bits& random,
+                                unsigned long long last_index = 1) {
   const std::vector<bits> edges = edge_values(type);
   std::vector<updates> lists(150);
   for (std::size_t cell = 1; cell < lists.size(); ++cell) {
@@ -40,7 +41,7 @@ std::vector<updates> some_lists(const format& type, random_bits& random) {
     for (std::size_t i = 0; i < (few ? 1 + cell % 4 : 300); ++i) {
       bits number = few ? edges[random() % edges.size()] : lively_value(type, "", random);
       if (i != 0 && random() % 4 == 0) number = to_bits(lists[cell][random() % i].a);
-      const unsigned long long indices[] = {0, 0xFFFFFFFE, random() % 0xFFFFFFFF, random() % 100};
+      const unsigned long long indices[] = {0, last_index, random() % last_index, random() % 100};
       lists[cell].push_back({0, form::bare, to_value(number), {indices[random() % 4], 0}});
     }
   }
@@ -104,9 +105,10 @@ void check_arg_cell(const test_case& subject, bool on_device) {
   random_bits random(2);
   for (const place where : places(on_device)) {
     for (const bool shuffled : {false, true}) {
-      const std::vector<updates> lists = some_lists(type, random);
+      const std::vector<updates> lists =
+          some_lists(type, random, subject.cell_size == 16 ? ~0ULL >> 1 : 0xFFFFFFFE);
       const std::vector<value> read = accumulate(subject, where, lists, shuffled, random);
-      REQUIRE(read[0].high >> 32 == 1);
+      REQUIRE(read[0].high == ~0ULL);
       for (std::size_t cell = 1; cell < lists.size(); ++cell) {
         const step winner = *std::min_element(lists[cell].begin(), lists[cell].end(), beats);
         INFO(where << ": " << hex{read[cell].low} << " won, not " << hex{to_bits(winner.a)});

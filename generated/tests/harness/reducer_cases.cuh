@@ -8,7 +8,48 @@
 
 namespace cusmith::testing {
 
-template <class Op, class T, int RowLength, bool Wide>
+/// A block_reducer's rows have this length in every case.
+constexpr int block_row_length = 2;
+
+/// A row's operands are in idle steps, from the one that its own step's `b` names.
+template <class Operand, int N>
+CUSMITH_FUNCTION aligned_buffer<Operand, N> row_of(const job& work, unsigned int i) {
+  aligned_buffer<Operand, N> operands;
+  CUSMITH_UNROLL
+  for (int k = 0; k < N; ++k)
+    operands[k] = from_value<Operand>(work.steps[work.steps[i].b.low + k].a);
+  return operands;
+}
+
+/// Runs the steps through a block_reducer, with two flushes, since a flush must leave it clear.
+/// Storage of an even size goes to the constructor without `bytes`. Any other starts at an
+/// odd address, between guards; the first result is set if one of them changes.
+template <class Target, class Update>
+CUSMITH_DEVICE void through_block_reducer(const job& work, Target target, Update update) {
+  using T = typename Target::value_type;
+  constexpr unsigned int guard = 5;
+  const bool own_type = work.storage_bytes % 2 == 0;
+  unsigned char* const last_guard = staging() + work.storage_bytes - guard;
+  const bool guards = !own_type && thread_in_block() < guard;
+  if (guards) staging()[thread_in_block()] = last_guard[thread_in_block()] = 0x5A;
+  const auto mine = own_type
+                        ? block_reducer(target, reinterpret_cast<T*>(staging()))
+                        : block_reducer(target, staging() + guard, work.storage_bytes - 2 * guard);
+  mine.clear();
+  CUSMITH_NO_UNROLL
+  for (unsigned int round = 0; round < 2; ++round) {
+    for_each_step(work, [&](unsigned int i) {
+      if (i / 100 % 2 == round) update(mine, i);
+    });
+    mine.flush();
+  }
+  if (guards && (staging()[thread_in_block()] != 0x5A || last_guard[thread_in_block()] != 0x5A)) {
+    work.results[0].high = 1;
+  }
+}
+
+/// With `RowsOnly`, it leaves single elements and block_reducer to another case.
+template <class Op, class T, int RowLength, bool Wide, bool RowsOnly>
 struct reducer_call {
   using cell_type = T;
   static constexpr bool wide = Wide;
@@ -19,43 +60,60 @@ struct reducer_call {
   CUSMITH_FUNCTION static value run(T* cells, const job& work, unsigned int i) {
     const auto target = make_reducer<Op>(cells + work.first, work.count);
     if (Generic && work.steps[i].how == form::row) {
-      aligned_buffer<T, RowLength> operands;
-      CUSMITH_UNROLL
-      for (int k = 0; k < RowLength; ++k) operands[k] = from_value<T>(work.steps[i + k].a);
-      target.update(work.steps[i].cell, operands);
-    } else {
+      target.update(work.steps[i].cell, row_of<T, RowLength>(work, i));
+    } else if constexpr (!RowsOnly) {
       target.update(work.steps[i].cell, from_value<T>(work.steps[i].a));
     }
     return {};
   }
 
-  /// Flushes twice, since a flush must leave the copy clear.
-  CUSMITH_DEVICE static void run_privatized(const job& work) {
-    const auto target =
-        make_reducer<Op>(reinterpret_cast<T*>(work.memory) + work.first, work.count);
-    const block_reducer<Op, T> mine(target, reinterpret_cast<T*>(staging()));
-    mine.clear();
-    CUSMITH_NO_UNROLL
-    for (unsigned int round = 0; round < 2; ++round) {
-      for_each_step(work, [&](unsigned int i) {
-        if (i / 100 % 2 == round) mine.update(work.steps[i].cell, from_value<T>(work.steps[i].a));
+  CUSMITH_DEVICE static void run_privatized([[maybe_unused]] const job& work) {
+    if constexpr (!RowsOnly) {
+      const auto target =
+          make_reducer<Op>(reinterpret_cast<T*>(work.memory) + work.first, work.count);
+      through_block_reducer(work, target, [&](const auto& mine, unsigned int i) {
+        if (work.steps[i].how == form::row) {
+          mine.update(work.steps[i].cell, row_of<T, block_row_length>(work, i));
+        } else {
+          mine.update(work.steps[i].cell, from_value<T>(work.steps[i].a));
+        }
       });
-      mine.flush();
     }
   }
 };
 
-template <class Op, class T, int RowLength, bool Wide>
+template <class Op, class T, int RowLength, bool Wide, bool RowsOnly>
 test_case reducer_case(const char* name, const char* type, const char* operation) {
-  test_case made = case_of_steps<reducer_call<Op, T, RowLength, Wide>>(name, type, operation);
+  test_case made =
+      case_of_steps<reducer_call<Op, T, RowLength, Wide, RowsOnly>>(name, type, operation);
   made.row_length = RowLength;
   return made;
 }
 
-/// For the cells that are updated by one step and read by another.
-template <class Cell, class T, bool HasIndex>
-struct cell_call {
-  static_assert(sizeof(Cell) <= 256 && __is_trivial(Cell));
+void check_rows(const test_case& subject, bool on_device);
+
+/// An arg cell is updated by one step, and read by another. An empty one reads as the index ~0.
+template <class Cell, class T>
+struct arg_call {
+  static_assert(__is_trivial(Cell));
+
+  using cell_type = Cell;
+  static constexpr bool wide = sizeof(Cell) == 16;
+  static constexpr bool can_privatize = false;
+
+  template <bool Generic>
+  CUSMITH_FUNCTION static value run(Cell* cells, const job& work, unsigned int i) {
+    const step call = work.steps[i];
+    Cell& cell = cells[call.cell];
+    if (call.how == form::bare) return cell.update(from_value<T>(call.a), call.b.low), value{};
+    return {value_of(cell.value()).low, cell.empty() ? ~0ULL : cell.index()};
+  }
+};
+
+/// A cell of a sum is updated by one step, and read by another.
+template <class Cell, class T>
+struct sum_call {
+  static_assert(__is_trivial(Cell));
 
   using cell_type = Cell;
   static constexpr bool wide = false;
@@ -64,17 +122,8 @@ struct cell_call {
   template <bool Generic>
   CUSMITH_FUNCTION static value run(Cell* cells, const job& work, unsigned int i) {
     const step call = work.steps[i];
-    Cell& cell = cells[call.cell];
-    value read{};
-    if constexpr (HasIndex) {
-      if (call.how == form::bare)
-        cell.update(from_value<T>(call.a), static_cast<unsigned int>(call.b.low));
-      if (call.how == form::fetch) read.high = (cell.empty() ? 1ULL << 32 : 0) | cell.index();
-    } else {
-      if (call.how == form::bare) cell.update(from_value<T>(call.a));
-    }
-    if (call.how == form::fetch) read.low = value_of(cell.value()).low;
-    return read;
+    if (call.how == form::bare) return cells[call.cell].update(from_value<T>(call.a)), value{};
+    return value_of(cells[call.cell].value());
   }
 };
 
@@ -83,12 +132,16 @@ struct cell_call {
 // The enclosing namespace gives `T` and `reference_type`. A `wide` case needs 16-byte atomics.
 #define CUSMITH_REDUCER_CASE(name, operation, tag, row_length, wide) \
   CUSMITH_TEST_ADD(check_reducer,                                    \
-                   reducer_case<tag, T, row_length, wide>(name, reference_type, operation))
+                   reducer_case<tag, T, row_length, wide, false>(name, reference_type, operation))
 
-#define CUSMITH_ARG_CASE(name, cell) \
-  CUSMITH_TEST_ADD(check_arg_cell,   \
-                   case_of_steps<cell_call<cell<T>, T, true>>(name, reference_type, #cell))
+#define CUSMITH_ROWS_CASE(name, operation, tag, row_length) \
+  CUSMITH_TEST_ADD(check_rows,                              \
+                   reducer_case<tag, T, row_length, false, true>(name, reference_type, operation))
+
+#define CUSMITH_ARG_CASE(name, cell, Index) \
+  CUSMITH_TEST_ADD(check_arg_cell,          \
+                   case_of_steps<arg_call<cell<T, Index>, T>>(name, reference_type, #cell))
 
 #define CUSMITH_EXACT_SUM_CASE(name) \
   CUSMITH_TEST_ADD(check_exact_sum,  \
-                   case_of_steps<cell_call<exact_sum<T>, T, false>>(name, reference_type, "add"))
+                   case_of_steps<sum_call<exact_sum<T>, T>>(name, reference_type, "add"))

@@ -11,22 +11,25 @@
 #include "../detail/platform/instructions/fmax_bf16x2.cuh"
 #include "../detail/platform/instructions/fmin_bf16_vector.cuh"
 #include "../detail/platform/instructions/fmin_bf16x2.cuh"
+#include "../detail/platform/instructions/max_s32.cuh"
+#include "../detail/platform/instructions/max_u32.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
+#include "../detail/platform/instructions/min_s32.cuh"
+#include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/types/bf16.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::bf16> {
+inline constexpr bool reducer_header_included<types::bf16> = true;
+
+template <>
+struct reduction<op::add, types::bf16> : reduction_on<u16, bf16> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::add>(a, b); }
 
   /// One add.noftz.bf16x2 on the word, padded with the identity.
   template <class Access>
@@ -40,29 +43,36 @@ struct reduction<op::add, types::bf16> {
     take_and_put<each_field<bf16::add>>(cell, operand, broadcast(identity()), how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<bf16::add>(cell, operand, how);
+    swap_if_changed<bf16::add>(cell, operand, how);
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<add_bf16_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    add_bf16_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::bf16> {
+struct reduction<op::mul, types::bf16> : reduction_on<u16, bf16> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = true;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x3f80; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -71,22 +81,27 @@ struct reduction<op::mul, types::bf16> {
     take_and_put<each_field<bf16::mul>>(cell, operand, broadcast(identity()), how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<bf16::mul>(cell, operand, how);
+    swap_if_changed<bf16::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::bf16> {
+struct reduction<op::min, types::bf16> : reduction_on<u16, bf16> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7f80; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::min>(a, b); }
 
   /// One min.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
@@ -97,26 +112,36 @@ struct reduction<op::min, types::bf16> {
       return;
     }
 #endif
-    retry_if_changed<each_field<bf16::min>>(cell, operand, how);
+    swap_if_changed<each_field<bf16::min>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<bf16::min>(cell, operand, how);
+    swap_if_changed<bf16::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+
+    /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::bf16> {
+struct reduction<op::max, types::bf16> : reduction_on<u16, bf16> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xff80; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::max>(a, b); }
 
   /// One max.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
@@ -127,26 +152,36 @@ struct reduction<op::max, types::bf16> {
       return;
     }
 #endif
-    retry_if_changed<each_field<bf16::max>>(cell, operand, how);
+    swap_if_changed<each_field<bf16::max>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<bf16::max>(cell, operand, how);
+    swap_if_changed<bf16::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+
+    /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmin, types::bf16> {
+struct reduction<op::fmin, types::bf16> : reduction_on<u16, bf16> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::fmin>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::fmin>(a, b); }
 
   /// One min.noftz.v2.bf16 on the word, padded with the identity.
   template <class Access>
@@ -157,33 +192,46 @@ struct reduction<op::fmin, types::bf16> {
       return;
     }
 #endif
-    retry_if_changed<each_field<bf16::fmin>>(cell, operand, how);
+    swap_if_changed<each_field<bf16::fmin>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<bf16::fmin>(cell, operand, how);
+    swap_if_changed<bf16::fmin>(cell, operand, how);
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<fmin_bf16_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    fmin_bf16_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+
+    /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+    /// one compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmax, types::bf16> {
+struct reduction<op::fmax, types::bf16> : reduction_on<u16, bf16> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::fmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::fmax>(a, b); }
 
   /// One max.noftz.v2.bf16 on the word, padded with the identity.
   template <class Access>
@@ -194,48 +242,75 @@ struct reduction<op::fmax, types::bf16> {
       return;
     }
 #endif
-    retry_if_changed<each_field<bf16::fmax>>(cell, operand, how);
+    swap_if_changed<each_field<bf16::fmax>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<bf16::fmax>(cell, operand, how);
+    swap_if_changed<bf16::fmax>(cell, operand, how);
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<fmax_bf16_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    fmax_bf16_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+
+    /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+    /// one compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::absmax, types::bf16> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::absmax, types::bf16> : reduction_on<u16, bf16> {
+  static constexpr bool neutral = false;
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<bf16::absmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<bf16::absmax>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<bf16::absmax>(cell, operand, how);
+    swap_if_changed<bf16::absmax>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool neutral = false;
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+
+    /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
+    /// compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_magnitude<f32, max_u32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<__nv_bfloat16> : detail::arg_cell<__nv_bfloat16, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::bf16> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<__nv_bfloat16> : detail::arg_cell<__nv_bfloat16, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::bf16> = true;
 
-}  // namespace cusmith
+}  // namespace cusmith::detail

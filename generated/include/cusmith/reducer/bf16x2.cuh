@@ -13,18 +13,15 @@
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/types/bf16x2.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::bf16x2> = true;
 
+template <>
+struct reduction<op::add, types::bf16x2> : reduction_on<u32, bf16x2> {
   CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::add>(a, b); }
 
   /// One hardware instruction, add.noftz.bf16x2.
   template <class Access>
@@ -39,22 +36,26 @@ struct reduction<op::add, types::bf16x2> {
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<add_bf16_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    add_bf16_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::add>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
-
+struct reduction<op::mul, types::bf16x2> : reduction_on<u32, bf16x2> {
   CUSMITH_FUNCTION static u32 identity() { return 0x3f803f80; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -62,17 +63,21 @@ struct reduction<op::mul, types::bf16x2> {
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     take_and_put<bf16x2::mul>(cell, operand, identity(), how);
   }
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x3f803f80; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::bf16x2> : reduction_on<u32, bf16x2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7f807f80; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::min>(a, b); }
 
   /// One min.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
@@ -83,19 +88,29 @@ struct reduction<op::min, types::bf16x2> {
       return;
     }
 #endif
-    retry_if_changed<bf16x2::min>(cell, operand, how);
+    swap_if_changed<bf16x2::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7f807f80; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::min>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      swap_if_changed<bf16x2::min>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::bf16x2> : reduction_on<u32, bf16x2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xff80ff80; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::max>(a, b); }
 
   /// One max.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
@@ -106,19 +121,29 @@ struct reduction<op::max, types::bf16x2> {
       return;
     }
 #endif
-    retry_if_changed<bf16x2::max>(cell, operand, how);
+    swap_if_changed<bf16x2::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xff80ff80; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::max>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      swap_if_changed<bf16x2::max>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmin, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::fmin, types::bf16x2> : reduction_on<u32, bf16x2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::fmin>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmin>(a, b); }
 
   /// One hardware instruction, min.noftz.v2.bf16.
   template <class Access>
@@ -129,26 +154,38 @@ struct reduction<op::fmin, types::bf16x2> {
       return;
     }
 #endif
-    retry_if_changed<bf16x2::fmin>(cell, operand, how);
+    swap_if_changed<bf16x2::fmin>(cell, operand, how);
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<fmin_bf16_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    fmin_bf16_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmin>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      swap_if_changed<bf16x2::fmin>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmax, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::fmax, types::bf16x2> : reduction_on<u32, bf16x2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::fmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmax>(a, b); }
 
   /// One hardware instruction, max.noftz.v2.bf16.
   template <class Access>
@@ -159,35 +196,59 @@ struct reduction<op::fmax, types::bf16x2> {
       return;
     }
 #endif
-    retry_if_changed<bf16x2::fmax>(cell, operand, how);
+    swap_if_changed<bf16x2::fmax>(cell, operand, how);
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<fmax_bf16_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    fmax_bf16_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmax>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      swap_if_changed<bf16x2::fmax>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::absmax, types::bf16x2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::absmax, types::bf16x2> : reduction_on<u32, bf16x2> {
+  static constexpr bool neutral = false;
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<bf16x2::absmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::absmax>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-    retry_if_changed<bf16x2::absmax>(cell, operand, how);
+    swap_if_changed<bf16x2::absmax>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, bf16x2> {
+    static constexpr bool neutral = false;
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::absmax>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      swap_if_changed<bf16x2::absmax>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -9,18 +9,18 @@
 #include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/bool.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::boolean> {
+inline constexpr bool reducer_header_included<types::boolean> = true;
+
+template <>
+struct reduction<op::add, types::boolean> : reduction_on<u8, integer<u8>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
@@ -33,17 +33,29 @@ struct reduction<op::add, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::boolean> {
+struct reduction<op::mul, types::boolean> : reduction_on<u8, integer<u8>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
@@ -56,17 +68,29 @@ struct reduction<op::mul, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::min, types::boolean> {
+struct reduction<op::min, types::boolean> : reduction_on<u8, integer<u8>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
@@ -79,17 +103,29 @@ struct reduction<op::min, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::boolean> {
+struct reduction<op::max, types::boolean> : reduction_on<u8, integer<u8>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
@@ -102,17 +138,29 @@ struct reduction<op::max, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::boolean> {
+struct reduction<op::bit_and, types::boolean> : reduction_on<u8, integer<u8>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
@@ -125,17 +173,29 @@ struct reduction<op::bit_and, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::boolean> {
+struct reduction<op::bit_or, types::boolean> : reduction_on<u8, integer<u8>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
@@ -148,17 +208,28 @@ struct reduction<op::bit_or, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::boolean> {
+struct reduction<op::bit_xor, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<u8>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
@@ -171,8 +242,19 @@ struct reduction<op::bit_xor, types::boolean> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<xor_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+
+    /// One hardware instruction, xor.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<xor_b32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -7,44 +7,57 @@
 #include "../detail/platform/instructions/add_f64.cuh"
 #include "../detail/types/c128.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::c128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::c128> = true;
 
+template <>
+struct reduction<op::add, types::c128> : by_parts<2> {
   CUSMITH_FUNCTION static u128 identity() { return join(0x8000000000000000, 0x8000000000000000); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<c128::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::add>(a, b); }
 
-  /// One add.f64 for each half.
-  template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    by_halves<add_f64>(cell, operand, how);
-  }
+  struct part : reduction_on<u64, f64> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
+
+    /// One hardware instruction, add.f64.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      native<add_f64>(cell, operand, how);
+    }
+
+    struct partial : reduction_on<u64, f64> {
+      static constexpr bool by_exchange = true;
+
+      CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
+      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
+    };
+  };
 };
 
 template <>
-struct reduction<op::mul, types::c128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
+struct reduction<op::mul, types::c128> : reduction_on<u128, c128> {
+  static constexpr bool neutral = false;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<c128::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::mul>(a, b); }
 
-  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
-  /// it, and put it back.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    take_and_put<c128::mul>(cell, operand, identity(), how);
+    swap_if_changed<c128::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u128, c128> {
+    static constexpr bool neutral = false;
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
+    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::mul>(a, b); }
+  };
 };
 
-}  // namespace detail
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -8,57 +8,68 @@
 #include "../detail/platform/instructions/add_f32_vector.cuh"
 #include "../detail/types/c64.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::c64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::c64> = true;
 
+template <>
+struct reduction<op::add, types::c64> : by_parts<2> {
   CUSMITH_FUNCTION static u64 identity() { return 0x8000000080000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<c64::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::add>(a, b); }
 
-  /// One add.v2.f32, unless a part is below 2^-100.
-  template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  struct part : reduction_on<u32, f32> {
+    static constexpr bool direct = true;
+    static constexpr bool vectors_flush = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+
+    /// One hardware instruction, add.f32. It flushes subnormals, so a zero is skipped, and an
+    /// operand below 2^-100 takes a compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      skipping_zeros<add_f32>(cell, operand, how);
+    }
+
 #if CUSMITH_HAS_VECTOR_ATOMICS
-    if (in_global(cell)) {
-      by_vector_or_halves<add_f32_vector, add_f32>(cell, operand, how);
-      return;
+    static constexpr bool has_vectors = true;
+
+    template <size_t Bytes, class Access>
+    CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+      add_f32_vector::red<Access>(address, operands);
     }
 #endif
-    by_halves<add_f32>(cell, operand, how);
-  }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
-  template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<add_f32_vector>(address, operands, how);
-  }
-#endif
+    struct partial : reduction_on<u32, f32> {
+      static constexpr bool by_exchange = true;
+
+      CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+    };
+  };
 };
 
 template <>
-struct reduction<op::mul, types::c64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
+struct reduction<op::mul, types::c64> : reduction_on<u64, c64> {
+  static constexpr bool neutral = false;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x3f800000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<c64::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::mul>(a, b); }
 
-  /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
-  /// it, and put it back.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
-    take_and_put<c64::mul>(cell, operand, identity(), how);
+    swap_if_changed<c64::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, c64> {
+    static constexpr bool neutral = false;
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x3f800000; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::mul>(a, b); }
+  };
 };
 
-}  // namespace detail
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

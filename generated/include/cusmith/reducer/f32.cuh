@@ -17,60 +17,77 @@
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/types/f32.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::f32> = true;
+
+template <>
+struct reduction<op::add, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool direct = true;
+  static constexpr bool vectors_flush = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
 
-  /// One hardware instruction, add.f32. It flushes subnormals, so an operand below 2^-100 takes a
-  /// compare-and-swap.
+  /// One hardware instruction, add.f32. It flushes subnormals, so a zero is skipped, and an
+  /// operand below 2^-100 takes a compare-and-swap.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-    keeping_subnormals<add_f32>(cell, operand, how);
+    skipping_zeros<add_f32>(cell, operand, how);
   }
 
 #if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static bool update_vector(void* address, chunk<Bytes> operands, Access how) {
-    return vector_reduce<add_f32_vector>(address, operands, how);
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    add_f32_vector::red<Access>(address, operands);
   }
 #endif
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::add_ftz, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::add_ftz, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::add_ftz>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
 
   /// One hardware instruction, add.f32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<add_f32>(cell, operand, how);
   }
+
+#if CUSMITH_HAS_VECTOR_ATOMICS
+  static constexpr bool has_vectors = true;
+
+  template <size_t Bytes, class Access>
+  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    add_f32_vector::red<Access>(address, operands);
+  }
+#endif
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
-
+struct reduction<op::mul, types::f32> : reduction_on<u32, f32> {
   CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -78,51 +95,75 @@ struct reduction<op::mul, types::f32> {
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     take_and_put<f32::mul>(cell, operand, identity(), how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
   /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+
+    /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
   /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+
+    /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmin, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::fmin, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::fmin>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
   /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
   /// one compare-and-swap.
@@ -130,17 +171,28 @@ struct reduction<op::fmin, types::f32> {
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+
+    /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+    /// one compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmax, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::fmax, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::fmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
   /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
   /// one compare-and-swap.
@@ -148,35 +200,64 @@ struct reduction<op::fmax, types::f32> {
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+
+    /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+    /// one compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::absmax, types::f32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::absmax, types::f32> : reduction_on<u32, f32> {
+  static constexpr bool neutral = false;
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<f32::absmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
+  /// compare-and-swap.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-    retry_if_changed<f32::absmax>(cell, operand, how);
+    by_magnitude<f32, max_u32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool neutral = false;
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+
+    /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
+    /// compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_magnitude<f32, max_u32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<float> : detail::arg_cell<float, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::f32> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<float> : detail::arg_cell<float, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::f32> = true;
 
+}  // namespace cusmith::detail
+
+namespace cusmith {
 template <>
 struct exact_sum<float> : detail::exact_float_sum<detail::add_u64, detail::or_b32> {};
-
-}  // namespace cusmith
+}

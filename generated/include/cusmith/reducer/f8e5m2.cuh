@@ -5,142 +5,206 @@
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/f8e5m2.cuh"
+#include "../detail/platform/instructions/max_s32.cuh"
+#include "../detail/platform/instructions/max_u32.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
+#include "../detail/platform/instructions/min_s32.cuh"
+#include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/types/f8e5m2.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::f8e5m2> = true;
+
+template <>
+struct reduction<op::add, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool neutral = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x80; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::add>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry<f8e5m2::add>(cell, operand, how);
+    swap_if_changed<f8e5m2::add>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::mul, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool neutral = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x3c; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::mul>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry<f8e5m2::mul>(cell, operand, how);
+    swap_if_changed<f8e5m2::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7c; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::min>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<f8e5m2::min>(cell, operand, how);
+    swap_if_changed<f8e5m2::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+
+    /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xfc; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::max>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<f8e5m2::max>(cell, operand, how);
+    swap_if_changed<f8e5m2::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+
+    /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmin, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::fmin, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::fmin>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::fmin>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<f8e5m2::fmin>(cell, operand, how);
+    swap_if_changed<f8e5m2::fmin>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+
+    /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+    /// one compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::fmax, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::fmax, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::fmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::fmax>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<f8e5m2::fmax>(cell, operand, how);
+    swap_if_changed<f8e5m2::fmax>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+
+    /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
+    /// one compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::absmax, types::f8e5m2> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::absmax, types::f8e5m2> : reduction_on<u8, f8e5m2> {
+  static constexpr bool neutral = false;
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x80; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<f8e5m2::absmax>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e5m2::absmax>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<f8e5m2::absmax>(cell, operand, how);
+    swap_if_changed<f8e5m2::absmax>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, f32> {
+    static constexpr bool neutral = false;
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+
+    /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
+    /// compare-and-swap.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      by_magnitude<f32, max_u32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<__nv_fp8_e5m2> : detail::arg_cell<__nv_fp8_e5m2, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::f8e5m2> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<__nv_fp8_e5m2> : detail::arg_cell<__nv_fp8_e5m2, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::f8e5m2> = true;
 
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -10,35 +10,40 @@
 #include "../detail/platform/instructions/xor_b64.cuh"
 #include "../detail/types/i128.cuh"
 
-namespace cusmith {
-namespace detail {
+#if CUSMITH_HAS_INT128
+
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::i128> = true;
 
+template <>
+struct reduction<op::add, types::i128> : reduction_on<u128, integer<__int128_t>> {
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::add>(a, b); }
 
   /// An add.u64 for each half, with the carry.
   template <class Access>
   CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     with_carry<add_u64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u128, integer<__int128_t>> {
+    CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
+    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::add>(a, b); }
+
+    /// An add.u64 for each half, with the carry.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+      with_carry<add_u64>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
-
+struct reduction<op::mul, types::i128> : reduction_on<u128, integer<__int128_t>> {
   CUSMITH_FUNCTION static u128 identity() { return join(0x1, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -46,99 +51,161 @@ struct reduction<op::mul, types::i128> {
   CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     take_and_put<integer<__int128_t>::mul>(cell, operand, identity(), how);
   }
+
+  struct partial : reduction_on<u128, integer<__int128_t>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u128 identity() { return join(0x1, 0x0); }
+    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::i128> : reduction_on<u128, integer<__int128_t>> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0x7fffffffffffffff); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::min>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    retry_if_changed<integer<__int128_t>::min>(cell, operand, how);
+    swap_if_changed<integer<__int128_t>::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u128, integer<__int128_t>> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0x7fffffffffffffff); }
+    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::min>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+      swap_if_changed<integer<__int128_t>::min>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::i128> : reduction_on<u128, integer<__int128_t>> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x8000000000000000); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::max>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    retry_if_changed<integer<__int128_t>::max>(cell, operand, how);
+    swap_if_changed<integer<__int128_t>::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u128, integer<__int128_t>> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x8000000000000000); }
+    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::max>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+      swap_if_changed<integer<__int128_t>::max>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
-
+struct reduction<op::bit_and, types::i128> : by_parts<2> {
   CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0xffffffffffffffff); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_and>(a, b); }
 
-  /// One and.b64 for each half.
-  template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    by_halves<and_b64>(cell, operand, how);
-  }
+  struct part : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b64.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      native<and_b64>(cell, operand, how);
+    }
+
+    struct partial : reduction_on<u64, integer<unsigned long long>> {
+      static constexpr bool settles = true;
+
+      CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+
+      /// A compare-and-swap loop, which only reads when nothing would change.
+      template <class Access>
+      CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+        swap_if_changed<integer<unsigned long long>::bit_and>(cell, operand, how);
+      }
+    };
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
-
+struct reduction<op::bit_or, types::i128> : by_parts<2> {
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_or>(a, b); }
 
-  /// One or.b64 for each half.
-  template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    by_halves<or_b64>(cell, operand, how);
-  }
+  struct part : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b64.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      native<or_b64>(cell, operand, how);
+    }
+
+    struct partial : reduction_on<u64, integer<unsigned long long>> {
+      static constexpr bool settles = true;
+
+      CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+
+      /// A compare-and-swap loop, which only reads when nothing would change.
+      template <class Access>
+      CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+        swap_if_changed<integer<unsigned long long>::bit_or>(cell, operand, how);
+      }
+    };
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::i128> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
-
+struct reduction<op::bit_xor, types::i128> : by_parts<2> {
   CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) {
-    return apply<integer<__int128_t>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_xor>(a, b); }
 
-  /// One xor.b64 for each half.
-  template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
-    by_halves<xor_b64>(cell, operand, how);
-  }
+  struct part : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+
+    /// One hardware instruction, xor.b64.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      native<xor_b64>(cell, operand, how);
+    }
+
+    struct partial : reduction_on<u64, integer<unsigned long long>> {
+      static constexpr bool by_exchange = true;
+
+      CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+    };
+  };
 };
 
-}  // namespace detail
+}  // namespace cusmith::detail
 
-#if CUSMITH_HAS_INT128
-
-#endif
-
-}  // namespace cusmith
+#endif  // CUSMITH_HAS_INT128

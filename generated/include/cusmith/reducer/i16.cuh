@@ -7,23 +7,24 @@
 #include "../buffer/i16.cuh"
 #include "../detail/platform/instructions/add_u32.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
+#include "../detail/platform/instructions/max_s32.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
+#include "../detail/platform/instructions/min_s32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/i16.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::i16> {
+inline constexpr bool reducer_header_included<types::i16> = true;
+
+template <>
+struct reduction<op::add, types::i16> : reduction_on<u16, integer<short>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::add>(a, b); }
 
   /// One add.u32 on the word, and another to take back a carry between fields.
   template <class Access>
@@ -31,22 +32,33 @@ struct reduction<op::add, types::i16> {
     undoing_carries<add_u32, u16>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<integer<short>::add>(cell, operand, how);
+    swap_if_changed<integer<short>::add>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::add>(a, b); }
+
+    /// One hardware instruction, add.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<add_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::i16> {
+struct reduction<op::mul, types::i16> : reduction_on<u16, integer<short>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = true;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -55,72 +67,99 @@ struct reduction<op::mul, types::i16> {
     take_and_put<each_field<integer<short>::mul>>(cell, operand, broadcast(identity()), how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<integer<short>::mul>(cell, operand, how);
+    swap_if_changed<integer<short>::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::i16> {
+struct reduction<op::min, types::i16> : reduction_on<u16, integer<short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::min>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-    retry_if_changed<each_field<integer<short>::min>>(cell, operand, how);
+    swap_if_changed<each_field<integer<short>::min>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<short>::min>(cell, operand, how);
+    swap_if_changed<integer<short>::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::min>(a, b); }
+
+    /// One hardware instruction, min.s32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<min_s32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::i16> {
+struct reduction<op::max, types::i16> : reduction_on<u16, integer<short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::max>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-    retry_if_changed<each_field<integer<short>::max>>(cell, operand, how);
+    swap_if_changed<each_field<integer<short>::max>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<short>::max>(cell, operand, how);
+    swap_if_changed<integer<short>::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::max>(a, b); }
+
+    /// One hardware instruction, max.s32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<max_s32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::i16> {
+struct reduction<op::bit_and, types::i16> : reduction_on<u16, integer<short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
@@ -128,23 +167,34 @@ struct reduction<op::bit_and, types::i16> {
     native<and_b32>(cell, operand, how);
   }
 
-  /// A masked word could reach past the allocation's end, so it is a retry loop in which contending
-  /// lanes combine. It only reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<short>::bit_and>(cell, operand, how);
+    swap_if_changed<integer<short>::bit_and>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::i16> {
+struct reduction<op::bit_or, types::i16> : reduction_on<u16, integer<short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
@@ -152,23 +202,33 @@ struct reduction<op::bit_or, types::i16> {
     native<or_b32>(cell, operand, how);
   }
 
-  /// A masked word could reach past the allocation's end, so it is a retry loop in which contending
-  /// lanes combine. It only reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<short>::bit_or>(cell, operand, how);
+    swap_if_changed<integer<short>::bit_or>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::i16> {
+struct reduction<op::bit_xor, types::i16> : reduction_on<u16, integer<short>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<short>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<short>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
@@ -176,20 +236,32 @@ struct reduction<op::bit_xor, types::i16> {
     native<xor_b32>(cell, operand, how);
   }
 
-  /// A masked word could reach past the allocation's end, so it is a retry loop in which contending
-  /// lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<integer<short>::bit_xor>(cell, operand, how);
+    swap_if_changed<integer<short>::bit_xor>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_xor>(a, b); }
+
+    /// One hardware instruction, xor.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<xor_b32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<short> : detail::arg_cell<short, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::i16> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<short> : detail::arg_cell<short, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::i16> = true;
 
-}  // namespace cusmith
+}  // namespace cusmith::detail

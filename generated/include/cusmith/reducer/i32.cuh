@@ -14,35 +14,42 @@
 #include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/i32.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::i32> = true;
+
+template <>
+struct reduction<op::add, types::i32> : reduction_on<u32, integer<int>> {
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::add>(a, b); }
 
   /// One hardware instruction, add.u32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<add_u32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::add>(a, b); }
+
+    /// One hardware instruction, add.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<add_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
-
+struct reduction<op::mul, types::i32> : reduction_on<u32, integer<int>> {
   CUSMITH_FUNCTION static u32 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -50,109 +57,164 @@ struct reduction<op::mul, types::i32> {
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     take_and_put<integer<int>::mul>(cell, operand, identity(), how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::i32> : reduction_on<u32, integer<int>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::min>(a, b); }
 
   /// One hardware instruction, min.s32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<min_s32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::min>(a, b); }
+
+    /// One hardware instruction, min.s32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<min_s32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::i32> : reduction_on<u32, integer<int>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::max>(a, b); }
 
   /// One hardware instruction, max.s32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<max_s32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::max>(a, b); }
+
+    /// One hardware instruction, max.s32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<max_s32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::bit_and, types::i32> : reduction_on<u32, integer<int>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_and>(a, b); }
 
   /// One hardware instruction, and.b32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::bit_or, types::i32> : reduction_on<u32, integer<int>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_or>(a, b); }
 
   /// One hardware instruction, or.b32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::i32> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::bit_xor, types::i32> : reduction_on<u32, integer<int>> {
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) {
-    return apply<integer<int>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_xor>(a, b); }
 
   /// One hardware instruction, xor.b32.
   template <class Access>
   CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<xor_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_xor>(a, b); }
+
+    /// One hardware instruction, xor.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<xor_b32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<int> : detail::arg_cell<int, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::i32> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<int> : detail::arg_cell<int, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::i32> = true;
 
-#if CUSMITH_LONG_BITS == 32
-
-template <>
-struct arg_min<long> : detail::arg_cell<long, detail::max_u64, false> {};
-
-template <>
-struct arg_max<long> : detail::arg_cell<long, detail::max_u64, true> {};
-
-#endif
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -7,23 +7,24 @@
 #include "../buffer/u16.cuh"
 #include "../detail/platform/instructions/add_u32.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
+#include "../detail/platform/instructions/max_u32.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
+#include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/u16.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::u16> {
+inline constexpr bool reducer_header_included<types::u16> = true;
+
+template <>
+struct reduction<op::add, types::u16> : reduction_on<u16, integer<unsigned short>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::add>(a, b); }
 
   /// One add.u32 on the word, and another to take back a carry between fields.
   template <class Access>
@@ -31,97 +32,135 @@ struct reduction<op::add, types::u16> {
     undoing_carries<add_u32, u16>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<integer<unsigned short>::add>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::add>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
+
+    /// One hardware instruction, add.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<add_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::u16> {
+struct reduction<op::mul, types::u16> : reduction_on<u16, integer<unsigned short>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = true;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<integer<unsigned short>::mul>>(cell, operand, broadcast(identity()),
-        how);
+            how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<integer<unsigned short>::mul>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::u16> {
+struct reduction<op::min, types::u16> : reduction_on<u16, integer<unsigned short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::min>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-    retry_if_changed<each_field<integer<unsigned short>::min>>(cell, operand, how);
+    swap_if_changed<each_field<integer<unsigned short>::min>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<unsigned short>::min>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
+
+    /// One hardware instruction, min.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<min_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::u16> {
+struct reduction<op::max, types::u16> : reduction_on<u16, integer<unsigned short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::max>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-    retry_if_changed<each_field<integer<unsigned short>::max>>(cell, operand, how);
+    swap_if_changed<each_field<integer<unsigned short>::max>>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<unsigned short>::max>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
+
+    /// One hardware instruction, max.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<max_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::u16> {
+struct reduction<op::bit_and, types::u16> : reduction_on<u16, integer<unsigned short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
@@ -129,23 +168,34 @@ struct reduction<op::bit_and, types::u16> {
     native<and_b32>(cell, operand, how);
   }
 
-  /// A masked word could reach past the allocation's end, so it is a retry loop in which contending
-  /// lanes combine. It only reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<unsigned short>::bit_and>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::bit_and>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::u16> {
+struct reduction<op::bit_or, types::u16> : reduction_on<u16, integer<unsigned short>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
@@ -153,23 +203,33 @@ struct reduction<op::bit_or, types::u16> {
     native<or_b32>(cell, operand, how);
   }
 
-  /// A masked word could reach past the allocation's end, so it is a retry loop in which contending
-  /// lanes combine. It only reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry_if_changed<integer<unsigned short>::bit_or>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::bit_or>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::u16> {
+struct reduction<op::bit_xor, types::u16> : reduction_on<u16, integer<unsigned short>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) {
-    return apply<integer<unsigned short>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
@@ -177,20 +237,32 @@ struct reduction<op::bit_xor, types::u16> {
     native<xor_b32>(cell, operand, how);
   }
 
-  /// A masked word could reach past the allocation's end, so it is a retry loop in which contending
-  /// lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
-    retry<integer<unsigned short>::bit_xor>(cell, operand, how);
+    swap_if_changed<integer<unsigned short>::bit_xor>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+
+    /// One hardware instruction, xor.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<xor_b32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<unsigned short> : detail::arg_cell<unsigned short, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::u16> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<unsigned short> : detail::arg_cell<unsigned short, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::u16> = true;
 
-}  // namespace cusmith
+}  // namespace cusmith::detail

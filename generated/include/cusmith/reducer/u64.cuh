@@ -2,8 +2,10 @@
 // How each reducer of u64 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/u64.cuh"
+#include "../detail/platform/instructions/add_u32.cuh"
 #include "../detail/platform/instructions/add_u64.cuh"
 #include "../detail/platform/instructions/and_b64.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
@@ -12,35 +14,40 @@
 #include "../detail/platform/instructions/xor_b64.cuh"
 #include "../detail/types/u64.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+inline constexpr bool reducer_header_included<types::u64> = true;
+
+template <>
+struct reduction<op::add, types::u64> : reduction_on<u64, integer<unsigned long long>> {
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::add>(a, b); }
 
   /// One hardware instruction, add.u64.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<add_u64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::add>(a, b); }
+
+    /// An add.u32 for each half, with the carry.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      with_carry<add_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = true;
-
+struct reduction<op::mul, types::u64> : reduction_on<u64, integer<unsigned long long>> {
   CUSMITH_FUNCTION static u64 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
@@ -48,97 +55,154 @@ struct reduction<op::mul, types::u64> {
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     take_and_put<integer<unsigned long long>::mul>(cell, operand, identity(), how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x1; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::u64> : reduction_on<u64, integer<unsigned long long>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::min>(a, b); }
 
   /// One hardware instruction, min.u64.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<min_u64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::min>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      swap_if_changed<integer<unsigned long long>::min>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::u64> : reduction_on<u64, integer<unsigned long long>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::max>(a, b); }
 
   /// One hardware instruction, max.u64.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<max_u64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::max>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      swap_if_changed<integer<unsigned long long>::max>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::bit_and, types::u64> : reduction_on<u64, integer<unsigned long long>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
 
   /// One hardware instruction, and.b64.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<and_b64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      swap_if_changed<integer<unsigned long long>::bit_and>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::bit_or, types::u64> : reduction_on<u64, integer<unsigned long long>> {
+  static constexpr bool settles = true;
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
 
   /// One hardware instruction, or.b64.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<or_b64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool settles = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+
+    /// A compare-and-swap loop, which only reads when nothing would change.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      swap_if_changed<integer<unsigned long long>::bit_or>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::u64> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::bit_xor, types::u64> : reduction_on<u64, integer<unsigned long long>> {
+  static constexpr bool direct = true;
 
   CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) {
-    return apply<integer<unsigned long long>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
 
   /// One hardware instruction, xor.b64.
   template <class Access>
   CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<xor_b64>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u64, integer<unsigned long long>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+  };
 };
 
-}  // namespace detail
+/// A compare-and-swap loop on a 16-byte key made of the value and the index.
+template <>
+inline constexpr bool has_cell<op::arg_min, types::u64> = true;
 
-#if CUSMITH_LONG_BITS == 64
+/// A compare-and-swap loop on a 16-byte key made of the value and the index.
+template <>
+inline constexpr bool has_cell<op::arg_max, types::u64> = true;
 
-#endif
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -7,23 +7,24 @@
 #include "../buffer/u8.cuh"
 #include "../detail/platform/instructions/add_u32.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
+#include "../detail/platform/instructions/max_u32.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
+#include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/u8.cuh"
 
-namespace cusmith {
-namespace detail {
+namespace cusmith::detail {
 
 template <>
-struct reduction<op::add, types::u8> {
+inline constexpr bool reducer_header_included<types::u8> = true;
+
+template <>
+struct reduction<op::add, types::u8> : reduction_on<u8, integer<unsigned char>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::add>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::add>(a, b); }
 
   /// One add.u32 on the word, and another to take back a carry between fields.
   template <class Access>
@@ -31,83 +32,119 @@ struct reduction<op::add, types::u8> {
     undoing_carries<add_u32, u8>(cell, operand, how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry<integer<unsigned char>::add>(cell, operand, how);
+    swap_if_changed<integer<unsigned char>::add>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
+
+    /// One hardware instruction, add.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<add_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::mul, types::u8> {
+struct reduction<op::mul, types::u8> : reduction_on<u8, integer<unsigned char>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = true;
+  static constexpr bool merges_words = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::mul>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
   CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<integer<unsigned char>::mul>>(cell, operand, broadcast(identity()),
-        how);
+            how);
   }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry<integer<unsigned char>::mul>(cell, operand, how);
+    swap_if_changed<integer<unsigned char>::mul>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool by_exchange = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
+  };
 };
 
 template <>
-struct reduction<op::min, types::u8> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::min, types::u8> : reduction_on<u8, integer<unsigned char>> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xff; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::min>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::min>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<integer<unsigned char>::min>(cell, operand, how);
+    swap_if_changed<integer<unsigned char>::min>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
+
+    /// One hardware instruction, min.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<min_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::max, types::u8> {
-  static constexpr bool has_words = false;
-  static constexpr bool forms_teams = false;
+struct reduction<op::max, types::u8> : reduction_on<u8, integer<unsigned char>> {
+  static constexpr bool settles = true;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::max>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::max>(a, b); }
 
-  /// No instruction does this, so it is a retry loop in which contending lanes combine. It only
-  /// reads when nothing would change.
+  /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
-    retry_if_changed<integer<unsigned char>::max>(cell, operand, how);
+    swap_if_changed<integer<unsigned char>::max>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
+
+    /// One hardware instruction, max.u32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<max_u32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_and, types::u8> {
+struct reduction<op::bit_and, types::u8> : reduction_on<u8, integer<unsigned char>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0xff; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::bit_and>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
@@ -120,17 +157,29 @@ struct reduction<op::bit_and, types::u8> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+
+    /// One hardware instruction, and.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<and_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_or, types::u8> {
+struct reduction<op::bit_or, types::u8> : reduction_on<u8, integer<unsigned char>> {
+  static constexpr bool settles = true;
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::bit_or>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
@@ -143,17 +192,28 @@ struct reduction<op::bit_or, types::u8> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool settles = true;
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+
+    /// One hardware instruction, or.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<or_b32>(cell, operand, how);
+    }
+  };
 };
 
 template <>
-struct reduction<op::bit_xor, types::u8> {
+struct reduction<op::bit_xor, types::u8> : reduction_on<u8, integer<unsigned char>> {
   static constexpr bool has_words = true;
-  static constexpr bool forms_teams = false;
 
   CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) {
-    return apply<integer<unsigned char>::bit_xor>(a, b);
-  }
+  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<unsigned char>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
@@ -166,24 +226,27 @@ struct reduction<op::bit_xor, types::u8> {
   CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<xor_b32>(cell, operand, how);
   }
+
+  struct partial : reduction_on<u32, integer<unsigned int>> {
+    static constexpr bool direct = true;
+
+    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
+    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+
+    /// One hardware instruction, xor.b32.
+    template <class Access>
+    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      native<xor_b32>(cell, operand, how);
+    }
+  };
 };
 
-}  // namespace detail
-
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_min<unsigned char> : detail::arg_cell<unsigned char, detail::max_u64, false> {};
+inline constexpr bool has_cell<op::arg_min, types::u8> = true;
 
+/// One max.u64 on a key made of the value and the index.
 template <>
-struct arg_max<unsigned char> : detail::arg_cell<unsigned char, detail::max_u64, true> {};
+inline constexpr bool has_cell<op::arg_max, types::u8> = true;
 
-#if !CUSMITH_CHAR_IS_SIGNED
-
-template <>
-struct arg_min<char> : detail::arg_cell<char, detail::max_u64, false> {};
-
-template <>
-struct arg_max<char> : detail::arg_cell<char, detail::max_u64, true> {};
-
-#endif
-
-}  // namespace cusmith
+}  // namespace cusmith::detail

@@ -2,48 +2,64 @@
 // A reducer with shared memory in front of it.
 #pragma once
 
-#include "../../detail/platform/block.cuh"
+#include "../../detail/reducer/block_range.cuh"
 #include "reducer.cuh"
-
-namespace cusmith {
 
 #ifdef __CUDACC__
 
-/// A block's private copy of a reducer's range, in `storage`: `target.size()` elements of shared
-/// memory. The whole block calls `clear` and `flush`, which end with its barrier.
-template <class Op, class T>
-class block_reducer : public reducer<Op, T> {
+namespace cusmith {
+
+/// Gathers a block's updates in shared memory, and moves them into `target` when it is flushed.
+/// Every thread of the block makes one with the same arguments, and calls `clear` and `flush`.
+template <class Op, class T, auto Scope = scope::device>
+class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T> {
+  using configured = detail::reduction<Op, detail::tag_of<T>>;
+  static_assert(sizeof(detail::conditional<detail::is_defined<configured>, int,
+                                           detail::missing_reducer<Op, T>>) != 0);
+  using parted = detail::parted<configured>;
+  friend detail::updates<block_reducer, Op, T>;
+
  public:
-  CUSMITH_DEVICE block_reducer(reducer<Op, T> target, T* storage)
-      : reducer<Op, T>(storage, target.size()), target_(target) {
-    CUSMITH_REQUIRE(detail::in_shared(storage), "a block_reducer's storage is not shared memory");
-  }
+  /// With any number of `bytes`. More than the range needs hold several copies of it; fewer cache
+  /// its busiest elements. Elements of under 32 bits take 32 here, so narrow floats sum in f32.
+  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes)
+      : block_reducer(target, storage, bytes, false) {}
 
-  CUSMITH_DEVICE void clear() const {
-    for (detail::u32 i = detail::block::rank(); i < this->size(); i += detail::block::size()) {
-      this->data()[i] = detail::same_bits<T>(reduction::identity());
-    }
-    detail::block::sync();
-  }
+  /// With one copy of the range: `target.size()` elements.
+  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, T* storage)
+      : block_reducer(target, storage, target.size() * sizeof(T), true) {}
 
-  /// Waits for the block's updates, moves them into the target, and leaves the copy clear.
-  CUSMITH_DEVICE void flush() const {
-    detail::block::sync();
-    for (detail::u32 i = detail::block::rank(); i < this->size(); i += detail::block::size()) {
-      const T partial = this->data()[i];
-      if (detail::to_word(partial) == reduction::identity()) continue;
-      target_.update(i, partial);
-      this->data()[i] = detail::same_bits<T>(reduction::identity());
-    }
-    detail::block::sync();
-  }
+  /// The target's range.
+  CUSMITH_FUNCTION T* data() const { return reinterpret_cast<T*>(words_.target.data); }
+  CUSMITH_FUNCTION detail::size_t size() const { return words_.target.count / parted::parts; }
+
+  /// Comes before the first update; ends with the block's barrier.
+  CUSMITH_DEVICE void clear() const { words_.clear(); }
+
+  /// Waits for the block's updates, moves them into the target, and leaves the storage clear; ends
+  /// with the block's barrier.
+  CUSMITH_DEVICE void flush() const { words_.flush(); }
 
  private:
-  using reduction = detail::reduction<Op, detail::tag_of<T>>;
+  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes,
+                               bool own_type)
+      : words_(detail::range_of<Op, decltype(Scope)>(target.data(), target.size()), storage, bytes,
+               own_type) {
+    CUSMITH_REQUIRE(detail::either(bytes == 0, detail::in_shared(storage)),
+                    "a block_reducer's storage is not shared memory");
+  }
 
-  reducer<Op, T> target_;
+  template <int N, class Operand>
+  CUSMITH_FUNCTION void send([[maybe_unused]] detail::size_t index,
+                             [[maybe_unused]] Operand operand) const {
+#if CUSMITH_HAS_WARPS
+    words_.template update<N>(index, operand);
+#endif
+  }
+
+  detail::block_range<typename parted::element, detail::reducing<decltype(Scope)>> words_;
 };
 
-#endif  // __CUDACC__
-
 }  // namespace cusmith
+
+#endif  // __CUDACC__

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../../detail/arithmetic/integers.cuh"
+#include "../../detail/reducer/merge_lanes.cuh"
 #include "../../detail/reducer/reduction.cuh"
 
 namespace cusmith {
@@ -28,13 +29,14 @@ class exact_float_sum {
     const u32 exponent = f32::magnitude(bits) >> 23;
     if (exponent == 0xFF) {
       const u32 seen = f32::is_nan(bits) ? both_infinities : negative ? minus_infinity : infinity;
-      modify_word<Or, discard>(open_cell<discard>(&specials_), seen);
+      modify_word<Or, reducing<device_t>>(open_cell<reducing<device_t>>(&specials_), seen);
     } else if (f32::magnitude(bits) != 0) {
       const u32 place = larger(exponent, 1) - 1;
       const u64 size = u64{f32::magnitude(bits) - (place << 23)} << place % limb_bits;
       u64 term = negative ? 0 - size : size;
-      u64* const limb = open_cell<discard>(limbs_ + place / limb_bits);
-      if (merge_lanes<integer<u64>::add>(limb, term)) modify_word<Add, discard>(limb, term);
+      u64* const limb = open_cell<reducing<device_t>>(limbs_ + place / limb_bits);
+      if (merge_lanes<integer<u64>::add>(active_lanes(), limb, term))
+        modify_word<Add, reducing<device_t>>(limb, term);
     }
   }
 

@@ -2,70 +2,113 @@
 // Accumulates into an array that nobody reads until the updates are over.
 #pragma once
 
-#include "../../detail/reducer/reduction.cuh"
+#include "../../detail/reducer/operands.cuh"
 #include "../../detail/reducer/row.cuh"
 #include "../../op.cuh"
+#include "../../options.cuh"
 #include "../memory/aligned_buffer.cuh"
 
 namespace cusmith {
+namespace detail {
 
-/// Accumulates into `[data, data + count)`, which it owns while threads update it: read the values
-/// after the kernel, or after a barrier across all updaters. Pass it by value.
-template <class Op, class T>
-class reducer {
-  using reduction = detail::reduction<Op, detail::tag_of<T>>;
-  using size_t = detail::size_t;
-
+/// The `update` calls of `Self`, a reducer or a block_reducer. They check the index, turn the
+/// operands into words, and pass them to `Self::send<N>(index, operand)`. Only their bodies name
+/// the reduction, so the type's header may come later.
+template <class Self, class Op, class T>
+class updates {
  public:
   using value_type = T;
 
-  reducer() = default;
-  CUSMITH_FUNCTION reducer(T* data, size_t count) : data_(data), count_(count) {}
-
-  CUSMITH_FUNCTION T* data() const { return data_; }
-  CUSMITH_FUNCTION size_t size() const { return count_; }
-
   /// `data[index] = data[index] op operand`, from any set of lanes.
-  CUSMITH_FUNCTION void update(size_t index, detail::operand_of<T> operand) const {
-    CUSMITH_REQUIRE(index < count_, "a reducer's index is out of bounds");
-    detail::open_cell<detail::discard>(data_ + index);
-    auto bits = detail::to_word<T>(operand);
-    if constexpr (!reduction::forms_teams) {
-      if (!detail::merge_lanes<reduction::merge>(data_ + index, bits)) return;
-    }
-    update_element(index, bits);
+  template <class Index>
+  CUSMITH_FUNCTION void update(Index index, operand_of<T> operand) const {
+    const T value = operand;
+    pass_on<1>(as_index(index), &value);
+  }
+
+  /// A reducer of f32 also takes f16, bf16 and fp8.
+  template <class Index, class Given, enable_if<is_same<T, float> && is_class<Given>> = 0>
+  CUSMITH_FUNCTION void update(Index index, Given operand) const {
+    const conditional<widens<T, Given>, Given, T> value = operand;
+    pass_on<1>(as_index(index), &value);
   }
 
   /// The same for each element of `row`, into `data[index]` and those after it.
-  template <int N, int Align>
-  CUSMITH_FUNCTION void update(size_t index, const aligned_buffer<T, N, Align>& row) const {
-    CUSMITH_REQUIRE(index <= count_ && count_ - index >= size_t{N},
-                    "a reducer's row is out of bounds");
-    detail::open_cell<detail::discard>(data_ + index);
-    detail::update_row<reduction, N>(
-        data_ + index, row.data(),
-        [this, index](size_t k, detail::word_of<T> bits) { update_element(index + k, bits); });
+  template <class Index, class Given, int N, int Align>
+  CUSMITH_FUNCTION void update(Index index, const aligned_buffer<Given, N, Align>& row) const {
+    static_assert(is_same<Given, T> || widens<T, Given>,
+                  "a row has its reducer's type, or narrow floats for a reducer of f32");
+    pass_on<N>(as_index(index), row.data());
+  }
+
+  /// For a caller that has made sure of `index < size()`.
+  CUSMITH_FUNCTION void update_unchecked(size_t index, operand_of<T> operand) const {
+    const T value = operand;
+    pass_on<1, false>(index, &value);
   }
 
  private:
-  CUSMITH_FUNCTION void update_element(size_t index, detail::word_of<T> bits) const {
-    if constexpr (reduction::has_words) {
-      const detail::field<detail::word_of<T>> mine(detail::word_at(data_ + index));
-      const size_t before = mine.shift / (sizeof(T) * 8);
-      if (index >= before && index - before + 4 / sizeof(T) <= count_) {
-        const detail::u32 padding = detail::broadcast(reduction::identity());
-        return reduction::update_word(mine.address, mine.put(padding, bits), detail::discard{});
-      }
+  template <int N, bool Checked = true, class Given>
+  CUSMITH_FUNCTION void pass_on([[maybe_unused]] size_t index,
+                                [[maybe_unused]] const Given* values) const {
+    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
+      [[maybe_unused]] missing_reducer<Op, T> error;
+    } else if constexpr (N > 0) {
+      check_and_send<N, Checked>(index, values);
     }
-    reduction::update(detail::word_at(data_ + index), bits, detail::discard{});
+  }
+
+  template <int N, bool Checked, class Given>
+  CUSMITH_FUNCTION void check_and_send(size_t index, const Given* values) const {
+    using bits = typename parts_of<Op, T>::element::bits;
+    constexpr int parts = parts_of<Op, T>::parts;
+    const auto& self = static_cast<const Self&>(*this);
+    const size_t count = self.size();
+    const auto operand = [values](int k) { return operand_at<bits, T>(values, k); };
+    if constexpr (N == 1) {
+      CUSMITH_ENSURE(!Checked || index < count, "a reducer's index is out of bounds",
+                     same_bits<chunk<sizeof(bits)>>(operand(0)).parts[0]);
+    } else {
+      CUSMITH_ENSURE(index < larger(count, N - 1) - (N - 1), "a reducer's row is out of bounds",
+                     same_bits<chunk<sizeof(bits)>>(operand(0)).parts[0]);
+    }
+    CUSMITH_REQUIRE(has_alignment(self.data(), sizeof(bits)),
+                    "a reducer's range is not aligned for its type");
+    CUSMITH_REQUIRE(takes_atomics(self.data()),
+                    "a reducer's range is in neither global nor shared memory");
+    self.template send<N * parts>(index * parts, operand);
+  }
+};
+
+}  // namespace detail
+
+/// Accumulates into `[data, data + count)`, which it owns while threads update it: read the values
+/// after the kernel, or after a barrier across all updaters. `Scope` includes all of those. Pass it
+/// by value.
+template <class Op, class T, auto Scope = scope::device>
+class reducer : public detail::updates<reducer<Op, T, Scope>, Op, T> {
+  friend detail::updates<reducer, Op, T>;
+
+ public:
+  reducer() = default;
+  CUSMITH_FUNCTION reducer(T* data, detail::size_t count) : data_(data), count_(count) {}
+
+  CUSMITH_FUNCTION T* data() const { return data_; }
+  CUSMITH_FUNCTION detail::size_t size() const { return count_; }
+
+ private:
+  template <int N, class Operand>
+  CUSMITH_FUNCTION void send(detail::size_t index, Operand operand) const {
+    detail::update_row<N>(detail::range_of<Op, decltype(Scope)>(data_, count_), index, operand);
   }
 
   T* data_;
-  size_t count_;
+  detail::size_t count_;
 };
 
-template <class Op, class T>
-CUSMITH_FUNCTION reducer<Op, T> make_reducer(T* data, detail::size_t count) {
+template <class Op, class T, class Scope = detail::device_t>
+CUSMITH_FUNCTION reducer<Op, T, Scope{}> make_reducer(T* data, detail::size_t count, Scope = {}) {
+  static_assert(detail::is_scope<Scope>, "after its range a reducer takes a scope");
   return {data, count};
 }
 

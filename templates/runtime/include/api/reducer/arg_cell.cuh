@@ -16,10 +16,8 @@ namespace detail {
 /// complement, so the lowest index wins a tie, and no key is zero.
 template <class Op, class T, class Index>
 class arg_cell {
-  static_assert(has_cell<Op, tag_of<T>>,
-                "no such cell was generated: add its type and operation to `reducers`");
   static_assert(
-      !is_floating<Index> && (sizeof(Index) == 8 || (sizeof(Index) == 4 && sizeof(T) <= 4)),
+      is_integer<Index> && (sizeof(Index) == 8 || (sizeof(Index) == 4 && sizeof(T) <= 4)),
       "an arg cell's index is an integer of 32 or 64 bits, and at least as wide as its value");
 
  public:
@@ -27,6 +25,8 @@ class arg_cell {
   template <class Given, class Scope = device_t>
   CUSMITH_FUNCTION void update(operand_of<T> value, Given index, Scope = {}) {
     static_assert(is_scope<Scope>, "after its index an arg cell takes a scope");
+    static_assert(sizeof(conditional<has_cell<Op, tag_of<T>>, int, missing_reducer<Op, T>>) != 0);
+    using format = arithmetic_of<T>;
     const bits given = to_word<T>(value);
     const half rank = format::is_nan(given) ? ~half{0} : half{orient(format::key(given))};
     CUSMITH_ENSURE(as_index(index) < index_limit, "an arg cell's index is negative or too large",
@@ -52,7 +52,7 @@ class arg_cell {
 
   /// The winner, unless the cell is empty. A NaN comes back without its sign and payload.
   CUSMITH_FUNCTION T value() const {
-    return same_bits<T>(format::from_key(orient(static_cast<bits>(key_.high))));
+    return same_bits<T>(arithmetic_of<T>::from_key(orient(static_cast<bits>(key_.high))));
   }
 
   /// The winner's index; all ones if the cell is empty.
@@ -61,7 +61,6 @@ class arg_cell {
  private:
   using bits = word_of<T>;
   using half = word_of<Index>;
-  using format = arithmetic_of<T>;
   static constexpr u64 index_limit = sizeof(Index) == 8          ? u64{1} << 63
                                      : integer<Index>::is_signed ? 1U << 31
                                                                  : ~0U;

@@ -12,9 +12,11 @@ namespace cusmith {
 /// Every thread of the block makes one with the same arguments, and calls `clear` and `flush`.
 template <class Op, class T, auto Scope = scope::device>
 class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T> {
-  using base = detail::updates<block_reducer, Op, T>;
-  using words = detail::block_range<typename base::element, detail::reducing<decltype(Scope)>>;
-  friend base;
+  using configured = detail::reduction<Op, detail::tag_of<T>>;
+  static_assert(sizeof(detail::conditional<detail::is_defined<configured>, int,
+                                           detail::missing_reducer<Op, T>>) != 0);
+  using parted = detail::parted<configured>;
+  friend detail::updates<block_reducer, Op, T>;
 
  public:
   /// With any number of `bytes`. More than the range needs hold several copies of it; fewer cache
@@ -28,7 +30,7 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
 
   /// The target's range.
   CUSMITH_FUNCTION T* data() const { return reinterpret_cast<T*>(words_.target.data); }
-  CUSMITH_FUNCTION detail::size_t size() const { return words_.target.count / base::parts; }
+  CUSMITH_FUNCTION detail::size_t size() const { return words_.target.count / parted::parts; }
 
   /// Comes before the first update; ends with the block's barrier.
   CUSMITH_DEVICE void clear() const { words_.clear(); }
@@ -40,8 +42,8 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
  private:
   CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes,
                                bool own_type)
-      : words_({reinterpret_cast<typename base::bits*>(target.data()), target.size() * base::parts},
-               storage, bytes, own_type) {
+      : words_(detail::range_of<Op, decltype(Scope)>(target.data(), target.size()), storage, bytes,
+               own_type) {
     CUSMITH_REQUIRE(detail::either(bytes == 0, detail::in_shared(storage)),
                     "a block_reducer's storage is not shared memory");
   }
@@ -54,7 +56,7 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
 #endif
   }
 
-  words words_;
+  detail::block_range<typename parted::element, detail::reducing<decltype(Scope)>> words_;
 };
 
 }  // namespace cusmith

@@ -11,11 +11,10 @@ namespace cusmith {
 namespace detail {
 
 /// The `update` calls of `Self`, a reducer or a block_reducer. They check the index, turn the
-/// operands into words, and pass them to `Self::send<N>(index, operand)`.
+/// operands into words, and pass them to `Self::send<N>(index, operand)`. Only their bodies name
+/// the reduction, so the type's header may come later.
 template <class Self, class Op, class T>
 class updates {
-  using layout = split<reduction<Op, tag_of<T>>>;
-
  public:
   using value_type = T;
 
@@ -27,15 +26,17 @@ class updates {
   }
 
   /// A reducer of f32 also takes f16, bf16 and fp8.
-  template <class Index, class Narrow, enable_if<widens<T, Narrow>> = 0>
-  CUSMITH_FUNCTION void update(Index index, Narrow operand) const {
-    pass_on<1>(as_index(index), &operand);
+  template <class Index, class Given, enable_if<is_same<T, float> && is_class<Given>> = 0>
+  CUSMITH_FUNCTION void update(Index index, Given operand) const {
+    const conditional<widens<T, Given>, Given, T> value = operand;
+    pass_on<1>(as_index(index), &value);
   }
 
   /// The same for each element of `row`, into `data[index]` and those after it.
-  template <class Index, class Given, int N, int Align,
-            enable_if<is_same<Given, T> || widens<T, Given>> = 0>
+  template <class Index, class Given, int N, int Align>
   CUSMITH_FUNCTION void update(Index index, const aligned_buffer<Given, N, Align>& row) const {
+    static_assert(is_same<Given, T> || widens<T, Given>,
+                  "a row has its reducer's type, or narrow floats for a reducer of f32");
     pass_on<N>(as_index(index), row.data());
   }
 
@@ -45,21 +46,28 @@ class updates {
     pass_on<1, false>(index, &value);
   }
 
- protected:
-  using element = typename layout::element;
-  using bits = typename element::bits;
-  static constexpr int parts = layout::parts;
-
  private:
   template <int N, bool Checked = true, class Given>
-  CUSMITH_FUNCTION void pass_on(size_t index, const Given* values) const {
+  CUSMITH_FUNCTION void pass_on([[maybe_unused]] size_t index,
+                                [[maybe_unused]] const Given* values) const {
+    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
+      [[maybe_unused]] missing_reducer<Op, T> error;
+    } else if constexpr (N > 0) {
+      check_and_send<N, Checked>(index, values);
+    }
+  }
+
+  template <int N, bool Checked, class Given>
+  CUSMITH_FUNCTION void check_and_send(size_t index, const Given* values) const {
+    using bits = typename parts_of<Op, T>::element::bits;
+    constexpr int parts = parts_of<Op, T>::parts;
     const auto& self = static_cast<const Self&>(*this);
     const size_t count = self.size();
     const auto operand = [values](int k) { return operand_at<bits, T>(values, k); };
     if constexpr (N == 1) {
       CUSMITH_ENSURE(!Checked || index < count, "a reducer's index is out of bounds",
                      same_bits<chunk<sizeof(bits)>>(operand(0)).parts[0]);
-    } else if constexpr (N > 1) {
+    } else {
       CUSMITH_ENSURE(index < larger(count, N - 1) - (N - 1), "a reducer's row is out of bounds",
                      same_bits<chunk<sizeof(bits)>>(operand(0)).parts[0]);
     }
@@ -67,7 +75,7 @@ class updates {
                     "a reducer's range is not aligned for its type");
     CUSMITH_REQUIRE(takes_atomics(self.data()),
                     "a reducer's range is in neither global nor shared memory");
-    if constexpr (N > 0) self.template send<N * parts>(index * parts, operand);
+    self.template send<N * parts>(index * parts, operand);
   }
 };
 
@@ -78,8 +86,7 @@ class updates {
 /// by value.
 template <class Op, class T, auto Scope = scope::device>
 class reducer : public detail::updates<reducer<Op, T, Scope>, Op, T> {
-  using base = detail::updates<reducer, Op, T>;
-  friend base;
+  friend detail::updates<reducer, Op, T>;
 
  public:
   reducer() = default;
@@ -91,9 +98,7 @@ class reducer : public detail::updates<reducer<Op, T, Scope>, Op, T> {
  private:
   template <int N, class Operand>
   CUSMITH_FUNCTION void send(detail::size_t index, Operand operand) const {
-    using range = detail::range<typename base::element, detail::reducing<decltype(Scope)>>;
-    const range words{reinterpret_cast<typename base::bits*>(data_), count_ * base::parts};
-    detail::update_row<N>(words, index, operand);
+    detail::update_row<N>(detail::range_of<Op, decltype(Scope)>(data_, count_), index, operand);
   }
 
   T* data_;

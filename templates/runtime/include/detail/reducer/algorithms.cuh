@@ -47,8 +47,8 @@ CUSMITH_FUNCTION Word take_and_put_once(Word* cell, Word value, same<Word> ident
 template <auto Merge, class Word, class Access>
 CUSMITH_FUNCTION void take_and_put(Word* cell, Word value, same<Word> identity, Access how) {
   const Word seen = peek_word(cell);
-  if (compare_and_swap_word<with_result<Access>>(cell, seen, apply<Merge>(seen, value)) == seen)
-    return;
+  const Word next = apply<Merge>(seen, value);
+  if (next == seen || compare_and_swap_word<with_result<Access>>(cell, seen, next) == seen) return;
   do {
     value = take_and_put_once<Merge>(cell, value, identity, how);
   } while (value != identity);
@@ -103,6 +103,17 @@ CUSMITH_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
     native<Signed>(cell, operand, how);
   } else {
     native<Unsigned>(cell, operand, how);
+  }
+}
+
+/// absmax by an unsigned max, which is right once the cell has lost its sign.
+template <class Float, class Unsigned, class Word, class Access>
+CUSMITH_FUNCTION void by_magnitude(Word* cell, Word operand, Access how) {
+  const Word seen = peek_word(cell);
+  if ((seen & Float::sign) != 0) {
+    swap_if_changed<Float::absmax>(cell, operand, how);
+  } else if (Float::magnitude(operand) > seen) {
+    native<Unsigned>(cell, Float::magnitude(operand), how);
   }
 }
 

@@ -68,54 +68,66 @@ class block_range {
 
   template <int N, class Operand>
   CUSMITH_DEVICE void update_short_row(size_t index, Operand operand) const {
-    const lane_set lanes = partial::direct && !table_.caching() ? 0 : active_lanes();
     if constexpr (N % 2 == 0 && partial::by_exchange && sizeof(slot) == 4) {
-      if (update_pairs<N>(lanes, index, operand)) return;
+      if (update_pairs<N>(index, operand)) return;
+    }
+    if (!table_.caching()) {
+      CUSMITH_UNROLL
+      for (int k = 0; k < N; ++k) accumulate(true, table_.copy_of(index) + k, operand(k));
+      return;
     }
     // What the cache misses goes on as a row, with the identity in place of the rest.
+    const lane_set lanes = active_lanes();
     bits missed[N];
     bool any_missed = false;
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       slot* own;
       const bool hit = table_.find(index + k, own);
-      accumulate(lanes, hit, own, slots::from_operand(operand(k)));
+      accumulate(hit, own, operand(k));
       missed[k] = hit && N > 1 ? Reduction::identity() : operand(k);
       any_missed |= !hit;
     }
-    if (table_.caching()) {
-      if (any_missed) update_row<N>(target, index, [&](int k) { return missed[k]; });
+    if (any_missed) update_row<N>(target, index, [&](int k) { return missed[k]; });
+    sync_lanes(lanes);
+  }
+
+  CUSMITH_DEVICE void accumulate(bool hit, slot* own, bits operand) const {
+    const slot value = slots::from_operand(operand);
+    if constexpr (partial::by_exchange) {
+      exchange<partial::merge>(hit, own, value, partial::identity());
+    } else if constexpr (partial::direct) {
+      if (hit) partial::update(own, value, reducing<block_t>{});
+    } else {
+      const lane_set lanes = active_lanes();
+      if (hit) partial::update(own, value, reducing<block_t>{});
       sync_lanes(lanes);
     }
   }
 
-  CUSMITH_DEVICE void accumulate([[maybe_unused]] lane_set lanes, bool hit, slot* own,
-                                 slot value) const {
-    if constexpr (partial::by_exchange) {
-      exchange_in<partial::merge>(lanes, hit, own, value, partial::identity(), crowded_);
-    } else {
-      if (hit) partial::update(own, value, reducing<block_t>{});
-      if constexpr (!partial::direct) sync_lanes(lanes);
+  template <auto Merge, class Word>
+  CUSMITH_DEVICE void exchange(bool hit, Word* own, Word value, Word identity) const {
+    const lane_set lanes = active_lanes();
+    if (hit && (crowded_ != 0 || !exchange_alone<Merge>(own, value, identity))) {
+      crowded_ = exchange_in_teams<Merge>(own, value, identity);
     }
+    sync_lanes(lanes);
   }
 
   CUSMITH_FUNCTION static two<u32> merge_pairs(two<u32> a, two<u32> b) {
     return {partial::merge(a.low, b.low), partial::merge(a.high, b.high)};
   }
 
-  /// Exchanges two slots at a time, if every lane's row starts on such a pair.
+  /// Exchanges two slots at a time, if the row starts on such a pair.
   template <int N, class Operand>
-  CUSMITH_DEVICE bool update_pairs(lane_set lanes, size_t index, Operand operand) const {
-    if (table_.caching()) return false;
-    slot* own;
-    table_.find(index, own);
-    if (any(lanes, !has_alignment(own, 8))) return false;
+  CUSMITH_DEVICE bool update_pairs(size_t index, Operand operand) const {
+    if (table_.caching() || !has_alignment(table_.copy_of(index), 8)) return false;
+    auto* const own = reinterpret_cast<u64*>(table_.copy_of(index));
     const u64 identity = to_word(two<u32>{partial::identity(), partial::identity()});
     CUSMITH_UNROLL
     for (int k = 0; k < N; k += 2) {
       const two<u32> pair{slots::from_operand(operand(k)), slots::from_operand(operand(k + 1))};
-      exchange_in<merge_pairs>(lanes, true, reinterpret_cast<u64*>(own + k), to_word(pair),
-                               identity, crowded_);
+      exchange<merge_pairs>(true, own + k / 2, to_word(pair), identity);
     }
     return true;
   }
@@ -123,7 +135,8 @@ class block_range {
   block_table<slots> table_;
   range<Reduction, reducing<block_t>> narrow_;
   bool is_narrow_;
-  mutable bool crowded_ = false;
+  /// A hint: this lane's last update met many others in its slot, so the next starts by merging.
+  mutable u32 crowded_ = 0;
 };
 
 }  // namespace cusmith::detail

@@ -36,24 +36,20 @@ class block_table {
 
   CUSMITH_DEVICE bool caching() const { return caching_; }
 
-  /// Points `found` at the slot for an element; false if the cache has none for it. The first
-  /// element that asks for a slot keeps it, and the busiest ones tend to ask first.
+  /// This thread's slot for an element, if the table is no cache.
+  CUSMITH_DEVICE slot* copy_of(size_t index) const { return mine_ + static_cast<u32>(index); }
+
+  /// Points `found` at the cache's slot for an element; false if another element has that slot. The
+  /// first that asks for a slot keeps it, and the busiest ones tend to ask first.
   CUSMITH_DEVICE bool find(size_t index, slot*& found) const {
-    auto place = static_cast<u32>(index);
-    bool hit = true;
-    if (caching_) {
-      const u32 key = place;
-      place = static_cast<u32>(u64{key * 0x9E3779B1U} * count_ >> 32);
-      hit = index < unowned && count_ != 0;
-      if (hit) {
-        u32 owner = peek_word(owners() + place);
-        if (owner == unowned)
-          owner = compare_and_swap_word<in_block>(owners() + place, unowned, key);
-        hit = owner == key || owner == unowned;
-      }
-    }
-    found = mine_ + place;
-    return hit;
+    const auto key = static_cast<u32>(index);
+    const auto place = static_cast<u32>(u64{key * 0x9E3779B1U} * count_ >> 32);
+    found = slots_ + place;
+    if (index >= unowned || count_ == 0) return false;
+    const u32 owner = peek_word(owners() + place);
+    if (owner != unowned) return owner == key;
+    const u32 rival = compare_and_swap_word<in_block>(owners() + place, unowned, key);
+    return rival == unowned || rival == key;
   }
 
   /// By the whole block; ends with its barrier.

@@ -1,7 +1,12 @@
 // Merges the operands of a warp's lanes that reduce into one address, when that pays.
+//
+// No set of lanes is used across the turns of a loop, or after paths have joined. Either makes
+// ptxas doubt that all lanes hold the same set, and test that before every use of it, which
+// costs more than the shuffles do.
 #pragma once
 
 #include "../atomic/teams.cuh"
+#include "../platform/fixed_shuffles.cuh"
 
 namespace cusmith::detail {
 
@@ -11,17 +16,15 @@ inline constexpr u32 repeats_worth_merging = 8;
 /// Lanes are compared by this, which costs half as much as their whole addresses.
 CUSMITH_FUNCTION u32 low_half(const void* address) { return static_cast<u32>(address_of(address)); }
 
-/// Whether every lane has the upper half of its address in common with the lane that it names.
-/// Before any merge, this confirms what `low_half` found.
-CUSMITH_FUNCTION bool upper_halves_agree(lane_set lanes, const void* address, u32 other) {
-  const auto upper = static_cast<u32>(u64{address_of(address)} >> 32);
-  return !any(lanes, shuffle(lanes, upper, other) != upper);
+CUSMITH_FUNCTION u32 upper_half(const void* address) {
+  return static_cast<u32>(u64{address_of(address)} >> 32);
 }
 
 /// This lane's team; only itself in the rare warp where addresses differ in their upper half alone.
 CUSMITH_FUNCTION lane_set find_team(lane_set lanes, const void* address) {
   const lane_set team = matching_lanes(lanes, low_half(address));
-  return upper_halves_agree(lanes, address, last_lane(team)) ? team : 1U << this_lane();
+  const u32 upper = upper_half(address);
+  return any(lanes, shuffle(lanes, upper, last_lane(team)) != upper) ? 1U << this_lane() : team;
 }
 
 /// Leaves each team's merged values in its first lane, and says whether this is one.
@@ -31,7 +34,9 @@ CUSMITH_FUNCTION bool merge_team(lane_set lanes, lane_set team, Word (&values)[N
   const lane_set above = team & ~1U << this_lane();
   u32 partner = above != 0 ? first_lane(above) : nobody;
   // Each step doubles the distance to the partner.
-  while (any(lanes, partner != nobody)) {
+  CUSMITH_UNROLL
+  for (u32 distance = 1; distance < 32; distance *= 2) {
+    if (!any(lanes, partner != nobody)) break;
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       const Word theirs = shuffle(lanes, values[k], partner);
@@ -54,7 +59,7 @@ CUSMITH_FUNCTION bool merge_runs(lane_set lanes, lane_set following, Word (&valu
     const bool has_partner = (joined >> this_lane() & 1U << step) != 0;
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
-      const Word theirs = shuffle(lanes, values[k], this_lane() + step);
+      const Word theirs = shuffle_from_above(lanes, values[k], step);
       if (has_partner) values[k] = apply<Merge>(values[k], theirs);
     }
     joined &= joined << step;
@@ -77,16 +82,16 @@ CUSMITH_FUNCTION bool merge_repeats(lane_set lanes, const void* address, Word& v
 }
 
 /// The same for any lanes. One vote looks for two cheap signs of repeats: the address of the lane
-/// below (sorted or segmented indices), and that of the first lane (few distinct ones). The vote
+/// below (sorted or segmented indices), and that of the last lane (few distinct ones). The vote
 /// may err, as it only picks a method.
 template <auto Merge, class Word>
 CUSMITH_FUNCTION bool merge_lanes(lane_set lanes, const void* address, Word& value) {
   const u32 low = low_half(address);
   const u32 below = shuffle(lanes, low, this_lane() - 1);
-  const u32 first = shuffle(lanes, low, first_lane(lanes));
-  if (count_lanes(ballot(lanes, low == below || low == first)) < repeats_worth_merging) return true;
+  const u32 last = shuffle(lanes, low, last_lane(lanes));
+  if (count_lanes(ballot(lanes, low == below || low == last)) < repeats_worth_merging) return true;
   return merge_repeats<Merge>(lanes, address, value,
-                              (count_lanes(ballot(lanes, low == first)) + 1) / 2);
+                              (count_lanes(ballot(lanes, low == last)) + 1) / 2);
 }
 
 }  // namespace cusmith::detail

@@ -24,22 +24,30 @@ inline constexpr bool is_narrow_float = !is_same<typename narrow_float<T>::arith
 
 /// Also true for a class that converts to a float.
 template <class T, class = int>
-inline constexpr bool is_floating = is_narrow_float<T>;
+inline constexpr bool stands_for_float = is_narrow_float<T>;
 
 template <class T>
 inline constexpr bool
-    is_floating<T, enable_if<sizeof(best_conversion(*static_cast<T*>(nullptr))) == 4>> = true;
+    stands_for_float<T, enable_if<sizeof(best_conversion(*static_cast<T*>(nullptr))) == 4>> = true;
 
-/// A negative index becomes one that no range holds.
+template <class T, class = int>
+inline constexpr bool is_class = false;
+template <class T>
+inline constexpr bool is_class<T, enable_if<sizeof(int T::*) != 0>> = true;
+
+/// A negative index, or one of over 64 bits, becomes one that no range holds.
 template <class Index>
 CUSMITH_FUNCTION size_t as_index(Index index) {
-  static_assert(!is_floating<Index>, "an index can't be a float: are the arguments swapped?");
+  static_assert(!stands_for_float<Index>, "an index can't be a float: are the arguments swapped?");
+  if constexpr (is_integer<Index> && sizeof(Index) > sizeof(size_t)) {
+    if (index >> 64 != 0) return ~size_t{0};
+  }
   return static_cast<size_t>(index);
 }
 
 /// Whether a reducer of `T` takes a `Given` and widens it.
 template <class T, class Given>
-inline constexpr bool widens = is_same<arithmetic_of<T>, f32>&& is_narrow_float<Given>;
+inline constexpr bool widens = is_same<T, float>&& is_narrow_float<Given>;
 
 /// The k-th of the `Bits` that make up `values`, widened if they are narrow floats.
 template <class Bits, class T, class Given>

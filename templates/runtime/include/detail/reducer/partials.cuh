@@ -83,29 +83,25 @@ inline constexpr u32 failures_worth_merging = 8;
 /// While a merge saves so many updates, the next call starts with one.
 inline constexpr u32 merges_worth_repeating = 6;
 
-/// Merges `value` into a slot in shared memory for each of `lanes` that is `pending`. Nothing is
-/// spent on looking for repeated slots until they make lanes fail. `crowded` remembers that they
-/// did, so that the next call merges its lanes first; it is only a hint.
+/// Merges `value` into a slot in shared memory, with no thought for other lanes until many of them
+/// fail together. False in that case, with what is left to merge in `value`.
 template <auto Merge, class Word>
-CUSMITH_FUNCTION void exchange_in(lane_set lanes, bool pending, Word* own, Word value,
-                                  Word identity, bool& crowded) {
-  for (bool merging = any(lanes, crowded);;) {
-    if (merging) {
-      bool merged = false;
-      if (pending) {
-        const lane_set met = active_lanes();
-        merged = !merge_repeats<Merge>(met, own, value, count_lanes(met) / 2);
-        pending = !merged;
-      }
-      crowded = count_lanes(ballot(lanes, merged)) >= merges_worth_repeating;
-    }
-    if (pending) {
-      value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
-      pending = value != identity;
-    }
-    const lane_set failed = ballot(lanes, pending);
-    if (failed == 0) return;
-    merging = count_lanes(failed) >= failures_worth_merging;
+CUSMITH_FUNCTION bool exchange_alone(Word* own, Word& value, Word identity) {
+  do {
+    value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
+    if (value == identity) return true;
+  } while (count_lanes(active_lanes()) < failures_worth_merging);
+  return false;
+}
+
+/// The same to the end, for lanes that are likely to share slots. Says whether many of them did.
+template <auto Merge, class Word>
+CUSMITH_FUNCTION bool exchange_in_teams(Word* own, Word value, Word identity) {
+  for (bool crowded = false;;) {
+    const lane_set lanes = active_lanes();
+    const bool leads = merge_repeats<Merge>(lanes, own, value, count_lanes(lanes) / 2);
+    crowded |= count_lanes(ballot(lanes, !leads)) >= merges_worth_repeating;
+    if (!leads || exchange_alone<Merge>(own, value, identity)) return crowded;
   }
 }
 

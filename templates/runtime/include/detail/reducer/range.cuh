@@ -74,4 +74,11 @@ struct range {
   }
 };
 
+template <class Op, class Scope, class T>
+CUSMITH_FUNCTION auto range_of(T* data, size_t count) {
+  using element = typename parts_of<Op, T>::element;
+  auto* const words = reinterpret_cast<typename element::bits*>(data);
+  return range<element, reducing<Scope>>{words, count * parts_of<Op, T>::parts};
+}
+
 }  // namespace cusmith::detail

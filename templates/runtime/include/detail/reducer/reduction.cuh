@@ -3,6 +3,7 @@
 
 #include "../arithmetic/type_of.cuh"
 #include "algorithms.cuh"
+#include "missing.cuh"
 
 namespace cusmith::detail {
 
@@ -35,10 +36,7 @@ struct reduction_on {
 /// reduction with a member `partial`, the reduction that a block_reducer runs in shared memory; or
 /// it derives from `by_parts`, and has such a reduction as its member `part`.
 template <class Op, class Tag>
-struct reduction {
-  static_assert(never<Tag>,
-                "no such reducer was generated: add its type and operation to `reducers`");
-};
+struct reduction;
 
 template <int Parts>
 struct by_parts {
@@ -47,16 +45,19 @@ struct by_parts {
 
 /// The reduction that is run on memory for a `Whole`, and the number of its elements in one.
 template <class Whole, class = int>
-struct split {
+struct parted {
   using element = Whole;
   static constexpr int parts = 1;
 };
 
 template <class Whole>
-struct split<Whole, enable_if<(Whole::parts > 1)>> {
+struct parted<Whole, enable_if<(Whole::parts > 1)>> {
   using element = typename Whole::part;
   static constexpr int parts = Whole::parts;
 };
+
+template <class Op, class T>
+using parts_of = parted<reduction<Op, tag_of<T>>>;
 
 /// Whether the config has an operation with a cell type of its own, such as arg_max, for a type.
 template <class Op, class Tag>

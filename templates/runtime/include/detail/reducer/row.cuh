@@ -24,66 +24,86 @@ CUSMITH_FUNCTION constexpr auto unit_merge() {
   }
 }
 
-/// Merges the rows of lanes that may repeat them, and sends the results. Returns false, having done
-/// nothing, if no row is repeated after all.
-template <class Range, class Bits, int N>
-CUSMITH_FUNCTION bool merge_rows(lane_set lanes, const Range& target, size_t index,
-                                 packed_row<Bits, N>& values, bool one_team, bool follows) {
-  using reduction = typename Range::reduction;
-  constexpr bool can_halve = reduction::direct && N > 2;
-  const Bits* const row = target.data + index;
-  const lane_set following = ballot(lanes, follows) & lanes << 1;
-  bool in_runs = 2 * count_lanes(following) >= count_lanes(lanes);
+// Each step below reads the lanes afresh, for the reason that merge_lanes.cuh gives. Should some
+// have gone ahead meanwhile, what is left of a team is still a team.
 
-  lane_set team = lanes;
-  if (one_team) {
-    if (!upper_halves_agree(lanes, row, last_lane(lanes))) return false;
-    if constexpr (reduction::direct) {
-      if (lanes == ~0U) return sum_over_warp(target, index, values.units), true;
-    }
-    in_runs = false;
-  } else if (in_runs) {
-    const u32 below = this_lane() - (following >> this_lane() & 1);
-    if (!upper_halves_agree(lanes, row, below)) return false;
+CUSMITH_FUNCTION bool all_in_one_row(lane_set lanes, const void* row) {
+  const u64 mine = address_of(row);
+  return !any(lanes, shuffle(lanes, mine, last_lane(lanes)) != mine);
+}
+
+/// Looks for three cheap signs of repeats. Where several lanes share a long row, the same piece of
+/// it comes back at a distance.
+CUSMITH_FUNCTION bool rows_may_repeat(const void* row) {
+  const lane_set lanes = active_lanes();
+  const u32 low = low_half(row);
+  const bool sign = (shuffle(lanes, low, last_lane(lanes)) == low) |
+                    (shuffle(lanes, low, this_lane() - 1) == low) |
+                    (shuffle_across(lanes, low, 16) == low);
+  return count_lanes(ballot(lanes, sign)) >= signs_worth_matching;
+}
+
+enum class sharing { none, small_teams, large_teams, runs };
+
+/// How the lanes share their rows. `team` becomes this lane's.
+template <bool CanHalve>
+CUSMITH_FUNCTION sharing find_row_teams(const void* row, lane_set& team) {
+  const lane_set lanes = active_lanes();
+  const lane_set following = followers(lanes, row);
+  if (2 * count_lanes(following) >= count_lanes(lanes)) {
     team = run_of_lanes(following);
-  } else {
-    team = find_team(lanes, row);
+    return CanHalve && count_lanes(lanes & ~following) * lanes_worth_halving <= count_lanes(lanes)
+               ? sharing::large_teams
+               : sharing::runs;
   }
+  const lane_set present = active_lanes();
+  team = find_team(present, row);
+  const u32 teams = count_lanes(ballot(present, this_lane() == last_lane(team)));
+  if (teams == count_lanes(present)) return sharing::none;
+  return CanHalve && teams * lanes_worth_halving <= count_lanes(present) ? sharing::large_teams
+                                                                         : sharing::small_teams;
+}
 
-  const u32 teams = one_team ? 1 : count_lanes(ballot(lanes, this_lane() == last_lane(team)));
-  if (teams == count_lanes(lanes)) return false;
-  if constexpr (can_halve) {
-    if (one_team || teams * lanes_worth_halving <= count_lanes(lanes)) {
-      return sum_over_teams(lanes, team, target, index, values.units), true;
-    }
+/// Leaves each team's merged row in one of its lanes, and says whether this is one.
+template <class Reduction, class Unit, int N>
+CUSMITH_FUNCTION bool merge_whole_rows(sharing found, lane_set team, Unit (&units)[N]) {
+  constexpr auto merge = unit_merge<Reduction>();
+  if (found == sharing::runs) {
+    const lane_set lanes = active_lanes();
+    return merge_runs<merge>(lanes, ballot(lanes, (team << 1 >> this_lane() & 1) != 0) & lanes << 1,
+                             units);
   }
-  constexpr auto merge = unit_merge<reduction>();
-  if (in_runs ? merge_runs<merge>(lanes, following, values.units)
-              : merge_team<merge>(lanes, team, values.units)) {
-    send_in_pieces(target, index, values);
-  }
-  return true;
+  const lane_set lanes = active_lanes();
+  return merge_team<merge>(lanes, team & lanes, units);
 }
 
 template <int N, class Range, class Bits>
 CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bits* operands) {
+  using reduction = typename Range::reduction;
+  using how = typename Range::how;
+  constexpr bool can_halve = reduction::direct && N > 2;
   packed_row<Bits, N> values(operands);
+  Bits* const row = target.data + index;
   const lane_set lanes = active_lanes();
-  const u32 low = low_half(target.data + index);
-  const bool with_last = shuffle(lanes, low, last_lane(lanes)) == low;
-  const bool follows = shuffle(lanes, low, this_lane() - 1) == low;
-  // Where several lanes share a long row, the same piece comes back at a distance.
-  const bool far_repeat = shuffle(lanes, low, this_lane() ^ 16) == low;
-  const bool one_team = !any(lanes, !with_last);
-  const bool promising =
-      one_team || N * sizeof(Bits) >= window_bytes_worth_matching ||
-      count_lanes(ballot(lanes, with_last || follows || far_repeat)) >= signs_worth_matching;
-  if (!promising || !merge_rows(lanes, target, index, values, one_team, follows)) {
-    if constexpr (Range::reduction::direct) {
-      spread_rows(lanes, target, index, values);
-    } else {
-      send_in_pieces(target, index, values);
+  lane_set team = lanes;
+  sharing found = sharing::none;
+  if (reduction::direct && all_in_one_row(lanes, row)) {
+    if constexpr (reduction::direct) {
+      if (lanes == ~0U) return sum_over_warp<reduction, how>(row, values.units), sync_lanes(~0U);
     }
+    if (count_lanes(lanes) > 1) found = can_halve ? sharing::large_teams : sharing::small_teams;
+  } else if (N * sizeof(Bits) >= window_bytes_worth_matching || rows_may_repeat(row)) {
+    found = find_row_teams<can_halve>(row, team);
+  }
+
+  if (reduction::direct && found == sharing::none) {
+    if constexpr (reduction::direct) spread_rows(active_lanes(), target, index, values);
+  } else if (can_halve && found == sharing::large_teams) {
+    const lane_set present = active_lanes();
+    if constexpr (can_halve)
+      sum_over_teams<reduction, how>(present, team & present, row, values.units);
+  } else if (found == sharing::none || merge_whole_rows<reduction>(found, team, values.units)) {
+    send_in_pieces(target, index, values);
   }
   sync_lanes(lanes);
 }

@@ -30,7 +30,7 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
     CUSMITH_UNROLL
     for (int k = 0; k < padded; ++k) {
       if ((k & bit) != 0) continue;
-      const Bits got = shuffle(lanes, upper ? held[k] : held[k + bit], this_lane() ^ bit * Stride);
+      const Bits got = shuffle_across(lanes, upper ? held[k] : held[k + bit], bit * Stride);
       held[k] = upper ? got : held[k];
       held[k + bit] = upper ? held[k + bit] : got;
     }
@@ -62,7 +62,8 @@ CUSMITH_FUNCTION void spread_rows(lane_set lanes, const Range& target, size_t in
   if constexpr (reduction::has_vectors && (bytes == 8 || bytes == 16)) {
     const auto operands = values.template front<bytes>();
     const bool fits = has_alignment(row, bytes) && suits_vector<reduction>(operands);
-    if (!any(lanes, !fits) && in_global(row)) return reduction::update_vector(row, operands, how{});
+    if (!any(lanes, !(fits && in_global(row))))
+      return reduction::update_vector(row, operands, how{});
   }
 
   constexpr int group = power_of_two_from(N);
@@ -70,9 +71,11 @@ CUSMITH_FUNCTION void spread_rows(lane_set lanes, const Range& target, size_t in
     return send_transposed<group, 32 / group, reduction, how>(~0U, row, values.units);
   if constexpr (N > 2) {
     // In a partial warp, each eight adjacent lanes that are all there make two groups of four.
-    const bool complete = (~lanes >> (this_lane() & 24) & 0xFF) == 0;
-    const lane_set grouped = ballot(lanes, complete);
-    if (complete) return send_transposed<4, 2, reduction, how>(grouped, row, values.units);
+    if ((~lanes >> (this_lane() & 24) & 0xFF) == 0) {
+      const lane_set grouped = active_lanes();
+      if (((grouped ^ grouped >> 1) & 0x7F7F7F7F) == 0)
+        return send_transposed<4, 2, reduction, how>(grouped, row, values.units);
+    }
   }
   send_in_pieces(target, index, values);
 }
