@@ -94,6 +94,8 @@ CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bit
     if (count_lanes(lanes) > 1) found = can_halve ? sharing::large_teams : sharing::small_teams;
   } else if (N * sizeof(Bits) >= window_bytes_worth_matching || rows_may_repeat(row)) {
     found = find_row_teams<can_halve>(row, team);
+    // Only these lanes wait below; any other could be at its next row by the time that teams merge.
+    team &= lanes;
   }
 
   if (reduction::direct && found == sharing::none) {
