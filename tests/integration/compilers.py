@@ -24,6 +24,13 @@ def nvcc(folder, source, *flags, sm=90, program="nvcc", include=INCLUDE, check=T
     return run(*command, path, "-o", folder / "result", check=check)
 
 
+def clang(folder, source, *flags, sm=90):
+    target = [f"--cuda-path={TOOLKIT}", f"--cuda-gpu-arch=sm_{sm}", "-Wno-unknown-cuda-version"]
+    options = ["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", INCLUDE, *flags]
+    path = write(folder / "source.cu", source)
+    run("clang++-22", *target, *options, "-c", path, "-o", folder / "result")
+
+
 def ptx(folder, source, *flags, **options):
     """Each kernel's PTX."""
     nvcc(folder, source, "-ptx", *flags, **options)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from compilers import ALL, explained, kernel, sass
+from compilers import ALL, clang, disassemble, explained, kernel, sass
 from generator.catalog.architectures import DEFAULT_ARCHITECTURES
 from generator.catalog.operations import OPERATIONS
 
@@ -91,16 +91,44 @@ def test_layouts_views_and_tiles_stay_in_shared_memory(tmp_path):
     assert {name.split(".")[0] for name in accesses(code)} == {"LDG", "STG", "LDS", "STS"}
 
 
-@pytest.mark.parametrize(("sm", "bits", "count"), [(75, 128, 2), (90, 128, 2), (100, 256, 1)])
+WIDEST = [(75, 128, 2), (90, 128, 2), (100, 256, 1), (120, 256, 1)]
+
+
+@pytest.mark.parametrize(("sm", "bits", "count"), WIDEST)
 def test_a_buffer_moves_by_the_widest_instructions(tmp_path, sm, bits, count):
     statements = "aligned_buffer<float, 8, 32> b; b.load_aligned(p); b.store_aligned(p + n);"
     found = accesses(body(tmp_path, statements, sm=sm))
     assert [f".{bits}" in name for name in found] == [True] * 2 * count
 
 
+def test_a_buffer_at_half_its_alignment_still_moves_by_16_bytes(tmp_path):
+    statements = "aligned_buffer<float, 8, 32> b; b.load(p); b.store(p + n);"
+    found = accesses(body(tmp_path, statements, sm=120))
+    for name in ("LDG.E", "STG.E"):
+        assert (found.count(f"{name}.ENL2.256"), found.count(f"{name}.128")) == (1, 2)
+
+
+@pytest.mark.parametrize(("sm", "bits", "count"), WIDEST[1::2])
+def test_a_buffer_moves_as_widely_under_clang(tmp_path, sm, bits, count):
+    statements = "aligned_buffer<float, 8, 32> b; b.load_aligned(p); b.store_aligned(p + n);"
+    source = f'{ALL}extern "C" __global__ void k(float* p, unsigned n) {{ {statements} }}'
+    clang(tmp_path, source, "--cuda-device-only", sm=sm)
+    found = accesses(disassemble(tmp_path / "result")["k"])
+    assert [f".{bits}" in name for name in found] == [True] * 2 * count
+
+
+def test_a_check_in_every_build_is_a_comparison_and_a_branch(tmp_path):
+    check = 'CUSMITH_ENSURE(i < n, "outside", as_word(x));'
+    load = "const unsigned i = as_word(p[threadIdx.x]); const float x = p[threadIdx.x + 64];"
+    code = body(tmp_path, f"{load} {check} p[i] = x;", "-DNDEBUG")
+    good_path = [name.split(".")[0] for name in code[: code.index("EXIT")]]
+    order = [name for name in good_path if re.match("LD[GL]|ST|ISETP|BRA|BSSY|CALL", name)]
+    assert order == ["LDG", "LDG", "ISETP", "BRA", "STG"]
+
+
 @pytest.mark.parametrize(("sm", "instruction"), [(75, "STS.128"), (80, "LDGSTS.E.BYPASS.128")])
 def test_an_aligned_copy_takes_the_best_instruction_alone(tmp_path, sm, instruction):
-    copy = "block_copy_async(shared::dynamic<float>(), p, aligned_size_t<16>(n));"
+    copy = "block_copy_async(shared::dynamic<float>(), p, aligned_size_t<16>(16 * n));"
     found = accesses(body(tmp_path, copy + "block_copy_wait();", sm=sm))
     assert instruction in found
     assert all(".128" in name for name in found)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from compilers import ALL, INCLUDE, TOOLKIT, TOOLS, explained, kernel, nvcc, nvrtc, sass
+from compilers import ALL, INCLUDE, TOOLKIT, TOOLS, clang, explained, kernel, nvcc, nvrtc, sass
 from generator.catalog.architectures import DEFAULT_ARCHITECTURES
 from generator.catalog.types import TYPES
 from support import ROOT, SMALL, cusmith, run, snapshot, write
@@ -92,12 +92,11 @@ def test_a_checked_fill_of_nothing_does_not_make_its_pointer_shared(tmp_path, pr
     assert {"ST", "STG"} & {name.split(".")[0] for name in code}
 
 
-@pytest.mark.parametrize(("sm", "standard"), [(75, 17), (90, 20), (120, 17)])
-def test_clang(tmp_path, sm, standard):
-    source = write(tmp_path / "source.cu", each_algorithm(sm))
-    target = [f"--cuda-path={TOOLKIT}", f"--cuda-gpu-arch=sm_{sm}", "-Wno-unknown-cuda-version"]
-    flags = [f"-std=c++{standard}", "-O2", "-Wall", "-Wextra", "-Werror", INCLUDE]
-    run("clang++-22", *target, *flags, "-c", source, "-o", tmp_path / "result")
+@pytest.mark.parametrize(
+    ("sm", "flags"), [(75, ["-DCUSMITH_CHECKED"]), (90, ["-std=c++20"]), (120, [])], ids=str
+)
+def test_clang(tmp_path, sm, flags):
+    clang(tmp_path, each_algorithm(sm), *flags, sm=sm)
 
 
 @pytest.mark.parametrize("flags", [[], ["--device-debug", "-DCUSMITH_CHECKED"]], ids=str)
