@@ -121,9 +121,10 @@ def test_a_check_in_every_build_is_a_comparison_and_a_branch(tmp_path):
     check = 'CUSMITH_ENSURE(i < n, "outside", as_word(x));'
     load = "const unsigned i = as_word(p[threadIdx.x]); const float x = p[threadIdx.x + 64];"
     code = body(tmp_path, f"{load} {check} p[i] = x;", "-DNDEBUG")
-    good_path = [name.split(".")[0] for name in code[: code.index("EXIT")]]
-    order = [name for name in good_path if re.match("LD[GL]|ST|ISETP|BRA|BSSY|CALL", name)]
-    assert order == ["LDG", "LDG", "ISETP", "BRA", "STG"]
+    names = [name.split(".")[0] for name in code]
+    order = [name for name in names if re.match("LD[GL]|STL|ISETP|BRA|BSSY|P2R|CALL", name)]
+    assert order[:5] == ["LDG", "LDG", "ISETP", "BRA", "CALL"]
+    assert set(order[5:]) <= {"BRA"}
 
 
 @pytest.mark.parametrize(("sm", "instruction"), [(75, "STS.128"), (80, "LDGSTS.E.BYPASS.128")])
