@@ -89,6 +89,31 @@ MISSING = [
     ("atomic/i32", "atomic::add(at<float>(), 1);", "add #include <cusmith/atomic/f32.cuh>"),
     ("traits", "atomic::store(at<int>(), 1);", "add #include <cusmith/atomic/i32.cuh>"),
     ("traits", "atomic::nearest(at<Sample>(), {});", "include its header from <cusmith/atomic/>"),
+    (
+        "all",
+        "make_reducer<op::max>(at<float>(), 1).update(0, 1);",
+        "'{types: f32, operations: max}' to 'reducers'",
+    ),
+    (
+        "all",
+        "make_reducer<op::add>(at<double>(), 1).update(0, 1);",
+        "'{types: f64, operations: add}' to 'reducers'",
+    ),
+    (
+        "all",
+        "at<arg_min<float>>()->update(1, 0);",
+        "'{types: f32, operations: arg_min}' to 'reducers'",
+    ),
+    (
+        "all",
+        "make_reducer<op::add>(at<int>(), 1, scope::system).update(0, 1);",
+        "add 'system' to 'scopes'",
+    ),
+    (
+        "reducer/i32",
+        "make_reducer<op::add>(at<float>(), 1).update(0, 1);",
+        "add #include <cusmith/reducer/f32.cuh>",
+    ),
     ("all", "atomic::load(at<int>(), order::acquire);", "add 'acquire' to 'orders'"),
     ("all", "atomic::add(at<int>(), 1, scope::system);", "add 'system' to 'scopes'"),
     ("all", "atomic::fence(order::relaxed, scope::block);", "add 'block' to 'scopes'"),
@@ -131,7 +156,7 @@ def test_each_entry_that_an_error_asks_for_mends_it(tmp_path):
         if found := re.search(r"'([^']*)' to '(\w+)'$", remedy):
             config.setdefault(found[2], []).append(yaml.safe_load(found[1]))
             statements.append(statement)
-    assert len(statements) == 10
+    assert len(statements) == 14
     mended = generate(tmp_path, yaml.safe_dump(config))
     assert list(logs(tmp_path, mended, calling("all", "\n".join(statements)))) == [""] * 3
 

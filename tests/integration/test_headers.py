@@ -135,7 +135,9 @@ def test_each_header_compiles_alone(tmp_path):
         assert nvrtc(source, "--device-int128", "-arch=compute_90", *flags) == "", header
 
 
-@pytest.mark.parametrize("name", ["u8", "i32", "i64", "f32", "f64", "u128", "c64"])
+@pytest.mark.parametrize(
+    "name", ["u8", "i32", "i64", "f32", "f64", "u128", "c64", "f32x4", "pointer"]
+)
 def test_a_types_header_adds_under_a_tenth_to_an_empty_file(tmp_path, name):
     empty = lines(tmp_path, "")
     assert empty < lines(tmp_path, f"#include <cusmith/atomic/{name}.cuh>") <= 1.1 * empty
