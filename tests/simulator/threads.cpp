@@ -245,8 +245,8 @@ const offers& exchange(const char* kind, unsigned int lanes, std::uint64_t value
 unsigned int active_lanes() {
   // The device inlines every call, so a place in its code is a whole chain of return addresses.
   current->key = 0;
-  for (auto* frame = static_cast<void**>(__builtin_frame_address(0)); is_on_a_stack(frame);
-       frame = static_cast<void**>(frame[0])) {
+  for (auto* frame = static_cast<void**>(__builtin_frame_address(0));
+       is_on_a_stack(static_cast<void*>(frame)); frame = static_cast<void**>(frame[0])) {
     current->key = current->key * 1000003 + reinterpret_cast<std::uintptr_t>(frame[1]);
   }
   warp& group = *current->group;

@@ -30,6 +30,9 @@ CUSMITH_FUNCTION void stop(const char* file, unsigned int line, const char* func
   // These never run. The trap tells ptxas that the caller's registers needn't survive the call.
   (hold(static_cast<unsigned int>(words)), ...);
   asm volatile("trap;");
+#ifdef __clang_analyzer__
+  __builtin_unreachable();
+#endif
 }
 #else
 template <class... Words>
