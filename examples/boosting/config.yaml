@@ -1,0 +1,3 @@
+reducers:
+  - types: f32
+    operations: add
