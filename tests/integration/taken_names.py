@@ -122,11 +122,8 @@ def of_tests(folder):
 def hidden_and_missed(folder, names):
     """Those of the global `names` that the generated code misses, if its namespace hides them."""
     files = [GENERATED / "include/cusmith/all.cuh", *sorted(GENERATED.glob("tests/harness/*.*h*"))]
-    headers = _system_headers("include/**/*.cuh", "tests/harness/*.*h*")
-    # The system's headers come first, so that only the generated code ends up inside `outer`.
-    source = "".join(f"#if __has_include(<{h}>)\n#include <{h}>\n#endif\n" for h in sorted(headers))
     hiding = "".join(f"namespace {name} {{}}\n" for name in sorted(names))
-    source += f"namespace outer {{ inline namespace a {{ {hiding} }} }}\n"
+    source = f"namespace outer {{ inline namespace a {{ {hiding} }} }}\n"
     source += f"namespace outer {{ inline namespace b {{ {hiding} }} }}\n"
     source += "#define cusmith outer::cusmith\n"
     source += "".join(f'#include "{path}"\n' for path in files)
