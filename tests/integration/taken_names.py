@@ -99,7 +99,9 @@ def of_toolkit(folder, toolkit):
     suspects = [name for name in unit.words if re.search("_t$|Complex$", name)]
     no_types = unit.refused({name: f"using {name}_is = ::{name};" for name in suspects})
     pairs = {
-        (name, type_.name, cpp): f"static_assert(!same<::{name}, {cpp}>);"
+        (name, type_.name, cpp): (
+            f"static_assert(!same<::{name}, {cpp}> || sizeof({cpp}) != {type_.size});"
+        )
         for name in sorted(found["types"] | (set(suspects) - no_types))
         for type_ in TYPES.values()
         for cpp in type_.spellings
