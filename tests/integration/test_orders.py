@@ -54,7 +54,13 @@ extern "C" __global__ void {name}({stored}** cells, T* results, [[maybe_unused]]
 
 def faults(cell, order, scope, found):
     fences = [each for each in found if each.name in ("fence", "membar")]
-    if fences != [("fence", "sc", scope)] * (order == "seq_cst") or found[: len(fences)] != fences:
+    if order != "seq_cst":
+        fenced = not fences
+    else:
+        # A cell that is updated part by part has a fence before each part.
+        counts = {"f32x3": [1, 3], "f32x4": [1, 4]}.get(cell["type"], [1])
+        fenced = found[0] == ("fence", "sc", scope) and fences in [found[:1] * n for n in counts]
+    if not fenced:
         yield f"the fences {fences}"
     main = {"load": {"ld"}, "store": {"st"}}.get(cell["operation"], {"atom", "red"})
     if not any(each.name in main for each in found):

@@ -46,10 +46,11 @@ def faults(cell, form, code):
 
 
 def rarely_swaps(cell):
-    """For a tiny f32 operand, and for a reducer's fmin or fmax on a stored NaN."""
-    on_nan = cell["operation"] in ("fmin", "fmax") and cell["type"] in ("f32", "f64")
-    flushing = {"add.f32", "add.v4.f32"} & set(cell["instructions"])
-    return (flushing and cell["operation"] != "add_ftz") or (on_nan and cell["family"] == "reducer")
+    """For a tiny f32 operand, and for a reducer that finds a stored NaN or, in absmax, a sign."""
+    if {"add.f32", "add.v4.f32"} & set(cell["instructions"]):
+        return cell["operation"] != "add_ftz"
+    by_integers = cell["family"] == "reducer" and cell["type"].startswith(("f32", "f64"))
+    return by_integers and cell["operation"] in ("fmin", "fmax", "absmax")
 
 
 @pytest.mark.parametrize("family", ["atomic", "reducer"])
