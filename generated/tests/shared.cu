@@ -2,6 +2,7 @@
 #include <cusmith/shared.cuh>
 
 #include "harness/shared_routines.cuh"
+#include "harness/tile_copy_cases.cuh"
 
 namespace cusmith::testing {
 namespace {
@@ -9,24 +10,29 @@ namespace {
 CUSMITH_ROUTINE_CASE("shared views of an over-aligned type", view_routine<over_aligned>);
 CUSMITH_ROUTINE_CASE("shared views of bool", view_routine<bool>);
 CUSMITH_ROUTINE_CASE("shared tiles of bool", tile_routine<bool>);
+CUSMITH_TILE_COPY_CASE("copies of tiles of bool", shared::tile<bool, 19, 37>);
 CUSMITH_ROUTINE_CASE("shared views of i8", view_routine<signed char>);
 CUSMITH_ROUTINE_CASE("shared tiles of i8", tile_routine<signed char>);
 CUSMITH_ROUTINE_CASE("shared views of u8", view_routine<unsigned char>);
 CUSMITH_ROUTINE_CASE("shared tiles of u8", tile_routine<unsigned char>);
 CUSMITH_ROUTINE_CASE("shared views of i16", view_routine<short>);
 CUSMITH_ROUTINE_CASE("shared tiles of i16", tile_routine<short>);
+CUSMITH_TILE_COPY_CASE("copies of tiles of i16", shared::tile<short, 19, 37>);
 CUSMITH_ROUTINE_CASE("shared views of u16", view_routine<unsigned short>);
 CUSMITH_ROUTINE_CASE("shared tiles of u16", tile_routine<unsigned short>);
 CUSMITH_ROUTINE_CASE("shared views of i32", view_routine<int>);
 CUSMITH_ROUTINE_CASE("shared tiles of i32", tile_routine<int>);
+CUSMITH_TILE_COPY_CASE("copies of tiles of i32", shared::tile<int, 19, 37>);
 CUSMITH_ROUTINE_CASE("shared views of u32", view_routine<unsigned int>);
 CUSMITH_ROUTINE_CASE("shared tiles of u32", tile_routine<unsigned int>);
 CUSMITH_ROUTINE_CASE("shared views of i64", view_routine<long long>);
 CUSMITH_ROUTINE_CASE("shared tiles of i64", tile_routine<long long>);
+CUSMITH_TILE_COPY_CASE("copies of tiles of i64", shared::tile<long long, 19, 37>);
 CUSMITH_ROUTINE_CASE("shared views of u64", view_routine<unsigned long long>);
 CUSMITH_ROUTINE_CASE("shared tiles of u64", tile_routine<unsigned long long>);
 CUSMITH_ROUTINE_CASE("shared views of i128", view_routine<__int128_t>);
 CUSMITH_ROUTINE_CASE("shared tiles of i128", tile_routine<__int128_t>);
+CUSMITH_TILE_COPY_CASE("copies of tiles of i128", shared::tile<__int128_t, 19, 37>);
 CUSMITH_ROUTINE_CASE("shared views of u128", view_routine<__uint128_t>);
 CUSMITH_ROUTINE_CASE("shared tiles of u128", tile_routine<__uint128_t>);
 CUSMITH_ROUTINE_CASE("shared views of f8e4m3", view_routine<__nv_fp8_e4m3>);

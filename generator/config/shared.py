@@ -1,11 +1,14 @@
 """Reads `shared_memory`."""
 
-from ..catalog.architectures import SHARED_KIB
+from difflib import get_close_matches
+
+from ..catalog.types import Type
 from ..errors import quoted
 from .document import Node, Scalar
 from .reader import Reader
-from .shared_model import Layout, Region, SharedMemory
-from .types import TypeTable, check_alignment, in_order
+from .shared_model import Layout, Region, SharedMemory, Tile
+from .tiles import check_architectures, read_tiles
+from .types import TypeTable, in_order
 
 _SHARED_NAMES = (
     "size", "static_size", "dynamic_size", "dynamic", "warp_view", "warp_contiguous",
@@ -19,22 +22,27 @@ _LAYOUT_MEMBERS = (
 def read_shared_memory(
     reader: Reader, types: TypeTable, node: Node, architectures: tuple[int, ...]
 ) -> SharedMemory:
-    keys = reader.keys(node, "`shared_memory`", ("types", "layouts"))
+    keys = reader.keys(node, "`shared_memory`", ("types", "tiles", "layouts"))
     taken = {name: f"`shared::{name}`" for name in _SHARED_NAMES}
+    tiles = read_tiles(reader, types, keys.get("tiles"), taken)
+    for tile in filter(None, tiles.values()):
+        check_architectures(reader, tile, architectures)
     taken |= dict.fromkeys(_LAYOUT_MEMBERS, "a member of every layout")
     layouts = []
     for key, entry in reader.entries(keys.get("layouts"), "`layouts`"):
         reader.name(key, "layout", taken)
-        if regions := _regions(reader, types, key, entry):
-            layouts.append(Layout(key.text, regions))
-            _check_fit(reader, key, layouts[-1], architectures)
+        if regions := _regions(reader, types, tiles, key, entry):
+            layouts.append(Layout(key.text, regions, key.at))
     return SharedMemory(
         in_order(type_ for type_, _ in types.resolve_all(keys.get("types"))),
+        tuple(sorted(filter(None, tiles.values()), key=lambda tile: tile.name)),
         tuple(sorted(layouts, key=lambda layout: layout.name)),
     )
 
 
-def _regions(reader: Reader, types: TypeTable, layout: Scalar, node: Node) -> tuple[Region, ...]:
+def _regions(
+    reader: Reader, types: TypeTable, tiles: dict[str, Tile | None], layout: Scalar, node: Node
+) -> tuple[Region, ...]:
     entries = reader.entries(node, f"the layout {quoted(layout.text)}")
     if not entries:
         wrong = f"the layout {quoted(layout.text)} has no region"
@@ -52,23 +60,23 @@ def _regions(reader: Reader, types: TypeTable, layout: Scalar, node: Node) -> tu
             what = f"the region {quoted(key.text)}"
             keys = reader.keys(entry, what, ("type", "count", "align"), required=("type",))
         name = reader.scalar(keys.get("type"), "`type`")
-        type_ = types.resolve(name) if name else None
+        type_ = _region_type(reader, types, tiles, name) if name else None
         count = reader.number(keys.get("count"), "the count")
         align = reader.alignment(keys.get("align"))
         if type_:
-            if align:
-                check_alignment(reader, keys["align"], align, type_)
-            regions.append(Region(key.text, type_, align or type_.align, count))
+            # Saying a type's own alignment changes nothing.
+            own = isinstance(type_, Type) and align == type_.align
+            at = keys.get("align", key).at
+            regions.append(Region(key.text, type_, None if own else align, count, at))
     return tuple(regions)
 
 
-def _check_fit(reader: Reader, key: Scalar, layout: Layout, architectures: tuple[int, ...]) -> None:
-    smallest = min(architectures, key=SHARED_KIB.__getitem__)
-    limit = SHARED_KIB[smallest] * 1024
-    if layout.least_bytes > limit:
-        reader.report(
-            key.at,
-            f"the layout {quoted(layout.name)} needs {layout.least_bytes:,} bytes, but a block has "
-            f"{limit:,} on sm_{smallest}",
-            f"lower its counts, or leave {smallest} out of `architectures`",
-        )
+def _region_type(
+    reader: Reader, types: TypeTable, tiles: dict[str, Tile | None], name: Scalar
+) -> Type | Tile | None:
+    if name.text.lower() in tiles:
+        return tiles[name.text.lower()]
+    if not types.knows(name.text) and (close := get_close_matches(name.text.lower(), tiles, n=1)):
+        reader.report(name.at, f"unknown type {quoted(name.text)}", f"did you mean {close[0]!r}?")
+        return None
+    return types.resolve(name)

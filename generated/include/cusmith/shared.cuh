@@ -4,6 +4,8 @@
 #include "common.cuh"
 #include "copy.cuh"
 #include "api/memory/shared.cuh"
+#include "api/memory/tile.cuh"
+#include "api/memory/tile_copies.cuh"
 #include "shared/bool.cuh"
 #include "shared/i8.cuh"
 #include "shared/u8.cuh"

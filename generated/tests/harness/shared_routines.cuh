@@ -58,13 +58,15 @@ struct tile_routine : routine_defaults {
   /// one wavefront unless it wants two different words from one of the 32 banks.
   template <class Address>
   static bool conflicts(int lanes, Address address) {
-    constexpr int group = sizeof(T) <= 4 ? 32 : 128 / sizeof(T);
+    // An element of 12 bytes moves as three words, which all fare alike.
+    constexpr int width = sizeof(T) == 12 ? 4 : sizeof(T);
+    constexpr int group = width <= 4 ? 32 : 128 / width;
     for (int a = 0; a < lanes; ++a) {
       for (int b = a / group * group; b < a; ++b) {
         const auto first = detail::address_of(address(a)) / 4;
         const auto second = detail::address_of(address(b)) / 4;
         const auto apart = (first - second) % 32;
-        constexpr unsigned int words = (sizeof(T) + 3) / 4;
+        constexpr unsigned int words = (width + 3) / 4;
         if (first != second && (apart < words || 32 - apart < words)) return true;
       }
     }

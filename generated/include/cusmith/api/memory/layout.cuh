@@ -71,8 +71,8 @@ class layout {
 #ifdef __CUDACC__
   template <class T>
   CUSMITH_DEVICE T* region_data(int index) const {
-    CUSMITH_REQUIRE(bytes_ <= dynamic_bytes(),
-                    "the launch has too little dynamic shared memory for the layout");
+    CUSMITH_ENSURE(bytes_ <= dynamic_bytes(),
+                   "the launch has too little dynamic shared memory for the layout");
     return reinterpret_cast<T*>(dynamic_memory() + dynamic_padding<Align>() + offsets_[index]);
   }
 

@@ -19,6 +19,23 @@ CUSMITH_FUNCTION void start_copy(u8* to, const u8* from, u32 offset) {
                  : "memory");
   }
 }
+
+/// Where the source isn't `present`, reads nothing and writes zeros.
+template <size_t Width>
+CUSMITH_FUNCTION void start_copy_or_zeros(void* to, const void* from, bool present) {
+  const u32 bytes = present ? Width : 0;
+  const auto target = static_cast<u32>(__cvta_generic_to_shared(to));
+  const size_t source = __cvta_generic_to_global(from);
+  if constexpr (Width == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source),
+                 "r"(bytes)
+                 : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(target), "l"(source),
+                 "n"(Width), "r"(bytes)
+                 : "memory");
+  }
+}
 #endif
 
 /// Makes one group of the copies that this thread has started since the last.

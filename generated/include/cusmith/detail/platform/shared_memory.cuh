@@ -32,7 +32,10 @@ CUSMITH_DEVICE u32 dynamic_padding() {
   if constexpr (Align <= dynamic_alignment) {
     return 0;
   } else {
-    return static_cast<u32>((0 - __cvta_generic_to_shared(dynamic_memory())) % Align);
+    // The mask lacks the low bits, which are zero anyway. Unless the compiler sees that, it splits
+    // wide stores into words.
+    constexpr u32 mask = Align - dynamic_alignment;
+    return static_cast<u32>(0 - __cvta_generic_to_shared(dynamic_memory())) & mask;
   }
 }
 

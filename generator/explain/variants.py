@@ -1,13 +1,12 @@
-"""`cusmith explain`: what each variant becomes, and why."""
+"""What each variant becomes, and why."""
 
-import json
 import textwrap
 from dataclasses import asdict, dataclass
 
-from .config import synonyms
-from .errors import InputError, nearest, quoted
-from .plan import Plan
-from .plan.records import SPACES, Space, Verdict
+from ..config import synonyms
+from ..plan import Plan
+from ..plan.records import SPACES, Space, Verdict
+from .query import Query, pick
 
 _WIDTH = 100
 
@@ -22,35 +21,25 @@ class Finding:
     verdict: Verdict
 
 
-@dataclass(frozen=True)
-class Query:
-    type: str | None = None
-    operation: str | None = None
-    architecture: str | None = None
-    space: Space | None = None
-    tile: str | None = None
+def as_rows(findings: list[Finding]) -> list[dict[str, object]]:
+    rows = [asdict(finding) for finding in findings]
+    for row in rows:
+        row |= row.pop("verdict")
+    return rows
 
 
-def explain(plan: Plan, query: Query, as_json: bool) -> str:
-    findings = _select(plan, query)
-    if as_json:
-        rows = [asdict(finding) for finding in findings]
-        for row in rows:
-            row |= row.pop("verdict")
-        return json.dumps({"cells": rows}, indent=2)
-    if not findings:
-        return "The config has no atomics or reducers."
+def as_text(findings: list[Finding], query: Query) -> str:
     if query.type and query.operation:
         return _reasons(findings)
     return _tables([finding for finding in findings if finding.space == (query.space or "global")])
 
 
-def _select(plan: Plan, query: Query) -> list[Finding]:
+def select(plan: Plan, query: Query) -> list[Finding]:
     architectures = plan.config.architectures
     if query.architecture:
         name = str(synonyms.architecture(query.architecture))
         known = [str(number) for number in architectures]
-        architectures = (int(_pick("--arch", query.architecture, name, known)),)
+        architectures = (int(pick("--arch", query.architecture, name, known)),)
     variants = [
         (family, variant)
         for family, by_type in plan.families.items()
@@ -59,13 +48,11 @@ def _select(plan: Plan, query: Query) -> list[Finding]:
     ]
     if query.type:
         known = [variant.type.name for _, variant in variants]
-        name = _pick("--type", query.type, synonyms.type_name(query.type), known)
+        name = pick("--type", query.type, synonyms.type_name(query.type), known)
         variants = [(family, variant) for family, variant in variants if variant.type.name == name]
     if query.operation:
         known = [variant.operation.name for _, variant in variants]
-        name = _pick(
-            "--operation", query.operation, synonyms.operation_name(query.operation), known
-        )
+        name = pick("--operation", query.operation, synonyms.operation_name(query.operation), known)
         variants = [
             (family, variant) for family, variant in variants if variant.operation.name == name
         ]
@@ -77,14 +64,6 @@ def _select(plan: Plan, query: Query) -> list[Finding]:
         for space in ((query.space,) if query.space else SPACES)
         for sm in architectures
     ]
-
-
-def _pick(option: str, text: str, canonical: str | None, known: list[str]) -> str:
-    by_lower_case = {name.lower(): name for name in known}
-    if name := by_lower_case.get(text.lower()) or by_lower_case.get(canonical or ""):
-        return name
-    remedy = nearest(text, by_lower_case.values()) if known else "add an entry under `atomics`"
-    raise InputError(f"{option} {quoted(text)} is not in the config; {remedy}")
 
 
 def _named(architectures: list[int]) -> str:
