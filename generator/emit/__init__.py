@@ -13,10 +13,11 @@ from .family import Family, plain_header, plain_tests
 from .foundation import foundation
 from .reducers import reducer_family
 from .render import File, Renderer
+from .scatter import scatter_family
 from .shared import shared_family
 from .traits import traits_header
 
-_FAMILIES = (atomic_family, reducer_family, buffer_family, shared_family)
+_FAMILIES = (atomic_family, reducer_family, scatter_family, buffer_family, shared_family)
 _IN_EVERY_OUTPUT = (
     "tests.cmake", "common.cu", "harness/cases.cpp", "harness/run.cpp", "harness/check_routine.cpp",
 )  # fmt: skip

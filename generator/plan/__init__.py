@@ -10,6 +10,7 @@ from ..errors import Problems
 from .atomics import plan_atomic
 from .records import Atomic, Variant
 from .reducers import plan_reducer
+from .scatter import Scatter, plan_scatter, with_implied
 from .shared import SharedPlan, plan_shared
 
 
@@ -18,14 +19,16 @@ class Plan:
     config: Config
     atomics: dict[Type, list[Atomic]]
     reducers: dict[Type, list[Variant]]
+    scatter: dict[Type, list[Scatter]]
     shared: SharedPlan | None
 
     @property
     def families(self) -> dict[str, Mapping[Type, Sequence[Variant]]]:
-        return {"atomic": self.atomics, "reducer": self.reducers}
+        return {"atomic": self.atomics, "reducer": self.reducers, "scatter": self.scatter}
 
 
 def make_plan(config: Config, problems: Problems) -> Plan:
+    config = with_implied(config)
     newest = max(config.architectures)
     plan = Plan(
         config,
@@ -37,6 +40,10 @@ def make_plan(config: Config, problems: Problems) -> Plan:
             type_: [plan_reducer(type_, name, newest) for name in names]
             for type_, names in config.reducers.items()
         },
+        scatter={
+            type_: [plan_scatter(type_, name, newest) for name in names]
+            for type_, names in config.scatter.items()
+        },
         shared=plan_shared(config, problems),
     )
     _check_native(plan, problems)
@@ -45,7 +52,7 @@ def make_plan(config: Config, problems: Problems) -> Plan:
 
 def _check_native(plan: Plan, problems: Problems) -> None:
     for (section, type_, name), at in plan.config.must_be_native.items():
-        variants = plan.atomics[type_] if section == "atomics" else plan.reducers[type_]
+        variants = plan.families[section.removesuffix("s")][type_]
         [variant] = (each for each in variants if each.operation.name == name)
         failing = [
             f"sm_{sm}"

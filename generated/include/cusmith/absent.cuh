@@ -55,10 +55,8 @@ struct no_scatter {
   static_assert(!is_same<Op, op::fmax>, "cusmith: add 'scatter' to the config, with this type and the operation 'fmax'");
   static_assert(!is_same<Op, op::absmax>, "cusmith: add 'scatter' to the config, with this type and the operation 'absmax'");
   static_assert(!is_same<Op, op::add_ftz>, "cusmith: add 'scatter' to the config, with this type and the operation 'add_ftz'");
-  static_assert(!is_same<Op, op::exact_sum>, "cusmith: add 'scatter' to the config, with this type and the operation 'exact_sum'");
   static_assert(is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or,
-      op::bit_xor, op::arg_min, op::arg_max, op::fmin, op::fmax, op::absmax, op::add_ftz,
-      op::exact_sum>,
+      op::bit_xor, op::arg_min, op::arg_max, op::fmin, op::fmax, op::absmax, op::add_ftz>,
       "cusmith: 'scatter' can't have this operation");
 };
 

@@ -1,0 +1,36 @@
+"""The scatters' headers and tests."""
+
+from ..catalog.types import TYPES, Type
+from ..plan import Plan
+from ..plan.scatter import Scatter
+from .family import Family, includes, plain_tests
+from .render import File
+
+
+def scatter_family(plan: Plan) -> Family:
+    family = Family("scatter")
+    for type_, variants in plan.scatter.items():
+        used = [type_, *(each.element for each in variants)]
+        own = [f"reducer/{each.reducer.type.name}.cuh" for each in variants]
+        instructions = (instruction for each in variants for instruction in each.instructions)
+        context = {
+            "type": type_,
+            "scatters": variants,
+            "includes": includes(["api/scatter/scatter.cuh", *own], used, instructions),
+        }
+        header = File(f"scatter/{type_.name}.cuh", "scatter/type.cuh", context)
+        family.members.append((header, used))
+
+    # A type shares kernels with its parts, so one file tests both and compiles those once.
+    groups: dict[str, dict[Type, list[Scatter]]] = {}
+    for type_, variants in plan.scatter.items():
+        groups.setdefault(TYPES.get(type_.part, type_).name, {})[type_] = variants
+    for name, group in groups.items():
+        family.tests.append(File(f"scatter_{name}.cu", "tests/scatter.cu", {"group": group}))
+    family.tests += plain_tests(
+        "harness/check_scatter.cpp",
+        "harness/scatter_loads.cpp",
+        "harness/reference.cpp",
+        "harness/inputs.cpp",
+    )
+    return family

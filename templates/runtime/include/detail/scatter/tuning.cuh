@@ -1,0 +1,110 @@
+// Every number that only affects speed or scratch. They were chosen on an H100 and an H200.
+#pragma once
+
+#include "../platform/base.cuh"
+
+namespace cusmith::detail::scattering {
+
+enum class method { automatic, cached, copies, partitioned, rows, ordered_rows };
+
+/// Where the f32 results of narrow floats are kept.
+enum class staging { automatic, one_block, dense, sparse };
+
+/// What the host decides by. Counts are of elements, unless they say rows. Tests force a method
+/// here, and shrink the limits so that small inputs take several passes.
+struct tuning {
+  method forced_method = method::automatic;
+  staging forced_staging = staging::automatic;
+
+  // The limits of a pass. Kernels count in 32 bits.
+  u64 widest_slice = 1 << 20;
+  u64 most_in_window = 1U << 31;
+  u64 most_in_pass = 1 << 30;
+  /// Each of these two may take this much: the staged f32 results, and the sorted updates.
+  u64 scratch_share = 512 << 20;
+  u32 most_shared_bytes = ~0U;
+
+  u32 cached_blocks_per_multiprocessor = 8;
+
+  u64 fewest_for_copies = 1 << 13;
+  /// Copying a table pays from this many updates for each of its elements.
+  u64 reuse_for_copies = 4;
+  /// A table that exceeds shared memory is cut into shares, and the input is read for each.
+  u32 most_shares = 3;
+  u64 fewest_for_shares = 1 << 22;
+  u32 least_in_copies_block = 8192;
+  u32 most_copied_bytes = 160 << 10;
+
+  u64 fewest_for_partition = 1 << 22;
+  /// Partitioning pays up to this many elements of the table for each update.
+  u64 sparsest_partition = 8;
+  u32 most_partition_windows = 8;
+  u32 most_buckets = 4096;
+  u32 fewest_tiles_in_stretch = 2;
+  u64 fewest_for_stretches = 1 << 23;
+  /// Two small blocks overlap their phases. A large one's tile has more for each bucket.
+  u32 partition_threads = 512;
+  u32 most_buckets_for_small_blocks = 600;
+
+  /// Rows are taken element by element below this width; or the second, if the table has copies.
+  u64 narrowest_rows = 4;
+  u64 narrowest_uncopied_rows = 16;
+  u32 row_blocks_per_multiprocessor = 4;
+  /// Ordered rows are read at random, at which memory is slow unless they are long.
+  u64 narrowest_for_ordering = 64;
+  u64 fewest_for_ordering = 1 << 22;
+  /// Ordering rows pays from this many updates for each row of the table, and this many rows.
+  u64 reuse_for_ordering = 2;
+  u64 fewest_rows_for_ordering = 256;
+  u32 most_ordering_bins = 1024;
+
+  u64 most_for_one_block = 1 << 16;
+  /// Finding a row's place in a hash table costs as much as clearing and reading this many floats.
+  u64 hashing_cost = 16;
+
+  u32 prefetch_distance = 1;
+  u32 batches_in_span = 8;
+};
+
+// What kernels are compiled for.
+
+inline constexpr u32 most_threads = 1024;
+
+inline constexpr u32 cached_threads = 256;
+inline constexpr u32 cache_slots = 256;
+inline constexpr u32 remembered_keys = 1024;
+inline constexpr int held_for_cached = 4;
+
+/// The updates that a thread holds at once, by the size of a partial result.
+template <class Partial>
+inline constexpr int held_for_copies = sizeof(Partial) <= 8 ? 8 : 4;
+template <class Partial>
+inline constexpr int held_for_partition = 64 / sizeof(Partial);
+
+/// Of a warp's 32 lanes, how many must show a pattern before the warp acts on it.
+inline constexpr u32 lanes_with_repeats = 5;
+inline constexpr u32 lanes_with_runs = 12;
+inline constexpr u32 lanes_with_key = 10;
+inline constexpr u32 lanes_with_leftovers = 12;
+inline constexpr u32 lanes_with_bucket = 10;
+inline constexpr u32 lanes_in_order = 28;
+/// For this many tiles after meeting an index twice, a warp sends nothing straight to the table.
+inline constexpr u32 wary_tiles = 16;
+
+/// The shared memory for a block's busiest keys, and how they are found.
+inline constexpr u32 seat_bytes = 16 << 10;
+inline constexpr u32 batches_between_votes = 16;
+inline constexpr u32 fewest_votes = 4;
+
+/// With fewer threads than a block may have, each has the registers to load a batch ahead.
+inline constexpr u32 bucket_threads = 768;
+/// A stretch is skewed if this share of a sample of 1,024 updates repeats a key.
+inline constexpr u32 skewed_percent = 15;
+
+inline constexpr u32 row_threads = 256;
+inline constexpr u32 rows_per_thread = 8;
+inline constexpr int row_loads_in_flight = 4;
+
+inline constexpr u32 most_rows_in_one_block = 2048;
+
+}  // namespace cusmith::detail::scattering

@@ -1,0 +1,219 @@
+#include "scatter_loads.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+namespace cusmith::testing {
+namespace {
+
+struct load_shape {
+  const char* name;
+  std::size_t cells;
+  std::size_t count;
+  std::size_t width;
+  /// The number of a row, before it is wrapped into the table.
+  std::size_t (*row)(std::size_t i, random_bits& random);
+  bool padded = false;
+};
+
+std::size_t anywhere(std::size_t, random_bits& random) { return random(); }
+std::size_t skewed(std::size_t, random_bits& random) {
+  return (random() % 4096 >> random() % 13) * 37;
+}
+std::size_t sorted(std::size_t i, random_bits&) { return i * i / 40000; }
+
+std::size_t changing(std::size_t i, random_bits& random) {
+  switch (i / 2500 % 6) {
+    case 0:
+      return i;
+    case 1:
+      return random() % 2 == 0 ? 77 : random();
+    case 2:
+      return i / 7;
+    case 3:
+      return random() % 3 * 1000;
+    case 4:
+      return 5;
+    default:
+      return random();
+  }
+}
+
+// The counts are ragged. The first load spans several tiles of full size.
+const load_shape load_shapes[] = {
+    {"changing", 9001, 17003, 1, changing},
+    {"few cells", 3, 2047, 1, anywhere},
+    {"skewed and padded", 701, 4099, 1, skewed, true},
+    {"sorted", 1500, 5121, 1, sorted},
+    {"one update", 40, 1, 1, anywhere},
+    {"rows of 3", 301, 1303, 3, skewed, true},
+    {"rows of 16", 97, 311, 16, skewed},
+    {"rows of 37", 50, 83, 37, anywhere, true},
+    {"rows of 2100", 2, 3, 2100, anywhere},
+};
+
+bool is_sum(const std::string& operation) { return operation == "add" || operation == "add_ftz"; }
+
+/// The `nth` value of an element, of which the 0th is the old one. Floats sum and multiply exactly
+/// in f32, but need more precision on the way than the narrower ones have.
+bits value_for(const format& type, const std::string& operation, unsigned int nth,
+               const std::vector<bits>& edges, random_bits& random) {
+  if (!type.has_floats() || (!is_sum(operation) && operation != "mul")) {
+    const bool at_edge = operation != "mul" && nth < 4 && random() % 8 == 0;
+    return at_edge ? edges[random() % edges.size()] : lively_value(type, operation, random);
+  }
+  const auto sign = [&] { return random() % 2 == 0 ? 1.0 : -1.0; };
+  if (type.kind == format::complex && operation == "mul") {
+    const bits unit = type.encode(sign());
+    if (nth < 9) return type.join(unit, type.encode(sign()));
+    return random() % 2 == 0 ? type.join(unit, 0) : type.join(0, unit);
+  }
+  bits cell = 0;
+  for (int part = 0; part < type.parts(); ++part) {
+    const double factor = nth >= 8 ? 1 : random() % 2 == 0 ? 1.75 : 0.75;
+    const double term = static_cast<double>(1 + random() % 7) / (random() % 2 == 0 ? 1 : 16);
+    cell |= type.encode(sign() * (operation == "mul" ? factor : term)) << part * type.part_width();
+  }
+  return cell;
+}
+
+/// Fills in all that follows from the indices, the values and `before`.
+void solve(const test_case& subject, scatter_load& load) {
+  const format type = format_of(subject);
+  const std::string operation = subject.operation;
+  const effect apply = effect_of(subject);
+  const auto canonical = canonical_for(subject);
+  const bool rounds_once =
+      type.has_floats() && type.part_width() < 32 && (is_sum(operation) || operation == "mul");
+  const std::size_t size = load.before.size();
+  const auto for_each_update = [&](auto visit) {
+    for (std::size_t i = 0; i < load.index.size(); ++i) {
+      const auto row = static_cast<std::size_t>(load.index[i]);
+      for (std::size_t k = 0; k < load.width && row < load.cells; ++k) {
+        visit(row * load.width + k, load.values[i * load.width + k], i);
+      }
+    }
+  };
+
+  load.after = load.before;
+  load.updates.assign(size, 0);
+  load.last_operands.assign(size, 0);
+  for_each_update([&](std::size_t at, bits operand, std::size_t) {
+    ++load.updates[at];
+    load.last_operands[at] = operand;
+    if (!rounds_once)
+      load.after[at] = apply(load.after[at], {0, form::bare, to_value(operand), {}});
+  });
+  for (int part = 0; rounds_once && part < type.parts(); ++part) {
+    std::vector<double> totals(size);
+    for (std::size_t at = 0; at < size; ++at)
+      totals[at] = type.decode(type.part(load.before[at], part));
+    for_each_update([&](std::size_t at, bits operand, std::size_t) {
+      const double number = type.decode(type.part(operand, part));
+      totals[at] = operation == "mul" ? totals[at] * number : totals[at] + number;
+    });
+    for (std::size_t at = 0; at < size; ++at) {
+      const bits change = type.part(load.after[at], part) ^ type.encode(totals[at]);
+      if (load.updates[at] != 0) load.after[at] ^= change << part * type.part_width();
+    }
+  }
+
+  load.positions.assign(size, -1);
+  if (operation != "min" && operation != "max") return;
+  for_each_update([&](std::size_t at, bits operand, std::size_t i) {
+    if (load.positions[at] < 0 && canonical(operand) == canonical(load.after[at])) {
+      load.positions[at] = static_cast<long long>(i);
+    }
+  });
+}
+
+scatter_load load_of(const test_case& subject, const load_shape& shape, random_bits& random) {
+  const format type = format_of(subject);
+  const std::string operation = subject.operation;
+  const std::vector<bits> edges = edge_values(type);
+  scatter_load load;
+  load.name = shape.name;
+  load.cells = shape.cells;
+  load.width = shape.width;
+  load.padded = shape.padded;
+  std::vector<unsigned int> updates(shape.cells);
+  for (std::size_t i = 0; i < shape.count; ++i) {
+    const std::size_t row = shape.row(i, random) % shape.cells;
+    const int outside[] = {-1, static_cast<int>(shape.cells), INT_MIN, INT_MAX};
+    const bool pads = shape.padded && random() % 5 == 0;
+    load.index.push_back(pads ? outside[random() % 4] : static_cast<int>(row));
+    updates[row] += pads ? 0 : 1;
+    for (std::size_t k = 0; k < shape.width; ++k) {
+      load.values.push_back(value_for(type, operation, updates[row], edges, random));
+    }
+  }
+  for (std::size_t at = 0; at < shape.cells * shape.width; ++at) {
+    load.before.push_back(updates[at / shape.width] == 0
+                              ? edges[random() % edges.size()]
+                              : value_for(type, operation, 0, edges, random));
+  }
+  return load;
+}
+
+/// Every edge value as the one update of every other, beside an element that gets none.
+scatter_load edge_load(const test_case& subject) {
+  const format type = format_of(subject);
+  std::vector<bits> edges = edge_values(type);
+  // A scatter marks an empty slot with these bits, where its operation has no true identity.
+  if (type.has_floats()) edges.push_back(bits{0xFFF00000FF800001} & type.ones());
+  scatter_load load;
+  load.name = "edge values";
+  for (const bits old : edges) {
+    for (const bits operand : edges) {
+      load.index.push_back(static_cast<int>(load.before.size()));
+      load.values.push_back(operand);
+      load.before.insert(load.before.end(), {old, operand});
+    }
+  }
+  load.cells = load.before.size();
+  return load;
+}
+
+}  // namespace
+
+std::vector<scatter_load> scatter_loads(const test_case& subject) {
+  random_bits random(12);
+  std::vector<scatter_load> loads = {edge_load(subject)};
+  for (const load_shape& shape : load_shapes) loads.push_back(load_of(subject, shape, random));
+  for (scatter_load& load : loads) solve(subject, load);
+  return loads;
+}
+
+std::size_t first_wrong(const test_case& subject, const scatter_load& load,
+                        const std::vector<bits>& found) {
+  const format type = format_of(subject);
+  const std::string operation = subject.operation;
+  const auto canonical = canonical_for(subject);
+  const bool product = operation == "mul";
+  const auto allowed = [&](std::size_t at) {
+    if (load.updates[at] == 0 || !type.has_floats()) return false;
+    const bool single = load.updates[at] == 1;
+    if (single && is_flushed_sum(subject, load.before[at], load.last_operands[at], found[at])) {
+      return true;
+    }
+    const bool mixes_parts = type.kind == format::complex && product;
+    for (int i = 0; i < type.parts(); ++i) {
+      const bits got = type.part(canonical(found[at]), i);
+      const bits wanted = type.part(canonical(load.after[at]), i);
+      // The order decides the sign of a zero in a complex product.
+      const bool zeros = mixes_parts && !single && type.decode(got) == type.decode(wanted);
+      // A zero term or a factor of one may be skipped.
+      const double operand = type.decode(type.part(load.last_operands[at], i));
+      const bool skipped = single && !mixes_parts && got == type.part(load.before[at], i) &&
+                           (product ? operand == 1 : is_sum(operation) && operand == 0);
+      if (got != wanted && !zeros && !skipped) return false;
+    }
+    return true;
+  };
+  std::size_t at = 0;
+  while (at < found.size() && (found[at] == load.after[at] || allowed(at))) ++at;
+  return at;
+}
+
+}  // namespace cusmith::testing

@@ -1,0 +1,239 @@
+// What a scatter promises whatever its variant: index types, iterators, sizes, errors and rounding.
+#include <cstdint>
+#include <cusmith/scatter/bf16.cuh>
+#include <cusmith/scatter/f16.cuh>
+#include <cusmith/scatter/f16x2.cuh>
+#include <cusmith/scatter/i32.cuh>
+#include <cusmith/scatter/u8.cuh>
+#include <memory>
+#include <vector>
+
+#include "harness/cases.hpp"
+
+#define EXPECT(...) expect_on_host((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
+#define SUCCEEDS(...) EXPECT((__VA_ARGS__) == cudaSuccess)
+#define SCATTER_TEST(name)                                                           \
+  void CUSMITH_TEST_LOCAL(check_)(const test_case&, bool);                           \
+  CUSMITH_TEST_ADD(CUSMITH_TEST_LOCAL(check_), {name, "", "", 0, nullptr, nullptr}); \
+  void CUSMITH_TEST_LOCAL(check_)(const test_case&, bool)
+
+namespace cusmith::testing {
+namespace {
+
+using detail::size_t;
+using detail::scattering::method;
+
+template <class T>
+class array {
+ public:
+  /// Of zeros.
+  explicit array(size_t count) : count_(count) {
+    void* memory = nullptr;
+    SUCCEEDS(cudaMalloc(&memory, detail::round_up(count * sizeof(T), 4)));
+    memory_.reset(memory);
+    SUCCEEDS(cudaMemset(memory, 0, count * sizeof(T)));
+  }
+  array(const std::vector<T>& from) : array(from.size()) {
+    SUCCEEDS(cudaMemcpy(data(), from.data(), count_ * sizeof(T), cudaMemcpyDefault));
+  }
+
+  T* data() const { return static_cast<T*>(memory_.get()); }
+
+  std::vector<T> read(size_t first = 0, size_t most = ~size_t{0}) const {
+    std::vector<T> copy(detail::smaller(count_ - first, most));
+    SUCCEEDS(cudaMemcpy(copy.data(), data() + first, copy.size() * sizeof(T), cudaMemcpyDefault));
+    return copy;
+  }
+
+ private:
+  size_t count_;
+  std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
+};
+
+template <class T>
+struct constant {
+  __device__ T operator[](std::ptrdiff_t) const { return value; }
+  T value;
+};
+
+/// Gives `first + i % period * step`, through a proxy as some iterators do.
+struct cycle {
+  struct proxy {
+    __device__ operator long long() const { return index; }
+    long long index;
+  };
+  __device__ proxy operator[](std::ptrdiff_t i) const { return {first + i % period * step}; }
+  long long period;
+  long long step = 1;
+  long long first = 0;
+};
+
+template <class Op, class T>
+detail::scattering::call<Op, T> forced(method chosen, size_t cells, size_t count,
+                                       size_t width = 1) {
+  detail::scattering::tuning tuned;
+  tuned.forced_method = chosen;
+  return detail::scattering::call<Op, T>({cells, count, width, true, nullptr, 0, nullptr}, tuned);
+}
+
+constexpr method methods[] = {method::cached, method::copies, method::partitioned, method::rows,
+                              method::ordered_rows};
+
+/// `outside` is skipped, though its low bits may name a cell.
+template <class Index>
+void check_index_type(Index outside) {
+  std::vector<Index> indices(3001);
+  std::vector<int> expected(100);
+  for (size_t i = 0; i < indices.size(); ++i) {
+    indices[i] = i % 700 == 699 ? outside : static_cast<Index>(i * 7 % 100);
+    expected[i * 7 % 100] += i % 700 == 699 ? 0 : 1;
+  }
+  const array<Index> index(indices);
+  const array<int> ones(std::vector<int>(indices.size(), 1));
+  for (const method chosen : methods) {
+    const array<int> out(100);
+    SUCCEEDS(forced<op::add, int>(chosen, 100, 3001).run(out.data(), index.data(), ones.data()));
+    EXPECT(out.read() == expected);
+  }
+}
+
+SCATTER_TEST("scatter takes indices of any integer type") {
+  check_index_type<signed char>(-1);
+  check_index_type<unsigned short>(256);
+  check_index_type<long long>((1LL << 32) + 5);
+  check_index_type<long long>(-(1LL << 32));
+  check_index_type<__uint128_t>((__uint128_t{1} << 64) + 5);
+}
+
+SCATTER_TEST("scatter takes iterators") {
+  for (const method chosen : methods) {
+    const array<int> out(30);
+    SUCCEEDS(
+        forced<op::add, int>(chosen, 10, 5000, 3).run(out.data(), cycle{10}, constant<int>{2}));
+    EXPECT(out.read() == std::vector<int>(30, 1000));
+  }
+  const array<unsigned int> pairs(2);
+  const auto one_and_two = reinterpret<__half2>(0x40003C00U);
+  SUCCEEDS(scatter<op::max>(reinterpret_cast<__half2*>(pairs.data()), 2, cycle{1, 1, 1},
+                            constant<__half2>{one_and_two}, 9));
+  EXPECT(pairs.read() == std::vector<unsigned int>{0, 0x40003C00});
+}
+
+SCATTER_TEST("scatter counts past 2^32 updates") {
+  constexpr size_t count = (size_t{1} << 32) + 70;
+  for (const long long cells : {7, 1 << 20}) {
+    const array<int> out(cells);
+    SUCCEEDS(scatter<op::add>(out.data(), cells, cycle{cells}, constant<int>{1}, count));
+    std::vector<int> expected(cells, static_cast<int>(count / cells));
+    for (size_t i = 0; i < count % cells; ++i) ++expected[i];
+    EXPECT(out.read() == expected);
+  }
+}
+
+SCATTER_TEST("scatter reaches past 2^32 cells") {
+  constexpr long long step = 1LL << 31;
+  const array<unsigned char> out(2 * step + 4);
+  SUCCEEDS(scatter<op::add>(out.data(), 2 * step + 4, cycle{3, step, 1}, constant<unsigned char>{1},
+                            30));
+  for (int i = 0; i < 3; ++i) EXPECT(out.read(i * step, 3) == std::vector<unsigned char>{0, 10, 0});
+}
+
+/// The first and last cell's bits after `count` equal terms, spread evenly over `busy` cells.
+template <class T>
+void check_narrow_sum(unsigned short term, size_t count, long long busy, unsigned short sum) {
+  const array<T> terms(std::vector<T>(count, reinterpret<T>(term)));
+  for (const long long step : {1, 1 << 20}) {
+    const array<unsigned short> out(busy * step);
+    std::vector<int> indices(count);
+    for (size_t i = 0; i < count; ++i) indices[i] = static_cast<int>(i % busy * step);
+    const array<int> index(indices);
+    SUCCEEDS(scatter<op::add>(reinterpret_cast<T*>(out.data()), busy * step, index.data(),
+                              terms.data(), count));
+    for (long long cell = 0; cell < busy; ++cell) EXPECT(out.read(cell * step, 1)[0] == sum);
+  }
+}
+
+SCATTER_TEST("scatter rounds a narrow sum once") {
+  check_narrow_sum<__nv_bfloat16>(0x3F80, 5000, 1, 0x459C);  // 5,000 ones give 4,992.
+  check_narrow_sum<__nv_bfloat16>(0x3F80, 1000, 1, 0x447A);  // 1,000 give 1,000.
+  check_narrow_sum<__half>(0x3C00, 5000, 1, 0x6CE2);         // 5,000 give 5,000.
+  check_narrow_sum<__half>(0x211F, 100000, 8, 0x57D0);       // 12,500 times 0.01 gives 125.
+}
+
+SCATTER_TEST("scatter's scratch follows the updates, and has a bound") {
+  const auto bytes = [](size_t cells, size_t count, size_t width) {
+    return scatter_scratch_bytes<op::add, __nv_bfloat16>(cells, count, {width});
+  };
+  EXPECT(bytes(1 << 30, 1000, 1) == 0);
+  EXPECT(bytes(1 << 30, 100000, 1) < 32 * 100000);
+  for (size_t cells = 1; cells <= size_t{1} << 36; cells *= 8) {
+    for (size_t count = 1; count <= size_t{1} << 36; count *= 8) {
+      for (const size_t width : {1, 3, 128, 3000000}) {
+        EXPECT(bytes(cells, count, width) <= size_t{1} << 30);
+        EXPECT(bytes(cells, count, width) / count / width <= 128 + (1 << 16) / count);
+      }
+    }
+  }
+}
+
+SCATTER_TEST("scatter refuses bad arguments, and leaves its table alone") {
+  const array<int> out(4);
+  const array<int> ones(std::vector<int>(4, 1));
+  const array<long long> positions(4);
+  int* const none = nullptr;
+  auto* const odd = reinterpret_cast<int*>(reinterpret_cast<char*>(ones.data()) + 1);
+  const size_t too_many = size_t{1} << 62;
+  for (const cudaError_t status : {
+           scatter<op::add>(none, 4, ones.data(), ones.data(), 2),
+           scatter<op::add>(odd, 2, ones.data(), ones.data(), 2),
+           scatter<op::add>(out.data(), 4, none, ones.data(), 2),
+           scatter<op::add>(out.data(), 4, odd, ones.data(), 2),
+           scatter<op::add>(out.data(), 4, ones.data(), none, 2),
+           scatter<op::add>(out.data(), 4, ones.data(), odd, 2),
+           scatter<op::add>(out.data(), too_many, ones.data(), ones.data(), 2),
+           scatter<op::add>(out.data(), 4, ones.data(), ones.data(), too_many),
+           scatter<op::add>(out.data(), 4, ones.data(), ones.data(), 2, {too_many}),
+           scatter_arg<op::max>(out.data(), static_cast<long long*>(nullptr), 4, ones.data(),
+                                ones.data(), 2),
+           scatter_arg<op::max>(out.data(), positions.data(), 4, none, ones.data(), 2),
+       }) {
+    EXPECT(status == cudaErrorInvalidValue);
+  }
+  EXPECT(out.read() == std::vector<int>(4));
+  EXPECT(positions.read() == std::vector<long long>(4));
+}
+
+SCATTER_TEST("scatter takes sizes of zero") {
+  const array<int> ones(std::vector<int>(4, 1));
+  int* const none = nullptr;
+  SUCCEEDS(scatter<op::add>(none, 0, none, none, 0));
+  SUCCEEDS(scatter<op::add>(none, 4, ones.data(), none, 4, {0}));
+  for (const method chosen : methods) {
+    SUCCEEDS(forced<op::add, int>(chosen, 0, 4).run(none, ones.data(), ones.data()));
+  }
+  const array<long long> positions(4);
+  SUCCEEDS(scatter_arg<op::max>(ones.data(), positions.data(), 4, none, none, 0));
+  EXPECT(positions.read() == std::vector<long long>(4, -1));
+}
+
+SCATTER_TEST("scatter reports a failed allocation, and leaves its table alone") {
+  // Without a limit on scratch, these updates would stage more than any device has.
+  detail::scattering::tuning unbounded;
+  unbounded.scratch_share = size_t{1} << 50;
+  unbounded.forced_staging = detail::scattering::staging::dense;
+  const array<__half> out(4);
+  const array<__half> terms(std::vector<__half>(4, reinterpret<__half>(std::uint16_t{0x3C00})));
+  const array<int> index(4);
+  detail::scattering::call<op::add, __half> greedy(
+      {size_t{1} << 44, 4, 1, false, nullptr, 0, nullptr}, unbounded);
+  EXPECT(greedy.run(out.data(), index.data(), terms.data()) == cudaErrorMemoryAllocation);
+  EXPECT(as_word(out.read()[0]) == 0);
+  // The runtime still remembers that error, which is not the next call's.
+  SUCCEEDS(scatter<op::add>(out.data(), 4, index.data(), terms.data(), 4));
+  EXPECT(as_word(out.read()[0]) == 0x4400);
+  static_cast<void>(cudaGetLastError());
+  SUCCEEDS(scatter_release_scratch());
+}
+
+}  // namespace
+}  // namespace cusmith::testing

@@ -1,0 +1,36 @@
+// Runs the scatter that the argument names, with one index just past the table. That must stop the
+// kernel with a message, which ends the process's use of the GPU; so each has a run of its own.
+#include <cstdio>
+#include <cusmith/scatter/f16.cuh>
+#include <map>
+#include <string>
+#include <vector>
+
+int main(int argc, char** argv) {
+  using namespace cusmith::detail::scattering;
+  const std::map<std::string, tuning> ways = {
+      {"cached", {method::cached, staging::dense}},
+      {"copies", {method::copies, staging::dense}},
+      {"partitioned", {method::partitioned, staging::dense}},
+      {"rows", {method::rows, staging::dense}},
+      {"ordered_rows", {method::ordered_rows, staging::dense}},
+      {"sparse", {method::cached, staging::sparse}},
+      {"one_block", {method::automatic, staging::one_block}},
+  };
+  if (argc != 2) return 2;
+  if (int devices = 0; cudaGetDeviceCount(&devices) != cudaSuccess) return 77;
+
+  constexpr int cells = 100;
+  constexpr int count = 2000;
+  std::vector<int> indices(count, cells - 1);
+  indices[1234] = cells;
+  int* index = nullptr;
+  __half* halves = nullptr;
+  cudaMalloc(&index, count * sizeof(int));
+  cudaMalloc(&halves, (count + cells) * sizeof(__half));
+  cudaMemset(halves, 0, (count + cells) * sizeof(__half));
+  cudaMemcpy(index, indices.data(), count * sizeof(int), cudaMemcpyHostToDevice);
+  call<cusmith::op::add, __half>({cells, count, 1, false, nullptr, 0, nullptr}, ways.at(argv[1]))
+      .run(halves + count, index, halves);
+  std::printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
+}
