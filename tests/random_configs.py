@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from generator.catalog.architectures import ORDERS, SCOPES, SHARED_KIB
+from generator.catalog.banks import FRAGMENTS, PIECE_BYTES
 from generator.catalog.operations import atomic_operations
 from generator.catalog.reducers import reducer_operations
 from generator.catalog.scatter import scatter_operations
@@ -27,13 +28,13 @@ class _Drawer:
     def __init__(self, random, most):
         self._random, self._most = random, most
         self._types = dict(_CELLS)
+        self._has_sm_90 = random.random() < 0.6
 
     def config(self):
         random = self._random
         custom = self._custom_types() if random.random() < 0.4 else random.choice([{}, None])
         sections = {
             "namespace": random.choice(_NAMESPACES),
-            "architectures": [90, *self._some(SHARED_KIB)] if random.random() < 0.5 else [75],
             "orders": self._some(ORDERS),
             "scopes": self._some(SCOPES),
             "atomics": self._entries(atomic_operations, atomic=True),
@@ -43,7 +44,9 @@ class _Drawer:
             "shared_memory": self._shared_memory(),
             "format": {},
         }
-        return self._thinned(sections) | {"custom_types": custom}
+        some = random.choice([None, [], [90, *self._some(SHARED_KIB)]])
+        architectures = some if self._has_sm_90 else [75]
+        return self._thinned(sections) | {"architectures": architectures, "custom_types": custom}
 
     def _some(self, choices):
         choices = list(choices)
@@ -59,7 +62,7 @@ class _Drawer:
 
     def _custom_types(self):
         like = self._random.choice([type_ for type_ in LIKE_TYPES.values() if type_.kind != "bool"])
-        align = TYPES[like.part].align if like.part and self._random.random() < 0.5 else like.align
+        align = self._random.choice([like.align, max(like.align // 2, 1)])
         own = {
             "level": replace(TYPES["i16"], kind="custom", like=""),
             "twin": replace(like, align=align),
@@ -93,10 +96,23 @@ class _Drawer:
         random = self._random
 
         def region(types):
-            keys = {"count": random.randrange(1, 4), "align": random.choice([16, 64])}
+            keys = {"count": random.randrange(3), "align": 1024}
             kept = {key: value for key, value in keys.items() if random.random() < 0.5}
-            return {"type": random.choice(list(types))} | kept
+            return {"type": random.choice(types)} | kept
 
-        keys = self._thinned({"types": self._some(self._types)})
-        regions = {name: region(self._types) for name in self._some("abc")}
+        tiles = {f"tile_{name}": self._tile() for name in self._some("ab")}
+        keys = self._thinned({"types": self._some(self._types), "tiles": tiles})
+        types = [*self._some(self._types), *(keys.get("tiles") or ())]
+        regions = {name: region(types) for name in self._some("abc")}
         return keys | self._thinned({"layouts": {"scratch": regions}})
+
+    def _tile(self):
+        name = self._random.choice(list(self._types))
+        type_ = self._types[name]
+        rows, columns = (self._random.choice([1, 5, 16, 16]) for _ in range(2))
+        accesses = ["rows", "columns"]
+        if PIECE_BYTES % type_.size == 0:
+            accesses += ["row_vectors", "column_vectors", "ldmatrix"]
+            accesses += ["tma"] * (columns == 16 and self._has_sm_90)
+            accesses += ["wmma"] * (type_.like in FRAGMENTS and rows == columns == 16)
+        return {"type": name, "rows": rows, "columns": columns, "access": self._some(accesses)}

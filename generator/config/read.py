@@ -40,6 +40,8 @@ def read_config(source: Source, problems: Problems) -> Config:
     entries = Entries(reader, types)
     reducers = entries.variants(keys.get("reducers"), "reducers", reducer_operations)
     scatter = entries.variants(keys.get("scatter"), "scatter", scatter_operations)
+    for type_ in scatter:
+        types.check_no_twin(type_.part, f"remove it, since a scatter of {type_.name} needs that")
     shared = None
     if "shared_memory" in keys:
         shared = read_shared_memory(reader, types, keys["shared_memory"], architectures)

@@ -7,6 +7,7 @@ a custom one, so any text passes for it, and the generator's own errors are the 
 from collections.abc import Callable, Iterable
 
 from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
+from ..catalog.banks import ACCESSES
 from ..catalog.operations import BASIC_OPERATIONS, atomic_operations
 from ..catalog.reducers import reducer_operations
 from ..catalog.scatter import scatter_operations
@@ -55,12 +56,11 @@ def _shared_memory(alignment: Schema) -> Schema:
     type_ = _name(_CELL_TYPES)
     count = _about(_NUMBER, "Leave it out to give it at run time.")
     region = _keys({"type": type_, "count": count, "align": alignment})
-    accesses = ["rows", "columns", "row_vectors", "column_vectors", "ldmatrix", "wmma", "tma"]
     tile = {
         "type": type_,
         "rows": _NUMBER,
         "columns": _NUMBER,
-        "access": _about(_list(_name(accesses)), "How warps will reach it."),
+        "access": _about(_list(_name(ACCESSES)), "How warps will reach it."),
         "require": _about(_list(_name(["conflict_free"])), "Refuse accesses that clash."),
     }
     layouts = _named(_named({"anyOf": [type_, region]}))

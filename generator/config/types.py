@@ -58,12 +58,15 @@ class TypeTable:
         if name in self._custom:
             wrong = f"the built-in type {name} would share its headers with the custom one"
             self._reader.report(scalar.at, wrong, "rename the custom type")
-        elif owner := self._owners.get(name):
-            wrong = f"the custom type {owner[0]!r} is the same C++ type as {name}"
-            self._reader.report(
-                owner[1], wrong, f"remove the custom type, or use it in place of {name}"
-            )
+        else:
+            self.check_no_twin(name, f"remove the custom type, or use it in place of {name}")
         return type_
+
+    def check_no_twin(self, built_in: str, remedy: str) -> None:
+        """For a built-in that the output will have: C++ can't tell it from a custom type."""
+        if owner := self._owners.get(built_in):
+            wrong = f"the custom type {owner[0]!r} is the same C++ type as {built_in}"
+            self._reader.report(owner[1], wrong, remedy)
 
     def resolve_all(self, node: Node | None, packed: bool = False) -> list[tuple[Type, Location]]:
         scalars = self._reader.scalars(node, "each type")

@@ -17,9 +17,12 @@ from random_configs import CUSTOM_HEADER, random_config
 from support import ROOT, cusmith, run, snapshot, write
 
 SEEDS = range(*map(int, os.environ.get("CUSMITH_SEEDS", "0:4").split(":")))
+TILE = {"type": "f16", "rows": 16, "columns": 16, "access": ["ldmatrix", "wmma", "tma"]}
 HALF_EMPTY = {
     "nothing": {"atomics": [], "reducers": None, "buffers": [], "shared_memory": {}},
     "layouts alone": {"shared_memory": {"layouts": {"scratch": {"keys": "u64"}}}},
+    "tiles alone": {"shared_memory": {"types": [], "layouts": None, "tiles": {"t": TILE}}},
+    "scatter alone": {"scatter": {"types": "i32", "operations": "max"}},
     "no operations": {"atomics": {"types": "u8"}, "orders": "acquire"},
     "a cell type alone": {"reducers": {"types": "i16", "operations": "arg_max"}},
     "packed alone": {"buffers": {"types": "i4"}},
@@ -92,7 +95,7 @@ def tokens(code):
 def test_a_style_changes_no_token(tmp_path, style):
     write(tmp_path / "old.clang-format", "Standard: c++03\nColumnLimit: 50\nSpacesInAngles: true")
     entry = {"types": "f32", "operations": "all"}
-    shared = {"types": "f32", "layouts": {"scratch": {"keys": "f32"}}}
+    shared = {"types": "f32", "tiles": {"t": TILE}, "layouts": {"scratch": {"keys": "f32"}}}
     config = {"atomics": entry, "reducers": entry, "scatter": entry, "shared_memory": shared}
     plain = snapshot(generate(tmp_path, config)[0])
     output, includes = generate(tmp_path, config | {"format": {"style": style}})

@@ -58,6 +58,12 @@ def as_layouts(words):
     return {"shared_memory": {"layouts": layouts | {"zz": {"last_one": "c128"}}, "types": "c64"}}
 
 
+def as_tiles(words):
+    tile = {"type": "c64", "rows": 2, "columns": 2, "access": "row_vectors"}
+    tiles = dict.fromkeys({word.lower(): word for word in words}.values(), tile)
+    return {"shared_memory": {"tiles": tiles, "layouts": {"zz": {"last_one": "c128"}}}}
+
+
 def as_operations(words):
     operations = dict.fromkeys({w.lower(): w for w in words}.values(), "b")
     return {
@@ -72,7 +78,7 @@ def as_types(words):
     return {"custom_types": types, "atomics": {"types": [*names, "u8"]}}
 
 
-@pytest.mark.parametrize("config_with", [as_regions, as_layouts, as_operations, as_types])
+@pytest.mark.parametrize("config_with", [as_regions, as_layouts, as_tiles, as_operations, as_types])
 def test_each_word_of_the_headers_compiles_as_a_name_or_is_refused(tmp_path, config_with):
     config = accepted(tmp_path, config_with, words_of_the_headers())
     config["reducers"] = {"types": "u8", "operations": "all"}

@@ -259,6 +259,12 @@ MISTAKES = [
         "would share its headers with the custom one; rename",
         ["pointer -> t"],
     ),
+    (
+        custom("cpp: half, like: f16", "scatter: {types: f16x2, operations: add}"),
+        "2:12",
+        "is the same C++ type as f16; remove it",
+        ["t: {cpp: half, like: f16} -> "],
+    ),
     (custom(COMPLEX, "atomics: {types: t}"), "3:18", ALIGNAS, ["align: 4 -> align: 8"]),
     (
         custom(SIZED, "reducers: {types: t, operations: all}"),
