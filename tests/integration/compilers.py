@@ -24,9 +24,9 @@ def nvcc(folder, source, *flags, sm=90, program="nvcc", include=INCLUDE, check=T
     return run(*command, path, "-o", folder / "result", check=check)
 
 
-def clang(folder, source, *flags, sm=90):
+def clang(folder, source, *flags, sm=90, include=INCLUDE):
     target = [f"--cuda-path={TOOLKIT}", f"--cuda-gpu-arch=sm_{sm}", "-Wno-unknown-cuda-version"]
-    options = ["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", INCLUDE, *flags]
+    options = ["-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", include, *flags]
     path = write(folder / "source.cu", source)
     run("clang++-22", *target, *options, "-c", path, "-o", folder / "result")
 

@@ -99,6 +99,40 @@ def test_clang(tmp_path, sm, flags):
     clang(tmp_path, each_algorithm(sm), *flags, sm=sm)
 
 
+@pytest.mark.parametrize(
+    ("program", "sm"),
+    [(NVCC_12_0, 70), (NVCC_12_9, 120), ("clang", 90)],
+    ids=["12.0", "12.9", "clang"],
+)
+def test_scatter_and_solved_tiles(tmp_path, program, sm):
+    config = """
+        scatter: [{types: [f32, bf16], operations: [add, arg_max]}]
+        shared_memory:
+          tiles: {halves: {type: f16, rows: 64, columns: 64, access: [row_vectors, ldmatrix]}}"""
+    source = """
+        #include <cusmith/scatter.cuh>
+        #include <cusmith/tile/halves.cuh>
+        using namespace cusmith;
+        bool all(float* reals, __nv_bfloat16* halves, long long* index, size_t n) {
+          return scatter<op::add>(halves, n, index, halves + n, n) == cudaSuccess &&
+                 scatter<op::add>(reals, n, index, reals + n, n) == cudaSuccess &&
+                 scatter_arg<op::max>(reals, index + n, n, index, reals + n, n) == cudaSuccess;
+        }
+        __global__ void k(__half* p, unsigned int n) {
+          __shared__ shared::halves t;
+          block_load_async(t, p, n, n, n);
+          block_copy_wait();
+          t.store(n, 8, t.load(0, 0));
+          block_store(p, n, t, n, n);
+        }"""
+    cusmith("generate", write(tmp_path / "config.yaml", config))
+    include = f"-I{tmp_path}/generated/include"
+    if program == "clang":
+        clang(tmp_path, source, sm=sm, include=include)
+    else:
+        nvcc(tmp_path, source, "-c", sm=sm, program=program, include=include)
+
+
 @pytest.mark.parametrize("flags", [[], ["--device-debug", "-DCUSMITH_CHECKED"]], ids=str)
 def test_nvrtc_with_only_our_headers(flags):
     source = each_algorithm(90, lambda t: t.header in ("", "vector_types.h") and t.size < 16)

@@ -1,4 +1,4 @@
-// Uses each part of the headers that is no single cell. NVRTC compiles it too.
+// Uses each part of the headers that is no single variant. NVRTC compiles it too.
 #pragma once
 
 #include <cusmith/all.cuh>
@@ -18,11 +18,16 @@ __device__ void use_reducer(T* data, unsigned int n) {
   mine.clear();
   mine.update(n, row[1]);
   mine.flush();
+  const block_reducer caching(make_reducer<op::add>(data, n, scope::system), storage.data(), n);
+  caching.clear();
+  caching.update(n, row[2]);
+  caching.flush();
 }
 
 inline __device__ void use_atomics(float* data, unsigned int* flag) {
   atomic::store(flag, 1, order::release, scope::system);
   atomic::add(data, 1.0F, order::seq_cst, scope::cluster);
+  atomic::fence(order::acquire, scope::device);
   atomic::sub(data, data[5], order::release);
   data[1] = atomic::fetch_max(data, 2.0F, order::acq_rel, scope::block);
   data[2] = reinterpret<float>(atomic::load(word_address(data), order::acquire));
@@ -40,6 +45,9 @@ inline __device__ void use_shared_memory(float* data, unsigned int n) {
   block_copy_async(shared::dynamic<float>(), data + 1, n);
   block_copy_wait<1>();
   block_copy(data, &tile(0, 0), n);
+  block_load(tile, data, n, n, n);
+  block_load_async(tile, data, n, 30, 20);
+  block_store(data, n, tile, n, n);
   warp_copy(data, data + n, aligned_size_t<4>(n));
   copy(data, data + n, size_in_bits<i4>());
 }
