@@ -72,6 +72,8 @@ def _clash(text: str, what: str) -> str:
         return "is a macro of the C library or of CUDA"
     if what == "operation":
         return _USED if text in ("T", "Options") else ""
+    if (what, text) == ("tile", "basic_tile"):
+        return _USED
     if what == "region":
         return _USED if any(text == t.cpp and t.kind != "packed" for t in TYPES.values()) else ""
     # A namespace or a class hides the global name from the code around it.
