@@ -15,6 +15,10 @@ reducers:
   - types: [*all_types, f32x3, f32x4]
     operations: all
 
+scatter:
+  - types: [*all_types, f32x3, f32x4]
+    operations: all
+
 buffers:
   - types: *all_types
     alignments: [16, 128]
@@ -26,7 +30,19 @@ buffers:
 
 shared_memory:
   types: *all_types
+  tiles:
+    a_tile: {type: f16, rows: 128, columns: 64, access: [row_vectors, ldmatrix], require: conflict_free}
+    b_tile: {type: f16, rows: 64, columns: 128, access: [row_vectors, ldmatrix], require: conflict_free}
+    square_u8: {type: u8, rows: 256, columns: 256, access: &transposing [rows, row_vectors, column_vectors]}
+    square_u16: {type: u16, rows: 128, columns: 128, access: *transposing}
+    square_u32: {type: u32, rows: 128, columns: 128, access: *transposing}
+    square_u64: {type: u64, rows: 64, columns: 64, access: *transposing}
+    tma_tile: {type: bf16, rows: 64, columns: 64, access: [tma, ldmatrix]}
+    wmma_tile: {type: f16, rows: 64, columns: 64, access: [row_vectors, wmma]}
   layouts:
+    product_stages:
+      a: {type: a_tile}
+      b: {type: b_tile}
     sort_scratch:
       keys: {type: u64}
       values: {type: f16, align: 128}

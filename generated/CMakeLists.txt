@@ -77,9 +77,11 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/harness/check_cells.cpp
     tests/harness/check_reducer.cpp
     tests/harness/check_routine.cpp
+    tests/harness/check_scatter.cpp
     tests/harness/inputs.cpp
     tests/harness/reference.cpp
     tests/harness/run.cpp
+    tests/harness/scatter_loads.cpp
     tests/layouts.cu
     tests/options.cu
     tests/reducer_bf16.cu
@@ -105,6 +107,24 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/reducer_u32.cu
     tests/reducer_u64.cu
     tests/reducer_u8.cu
+    tests/scatter_bf16.cu
+    tests/scatter_bool.cu
+    tests/scatter_f16.cu
+    tests/scatter_f32.cu
+    tests/scatter_f64.cu
+    tests/scatter_f8e4m3.cu
+    tests/scatter_f8e5m2.cu
+    tests/scatter_i128.cu
+    tests/scatter_i16.cu
+    tests/scatter_i32.cu
+    tests/scatter_i64.cu
+    tests/scatter_i8.cu
+    tests/scatter_u128.cu
+    tests/scatter_u16.cu
+    tests/scatter_u32.cu
+    tests/scatter_u64.cu
+    tests/scatter_u8.cu
     tests/shared.cu
+    tests/tiles.cu
   )
 endif()

@@ -1,7 +1,7 @@
 # Hand-written rows join the generated ones, over the same harness.
 target_sources(cusmith_matrix_tests PRIVATE
   device/known_faults.cu device/cluster.cu device/host_threads.cpp
-  device/generic_code.cu device/packed_algorithms.cpp)
+  device/generic_code.cu device/packed_algorithms.cpp device/scatter_calls.cu)
 target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
 
 cusmith_add_library(custom_types CONFIG device/custom/config.yaml TESTS)
@@ -14,15 +14,32 @@ target_compile_definitions(fast_math_tests PRIVATE
   __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF2_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
   __CUDA_NO_BFLOAT16_OPERATORS__ __CUDA_NO_BFLOAT162_OPERATORS__ __CUDA_NO_BFLOAT16_CONVERSIONS__)
 
+cusmith_add_library(tiles CONFIG device/tiles/config.yaml TESTS)
+target_include_directories(tiles INTERFACE device/tiles)
+target_sources(tiles_tests PRIVATE device/tiles/kernels.cu)
+target_include_directories(tiles_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
+
+# A test that needs a GPU, and exits with 77 without one.
+function(add_device_test name)
+  add_test(NAME ${name}.device COMMAND ${ARGN})
+  if(NOT CUSMITH_REQUIRE_GPU)
+    set_tests_properties(${name}.device PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
 add_executable(broken_preconditions device/broken_preconditions.cu)
 target_link_libraries(broken_preconditions PRIVATE cusmith_matrix)
 target_compile_definitions(broken_preconditions PRIVATE CUSMITH_CHECKED)
-foreach(place host device)
-  add_test(NAME checked.${place} COMMAND broken_preconditions ${place})
+add_test(NAME checked.host COMMAND broken_preconditions host)
+add_device_test(checked broken_preconditions device)
+
+add_executable(scatter_out_of_range device/scatter_out_of_range.cu)
+target_link_libraries(scatter_out_of_range PRIVATE cusmith_matrix)
+foreach(way cached copies partitioned rows ordered_rows sparse one_block)
+  add_device_test(scatter_out_of_range.${way} scatter_out_of_range ${way})
+  set_tests_properties(scatter_out_of_range.${way}.device PROPERTIES
+    PASS_REGULAR_EXPRESSION "index is out of range.*cudaErrorAssert")
 endforeach()
-if(NOT CUSMITH_REQUIRE_GPU)
-  set_tests_properties(checked.device PROPERTIES SKIP_RETURN_CODE 77)
-endif()
 
 _cusmith_python(python "filelock, jinja2, jsonschema, pytest, yaml"
   "filelock>=3.29.7" "Jinja2>=3.0" "jsonschema>=4" "pytest>=7" "PyYAML>=6.0")

@@ -4,6 +4,7 @@
 #include "common.cuh"
 #include "atomic.cuh"
 #include "reducer.cuh"
+#include "scatter.cuh"
 #include "buffer.cuh"
 #include "shared.cuh"
 #include "traits.cuh"

@@ -43,9 +43,28 @@
 #endif
 #include "shared/c64.cuh"
 #include "shared/c128.cuh"
+#if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp16.h>)
+#include "tile/a_tile.cuh"
+#endif
+#if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp16.h>)
+#include "tile/b_tile.cuh"
+#endif
+#include "tile/square_u16.cuh"
+#include "tile/square_u32.cuh"
+#include "tile/square_u64.cuh"
+#include "tile/square_u8.cuh"
+#if !defined(__CUDACC_RTC__) || __has_include(<cuda_bf16.h>)
+#include "tile/tma_tile.cuh"
+#endif
+#if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp16.h>)
+#include "tile/wmma_tile.cuh"
+#endif
 #include "layout/byte_scratch.cuh"
 #if CUSMITH_HAS_INT128
 #include "layout/mixed_scratch.cuh"
+#endif
+#if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp16.h>)
+#include "layout/product_stages.cuh"
 #endif
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp16.h>)
 #include "layout/sort_scratch.cuh"

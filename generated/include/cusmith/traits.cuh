@@ -33,6 +33,10 @@ template <class Op>
 inline constexpr bool lists_reducer<Op, types::boolean> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::boolean> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::boolean> =
     is_any_of<Op, op::load, op::store, op::add, op::mul, op::min, op::max, op::bit_and,
         op::bit_or, op::bit_xor, op::bit_not, op::logical_and, op::logical_or, op::logical_xor,
@@ -46,6 +50,10 @@ inline constexpr bool lists_atomic<Op, types::i8> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::i8> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::i8> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -64,6 +72,10 @@ inline constexpr bool lists_reducer<Op, types::u8> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::u8> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::u8> =
     is_any_of<Op, op::load, op::store, op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
         op::set_bit, op::clear_bit>;
@@ -76,6 +88,10 @@ inline constexpr bool lists_atomic<Op, types::i16> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::i16> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::i16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -93,6 +109,10 @@ inline constexpr bool lists_reducer<Op, types::u16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::u16> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::u16> =
     is_any_of<Op, op::load, op::store>;
 
@@ -104,6 +124,10 @@ inline constexpr bool lists_atomic<Op, types::i32> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::i32> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::i32> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -124,6 +148,10 @@ inline constexpr bool lists_reducer<Op, types::u32> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::u32> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::u32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub, op::min, op::max, op::bit_and, op::bit_or,
@@ -138,6 +166,10 @@ inline constexpr bool lists_atomic<Op, types::i64> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::i64> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::i64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -157,6 +189,10 @@ inline constexpr bool lists_reducer<Op, types::u64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
         op::arg_min, op::arg_max>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::u64> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::u64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub, op::min, op::max, op::bit_and, op::bit_or,
@@ -170,6 +206,9 @@ inline constexpr bool lists_atomic<Op, types::i128> =
         op::logical_xor, op::logical_not, op::set_bit, op::clear_bit, op::inc, op::dec>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::i128> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::i128> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i128> =
@@ -186,6 +225,9 @@ template <class Op>
 inline constexpr bool lists_reducer<Op, types::u128> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::u128> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::u128> =
     (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
         op::exchange, op::compare_and_swap, op::compare_exchange>);
@@ -197,6 +239,10 @@ inline constexpr bool lists_atomic<Op, types::f8e4m3> =
         op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f8e4m3> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::f8e4m3> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -213,6 +259,10 @@ inline constexpr bool lists_reducer<Op, types::f8e5m2> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
         op::arg_min, op::arg_max>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::f8e5m2> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::f8e5m2> =
     is_any_of<Op, op::load, op::store>;
 
@@ -223,6 +273,10 @@ inline constexpr bool lists_atomic<Op, types::f16> =
         op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f16> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::f16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -239,6 +293,10 @@ inline constexpr bool lists_reducer<Op, types::bf16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
         op::arg_min, op::arg_max>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::bf16> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+        op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::bf16> =
     is_any_of<Op, op::load, op::store>;
 
@@ -252,6 +310,10 @@ inline constexpr bool lists_reducer<Op, types::f32> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
         op::absmax, op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::f32> =
+    is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
+        op::absmax, op::arg_min, op::arg_max>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::f32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::add_ftz, op::sub>;
@@ -263,6 +325,10 @@ inline constexpr bool lists_atomic<Op, types::f64> =
         op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f64> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+        op::arg_min, op::arg_max>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::f64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
         op::arg_min, op::arg_max>;
 template <class Op>
@@ -279,6 +345,9 @@ template <class Op>
 inline constexpr bool lists_reducer<Op, types::f16x2> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::f16x2> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::f16x2> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub> ||
@@ -291,6 +360,9 @@ inline constexpr bool lists_atomic<Op, types::bf16x2> =
         op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::bf16x2> =
+    is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::bf16x2> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::bf16x2> =
@@ -308,6 +380,10 @@ inline constexpr bool lists_reducer<Op, types::f32x3> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
         op::absmax>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::f32x3> =
+    is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
+        op::absmax>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::f32x3> =
     is_any_of<Op, op::add, op::add_ftz, op::sub>;
 
@@ -318,6 +394,10 @@ inline constexpr bool lists_atomic<Op, types::f32x4> =
         op::max, op::fmin, op::fmax, op::absmax>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f32x4> =
+    is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
+        op::absmax>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::f32x4> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
         op::absmax>;
 template <class Op>
@@ -334,6 +414,9 @@ template <class Op>
 inline constexpr bool lists_reducer<Op, types::c64> =
     is_any_of<Op, op::add, op::mul>;
 template <class Op>
+inline constexpr bool lists_scatter<Op, types::c64> =
+    is_any_of<Op, op::add, op::mul>;
+template <class Op>
 inline constexpr bool lists_native<Op, types::c64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange>;
@@ -344,6 +427,9 @@ inline constexpr bool lists_atomic<Op, types::c128> =
         op::compare_exchange, op::fetch_update, op::add, op::sub, op::mul>;
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::c128> =
+    is_any_of<Op, op::add, op::mul>;
+template <class Op>
+inline constexpr bool lists_scatter<Op, types::c128> =
     is_any_of<Op, op::add, op::mul>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::c128> =

@@ -9,7 +9,9 @@ namespace cusmith::detail {
 CUSMITH_FUNCTION char best_conversion(long long);
 CUSMITH_FUNCTION float best_conversion(float);
 CUSMITH_FUNCTION float best_conversion(double);
-float best_conversion(long double);
+#ifndef __CUDA_ARCH__
+CUSMITH_FUNCTION float best_conversion(long double);
+#endif
 
 /// The arithmetic of a float of under 32 bits, the toolkit's or one `like` it; otherwise void.
 template <class T, class = int>

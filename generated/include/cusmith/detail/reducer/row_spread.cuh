@@ -63,7 +63,8 @@ CUSMITH_FUNCTION void spread_rows(lane_set lanes, const Range& target, size_t in
   if constexpr (reduction::has_vectors && (bytes == 8 || bytes == 16)) {
     const auto operands = values.template front<bytes>();
     const bool fits = has_alignment(row, bytes) && suits_vector<reduction>(operands);
-    if (!any(lanes, !(fits && in_global(row))))
+    // Behind the vote alone, a pointer known to be shared would keep the dead global instruction.
+    if (!any(lanes, !(fits && in_global(row))) && in_global(row))
       return reduction::update_vector(row, operands, how{});
   }
 

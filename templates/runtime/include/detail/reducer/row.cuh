@@ -37,9 +37,9 @@ CUSMITH_FUNCTION bool all_in_one_row(lane_set lanes, const void* row) {
 CUSMITH_FUNCTION bool rows_may_repeat(const void* row) {
   const lane_set lanes = active_lanes();
   const u32 low = low_half(row);
-  const bool sign = (shuffle(lanes, low, last_lane(lanes)) == low) |
-                    (shuffle(lanes, low, this_lane() - 1) == low) |
-                    (shuffle_across(lanes, low, 16) == low);
+  const bool sign = either(either(shuffle(lanes, low, last_lane(lanes)) == low,
+                                  shuffle(lanes, low, this_lane() - 1) == low),
+                           shuffle_across(lanes, low, 16) == low);
   return count_lanes(ballot(lanes, sign)) >= signs_worth_matching;
 }
 
