@@ -1,5 +1,6 @@
-// Streaming copies and transposes of 512 MiB, beside cudaMemcpy.
-#include "../examples/transpose/transpose.cuh"
+// Streaming copies of 512 MiB, beside cudaMemcpy.
+#include <cusmith/buffer.cuh>
+
 #include "bench.cuh"
 
 namespace bench {
@@ -17,15 +18,8 @@ __global__ void stream(T* out, const T* in) {
 }
 
 template <class T>
-struct padded_by_one {
-  T elements[example::tile_side][example::tile_side + 1];
-
-  __device__ T& operator()(unsigned int row, unsigned int column) { return elements[row][column]; }
-};
-
-template <class T>
 void race_streams(const std::string& type) {
-  if (!selected("stream " + type) && !selected("transpose " + type)) return;
+  if (!selected("stream " + type)) return;
   constexpr std::size_t count = bytes / sizeof(T);
   const device_array<T> in(count);
   const device_array<T> out(count);
@@ -39,30 +33,6 @@ void race_streams(const std::string& type) {
   streaming.launch();
   require(same_bytes(out.data(), in.data(), bytes), "stream " + type);
   race("stream " + type, "copy", [] {}, {streaming, memcpy});
-  if (sizeof(T) == 1) return;
-
-  constexpr unsigned int rows = 8192;
-  constexpr unsigned int columns = count / rows;
-  const device_array<T> expected(count);
-  for_each(count, [to = expected.data(), from = in.data()] __device__(std::size_t i) {
-    to[i] = from[i % rows * columns + i / rows];
-  });
-  std::vector<contender> contenders;
-  const auto enter = [&](const char* name, auto kernel) {
-    contenders.push_back(
-        {name, [&, kernel] {
-           kernel<<<example::transpose_grid(rows, columns), example::transpose_threads>>>(
-               out.data(), in.data(), rows, columns);
-         }});
-    out.clear();
-    contenders.back().launch();
-    require(same_bytes(out.data(), expected.data(), bytes), "transpose " + type + " by " + name);
-  };
-  enter("cusmith", example::transpose<T>);
-  enter("padded by one", example::transpose<T, padded_by_one<T>>);
-  contenders.push_back(memcpy);
-  race(
-      "transpose " + type, "copy", [] {}, contenders);
 }
 
 const bool added = add_suite([] {

@@ -1,32 +1,36 @@
-#include <numeric>
+#include <random>
 
 #include "../example.cuh"
 #include "transpose.cuh"
 
-template <class T>
-bool transposes(unsigned int rows, unsigned int columns) {
+/// The output starts `offset` elements into its allocation, and has a spare element at its end.
+template <class Tile>
+bool transposes(size_t rows, size_t columns, size_t offset) {
+  using T = typename Tile::value_type;
+  std::mt19937_64 random;
   std::vector<T> matrix(rows * columns);
-  std::iota(matrix.begin(), matrix.end(), T{1});
-  T* const out = example::to_device(std::vector<T>(matrix.size()));
-
-  example::transpose<<<example::transpose_grid(rows, columns), example::transpose_threads>>>(
-      out, example::to_device(matrix), rows, columns);
-
-  const std::vector<T> transposed = example::to_host(out, matrix.size());
-  for (unsigned int i = 0; i < rows * columns; ++i) {
-    if (transposed[i % columns * rows + i / columns] != matrix[i]) return false;
+  std::vector<T> expected(offset + matrix.size() + 1);
+  T* const out = example::to_device(expected);
+  for (size_t i = 0; i < matrix.size(); ++i) {
+    expected[offset + i % columns * rows + i / columns] = matrix[i] = static_cast<T>(random());
   }
-  return true;
+
+  example::require(
+      example::launch_transpose<Tile>(out + offset, example::to_device(matrix), rows, columns));
+  return example::to_host(out, expected.size()) == expected;
 }
 
-template <class T>
+template <class Tile>
 bool transposes_any_size() {
-  return transposes<T>(128, 256) && transposes<T>(131, 197) && transposes<T>(1, 70);
+  return transposes<Tile>(512, 256, 0) && transposes<Tile>(288, 301, 0) &&
+         transposes<Tile>(531, 397, 0) && transposes<Tile>(512, 256, 3) &&
+         transposes<Tile>(1, 70, 0) && transposes<Tile>(700, 1, 1);
 }
 
 int main() {
+  using namespace cusmith::shared;
   example::require_gpu();
-  return example::report("transpose", transposes_any_size<unsigned short>() &&
-                                          transposes_any_size<float>() &&
-                                          transposes_any_size<double>());
+  return example::report(
+      "transpose", transposes_any_size<square_u8>() && transposes_any_size<square_u16>() &&
+                       transposes_any_size<square_u32>() && transposes_any_size<square_u64>());
 }
