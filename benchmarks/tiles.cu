@@ -13,6 +13,7 @@ template <int Rows, int Columns>
 struct hand_tile {
   static constexpr int across = Columns / 8;
   static constexpr int down = threads / across;
+  static_assert(down % 8 == 0, "the rows of a thread must be swizzled alike");
 
   __device__ __half& operator()(unsigned int row, unsigned int column) {
     return elements[row * Columns + (column ^ (row & 7) << 3)];
