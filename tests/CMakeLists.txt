@@ -33,6 +33,12 @@ target_compile_definitions(broken_preconditions PRIVATE CUSMITH_CHECKED)
 add_test(NAME checked.host COMMAND broken_preconditions host)
 add_device_test(checked broken_preconditions device)
 
+add_executable(tile_stops device/tiles/stops.cu)
+target_link_libraries(tile_stops PRIVATE tiles)
+foreach(mistake launch threads columns)
+  add_device_test(tile_stops.${mistake} tile_stops ${mistake})
+endforeach()
+
 add_executable(scatter_out_of_range device/scatter_out_of_range.cu)
 target_link_libraries(scatter_out_of_range PRIVATE cusmith_matrix)
 foreach(way cached copies partitioned rows ordered_rows sparse one_block)

@@ -27,6 +27,8 @@ def read_shared_memory(
     tiles = read_tiles(reader, types, keys.get("tiles"), taken)
     for tile in filter(None, tiles.values()):
         check_architectures(reader, tile, architectures)
+    if tiles:
+        taken["basic_tile"] = "the base class of tiles"
     taken |= dict.fromkeys(_LAYOUT_MEMBERS, "a member of every layout")
     layouts = []
     for key, entry in reader.entries(keys.get("layouts"), "`layouts`"):

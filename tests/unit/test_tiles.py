@@ -168,6 +168,7 @@ MISTAKES = [
         "for columns with row_vectors; nor for columns with wmma; nor for row_vectors with wmma;",
         config(columns=32, access="wmma", more=REQUIRE),
     ),
+    (config() + "  layouts: {basic_tile: {a: t}}", 4, "the base class", config()),
     (config(name="half"), 3, "collides with a type", config(name="halves")),
     (config(name="load"), 3, "a member of every tile", config(name="loaded")),
     (config(name="fill"), 3, "`shared::fill`", config(name="filled")),
