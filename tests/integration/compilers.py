@@ -68,9 +68,14 @@ def nvrtc(source, *flags, include=INCLUDE):
 
 @cache
 def explained(sm):
-    """The root config's cells that exist on an architecture, as `cusmith explain` has them."""
+    """The root config's variants that a kernel can call on an architecture, as `cusmith explain`
+    has them. A scatter is a call of the host."""
     cells = json.loads(cusmith("explain", ROOT / "config.yaml", "--arch", sm, "--json").stdout)
-    return [cell for cell in cells["cells"] if cell["method"] != "unavailable"]
+    return [
+        cell
+        for cell in cells["cells"]
+        if cell["method"] != "unavailable" and cell["family"] != "scatter"
+    ]
 
 
 def call_of(cell, form, options=""):
