@@ -17,6 +17,12 @@ struct add_by_shuffles {
   }
 };
 
+struct add_by_seeing_lanes : add_by_reducer {
+  __device__ void operator()(bool seen, int id, const gradient& terms) const {
+    if (seen) gradients.update(id * parameters, terms);
+  }
+};
+
 template <class Add>
 struct add_by_each_lane {
   Add add;
@@ -45,12 +51,12 @@ void race_splatting(const char* pattern, int columns, int rows, int count, float
     return contender{
         name, [&, add] { backward<<<columns * rows, tile_pixels>>>(view, pixels.data(), add); }};
   };
+  const add_by_reducer ours{cusmith::make_reducer<cusmith::op::add>(out.data(), out.size())};
   const expected_sums expected(out.size());
   by("", add_by_each_lane<expected_sums::adder>{expected.add()}).launch();
   race(
       "kernel splatting", pattern, [&] { out.clear(); },
-      {by("cusmith",
-          add_by_reducer{cusmith::make_reducer<cusmith::op::add>(out.data(), out.size())}),
+      {by("cusmith", ours), by("cusmith from partial warps", add_by_seeing_lanes{ours}),
        by("shuffle sums", add_by_shuffles{out.data()}),
        by("atomicAdd", add_by_each_lane<built_in_adder>{{out.data()}})},
       [&] { return expected.match(out.data(), 1e-4); });

@@ -85,7 +85,8 @@ struct add_by_reducer {
   cusmith::reducer<cusmith::op::add, float> gradients;
 
   __device__ void operator()(bool seen, int id, const gradient& terms) const {
-    if (seen) gradients.update(id * parameters, terms);
+    // `if (seen)` is right too. The other lanes' terms are zeros, and a whole warp sums faster.
+    if (__any_sync(0xFFFFFFFF, seen) != 0) gradients.update(id * parameters, terms);
   }
 };
 

@@ -16,9 +16,11 @@
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
 
 #undef __forceinline__
+#undef __noinline__
 #undef __launch_bounds__
 #undef __shared__
 #define __forceinline__ inline
+#define __noinline__
 #define __launch_bounds__(...)
 // One host thread runs one block after another. Unlike `static`, this may follow `extern`.
 #define __shared__ thread_local

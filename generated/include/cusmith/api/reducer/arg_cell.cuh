@@ -46,7 +46,7 @@ class arg_cell {
         swap_if_changed<later>(cell, key, how{});
       }
     }
-    sync_lanes(lanes);
+    rejoin(lanes);
   }
 
   CUSMITH_FUNCTION bool empty() const { return (key_.low | key_.high) == 0; }

@@ -14,9 +14,11 @@
 
 #undef CUSMITH_FUNCTION
 #undef CUSMITH_DEVICE
+#undef CUSMITH_OUT_OF_LINE
 #ifdef __CUDACC__
 #define CUSMITH_FUNCTION __host__ __device__ __forceinline__
 #define CUSMITH_DEVICE __device__ __forceinline__
+#define CUSMITH_OUT_OF_LINE __device__ __noinline__
 #else
 #define CUSMITH_FUNCTION inline
 #endif

@@ -14,6 +14,13 @@ namespace cusmith::detail {
 /// With fewer repeated addresses in a warp, memory merges them sooner than the lanes could.
 inline constexpr u32 repeats_worth_merging = 8;
 
+/// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
+/// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
+/// here: sm_90 can hang when some lanes wait for one set, while others wait for a larger one.
+CUSMITH_FUNCTION void rejoin(lane_set lanes) {
+  if (lanes == ~0U) sync_lanes(~0U);
+}
+
 /// Lanes are compared by this, which costs half as much as their whole addresses.
 CUSMITH_FUNCTION u32 low_half(const void* address) { return static_cast<u32>(address_of(address)); }
 

@@ -34,8 +34,7 @@ struct range {
     } else if (merge_lanes<Reduction::merge>(lanes, data + index, operand)) {
       update_alone(index, operand);
     }
-    // After a loop on memory, the lanes would otherwise stay apart for the rest of the kernel.
-    sync_lanes(lanes);
+    rejoin(lanes);
   }
 
   /// Without a look at the other lanes.

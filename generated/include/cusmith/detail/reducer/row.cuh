@@ -25,18 +25,14 @@ CUSMITH_FUNCTION constexpr auto unit_merge() {
   }
 }
 
-// Each step below reads the lanes afresh, for the reason that merge_lanes.cuh gives. Should some
-// have gone ahead meanwhile, what is left of a team is still a team.
-
-CUSMITH_FUNCTION bool all_in_one_row(lane_set lanes, const void* row) {
+CUSMITH_FUNCTION bool whole_warp_has_row(const void* row) {
   const u64 mine = address_of(row);
-  return !any(lanes, shuffle(lanes, mine, last_lane(lanes)) != mine);
+  return active_lanes() == ~0U && !any(~0U, shuffle(~0U, mine, 0) != mine);
 }
 
 /// Looks for three cheap signs of repeats. Where several lanes share a long row, the same piece of
 /// it comes back at a distance.
-CUSMITH_FUNCTION bool rows_may_repeat(const void* row) {
-  const lane_set lanes = active_lanes();
+CUSMITH_FUNCTION bool rows_may_repeat(lane_set lanes, const void* row) {
   const u32 low = low_half(row);
   const bool sign = either(either(shuffle(lanes, low, last_lane(lanes)) == low,
                                   shuffle(lanes, low, this_lane() - 1) == low),
@@ -44,71 +40,57 @@ CUSMITH_FUNCTION bool rows_may_repeat(const void* row) {
   return count_lanes(ballot(lanes, sign)) >= signs_worth_matching;
 }
 
-enum class sharing { none, small_teams, large_teams, runs };
+/// What a lane is left with: no lane's row was merged; its team's merged row; or nothing to send.
+enum class merged { no_rows, into_mine, away };
 
-/// How the lanes share their rows. `team` becomes this lane's.
-template <bool CanHalve>
-CUSMITH_FUNCTION sharing find_row_teams(const void* row, lane_set& team) {
-  const lane_set lanes = active_lanes();
-  const lane_set following = followers(lanes, row);
-  if (2 * count_lanes(following) >= count_lanes(lanes)) {
-    team = run_of_lanes(following);
-    return CanHalve && count_lanes(lanes & ~following) * lanes_worth_halving <= count_lanes(lanes)
-               ? sharing::large_teams
-               : sharing::runs;
+template <int N, class Range, class Bits>
+CUSMITH_FUNCTION merged merge_rows(Bits* row, packed_row<Bits, N>& values) {
+  using reduction = typename Range::reduction;
+  using how = typename Range::how;
+  constexpr auto merge = unit_merge<reduction>();
+  constexpr bool can_halve = reduction::direct && N > 2;
+  if constexpr (can_halve) {
+    if (whole_warp_has_row(row)) {
+      sum_over_warp<reduction, how>(row, values.units);
+      return merged::away;
+    }
   }
-  const lane_set present = active_lanes();
-  team = find_team(present, row);
-  const u32 teams = count_lanes(ballot(present, this_lane() == last_lane(team)));
-  if (teams == count_lanes(present)) return sharing::none;
-  return CanHalve && teams * lanes_worth_halving <= count_lanes(present) ? sharing::large_teams
-                                                                         : sharing::small_teams;
-}
 
-/// Leaves each team's merged row in one of its lanes, and says whether this is one.
-template <class Reduction, class Unit, int N>
-CUSMITH_FUNCTION bool merge_whole_rows(sharing found, lane_set team, Unit (&units)[N]) {
-  constexpr auto merge = unit_merge<Reduction>();
-  if (found == sharing::runs) {
+  if constexpr (!can_halve) {
     const lane_set lanes = active_lanes();
-    return merge_runs<merge>(lanes, ballot(lanes, (team << 1 >> this_lane() & 1) != 0) & lanes << 1,
-                             units);
+    const lane_set following = followers(lanes, row);
+    if (2 * count_lanes(following) >= count_lanes(lanes)) {
+      return merge_runs<merge>(lanes, following, values.units) ? merged::into_mine : merged::away;
+    }
   }
+  // Read afresh, for the reason that merge_lanes.cuh gives.
   const lane_set lanes = active_lanes();
-  return merge_team<merge>(lanes, team & lanes, units);
+  if constexpr (N * sizeof(Bits) < window_bytes_worth_matching) {
+    if (!rows_may_repeat(lanes, row)) return merged::no_rows;
+  }
+  const lane_set team = find_team(lanes, row);
+  const u32 teams = count_lanes(ballot(lanes, this_lane() == last_lane(team)));
+  if (teams == count_lanes(lanes)) return merged::no_rows;
+  if constexpr (can_halve) {
+    if (teams * lanes_worth_halving <= count_lanes(lanes)) {
+      sum_over_teams<reduction, how>(lanes, team, row, values.units);
+      return merged::away;
+    }
+  }
+  return merge_team<merge>(lanes, team, values.units) ? merged::into_mine : merged::away;
 }
 
 template <int N, class Range, class Bits>
 CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bits* operands) {
-  using reduction = typename Range::reduction;
-  using how = typename Range::how;
-  constexpr bool can_halve = reduction::direct && N > 2;
-  packed_row<Bits, N> values(operands);
-  Bits* const row = target.data + index;
   const lane_set lanes = active_lanes();
-  lane_set team = lanes;
-  sharing found = sharing::none;
-  if (reduction::direct && all_in_one_row(lanes, row)) {
-    if constexpr (reduction::direct) {
-      if (lanes == ~0U) return sum_over_warp<reduction, how>(row, values.units), sync_lanes(~0U);
-    }
-    if (count_lanes(lanes) > 1) found = can_halve ? sharing::large_teams : sharing::small_teams;
-  } else if (N * sizeof(Bits) >= window_bytes_worth_matching || rows_may_repeat(row)) {
-    found = find_row_teams<can_halve>(row, team);
-    // Only these lanes wait below; any other could be at its next row by the time that teams merge.
-    team &= lanes;
-  }
-
-  if (reduction::direct && found == sharing::none) {
-    if constexpr (reduction::direct) spread_rows(active_lanes(), target, index, values);
-  } else if (can_halve && found == sharing::large_teams) {
-    const lane_set present = active_lanes();
-    if constexpr (can_halve)
-      sum_over_teams<reduction, how>(present, team & present, row, values.units);
-  } else if (found == sharing::none || merge_whole_rows<reduction>(found, team, values.units)) {
+  packed_row<Bits, N> values(operands);
+  const merged outcome = merge_rows<N, Range>(target.data + index, values);
+  if (Range::reduction::direct && outcome == merged::no_rows) {
+    if constexpr (Range::reduction::direct) spread_rows(active_lanes(), target, index, values);
+  } else if (outcome != merged::away) {
     send_in_pieces(target, index, values);
   }
-  sync_lanes(lanes);
+  rejoin(lanes);
 }
 
 /// From any lanes. `operand(k)` gives the row's k-th element, as a word.

@@ -1,5 +1,8 @@
 // The algorithms of the reducers. Each ends on the right value, but a reader could see a wrong one
 // meanwhile. None looks at other lanes: its caller has merged those.
+//
+// A loop that ends by what it reads from memory breaks up the warp (see `rejoin`), so first
+// attempts stand outside their loops.
 #pragma once
 
 #include "../atomic/hardware.cuh"
@@ -11,14 +14,16 @@ namespace cusmith::detail {
 template <auto Merge, class Bits, class Access>
 CUSMITH_FUNCTION void swap_if_changed(Bits* cell, Bits operand, Access) {
   const slot<Bits> mine(cell);
-  for (auto seen = mine.template load<access<true, relaxed_t, block_t>>();;) {
+  auto seen = mine.template load<access<true, relaxed_t, block_t>>();
+  const auto attempt = [&] {
+    const auto expected = seen;
     const auto next = mine.put(seen, apply<Merge>(mine.get(seen), operand));
-    if (next == seen) return;
-    const auto found =
-        mine.template compare_and_swap<with_result<Access>>(seen, next, mine.sees_word());
-    if (found == seen) return;
-    seen = found;
-  }
+    if (next == seen) return true;
+    seen = mine.template compare_and_swap<with_result<Access>>(seen, next, mine.sees_word());
+    return seen == expected;
+  };
+  if (attempt()) return;
+  while (!attempt()) continue;
 }
 
 /// Global memory's f32 add flushes subnormals, even when the operand is zero.
@@ -27,7 +32,13 @@ CUSMITH_FUNCTION void skipping_zeros(u32* cell, u32 operand, Access how) {
   if (f32::survives_flushing(operand)) {
     native<Instruction>(cell, operand, how);
   } else if (f32::magnitude(operand) != 0) {
-    swap_if_changed<f32::add>(cell, operand, how);
+    // From a guess: with an atomic load in it, ptxas would count the caller's loop as one on
+    // memory.
+    u32 seen = 0;
+    for (u32 expected = 1; seen != expected;) {
+      expected = seen;
+      seen = compare_and_swap_word<with_result<Access>>(cell, seen, f32::add(seen, operand));
+    }
   }
 }
 
@@ -73,7 +84,9 @@ CUSMITH_FUNCTION void undoing_carries(u32* word, u32 operands, Access how) {
   constexpr u32 signs = broadcast(Bits(1U << (sizeof(Bits) * 8 - 1)));
   constexpr u32 below_top_field = ~0U >> sizeof(Bits) * 8;
   // A small negative operand is subtracted, which seldom borrows; adding it would mostly carry.
-  while ((operands & below_top_field) != 0) {
+  CUSMITH_UNROLL
+  for (size_t field = 1; field < 4 / sizeof(Bits); ++field) {
+    if ((operands & below_top_field) == 0) break;
     const u32 step = operands - ((operands & signs) << 1);
     const u32 old = native<Add>(word, step, with_result<Access>{});
     const u32 got = old + step;

@@ -78,40 +78,54 @@ class block_range {
     }
     // What the cache misses goes on as a row, with the identity in place of the rest.
     const lane_set lanes = active_lanes();
-    bits missed[N];
+    short_row<N> missed;
     bool any_missed = false;
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       slot* own;
       const bool hit = table_.find(index + k, own);
       accumulate(hit, own, operand(k));
-      missed[k] = hit && N > 1 ? Reduction::identity() : operand(k);
+      missed.operands[k] = hit && N > 1 ? Reduction::identity() : operand(k);
       any_missed |= !hit;
     }
-    if (any_missed) update_row<N>(target, index, [&](int k) { return missed[k]; });
-    sync_lanes(lanes);
+    if (any_missed) pass_on(target, index, missed);
+    rejoin(lanes);
+  }
+
+  template <int N>
+  struct short_row {
+    bits operands[N];
+  };
+
+  template <int N>
+  CUSMITH_OUT_OF_LINE static void pass_on(range<Reduction, Access> to, size_t index,
+                                          short_row<N> row) {
+    update_row<N>(to, index, [&](int k) { return row.operands[k]; });
   }
 
   CUSMITH_DEVICE void accumulate(bool hit, slot* own, bits operand) const {
     const slot value = slots::from_operand(operand);
     if constexpr (partial::by_exchange) {
-      exchange<partial::merge>(hit, own, value, partial::identity());
+      exchange<partial::merge>(own, hit ? value : partial::identity(), partial::identity());
     } else if constexpr (partial::direct) {
       if (hit) partial::update(own, value, reducing<block_t>{});
     } else {
       const lane_set lanes = active_lanes();
       if (hit) partial::update(own, value, reducing<block_t>{});
-      sync_lanes(lanes);
+      rejoin(lanes);
     }
   }
 
   template <auto Merge, class Word>
-  CUSMITH_DEVICE void exchange(bool hit, Word* own, Word value, Word identity) const {
-    const lane_set lanes = active_lanes();
-    if (hit && (crowded_ != 0 || !exchange_alone<Merge>(own, value, identity))) {
-      crowded_ = exchange_in_teams<Merge>(own, value, identity);
+  CUSMITH_DEVICE void exchange(Word* own, Word value, Word identity) const {
+    if (value != identity && crowded_ == 0) {
+      value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
     }
-    sync_lanes(lanes);
+    const lane_set lanes = active_lanes();
+    if (any(lanes, value != identity)) {
+      crowded_ = exchange_to_the_end<Merge>(own, value, identity, crowded_ != 0);
+      rejoin(lanes);
+    }
   }
 
   CUSMITH_FUNCTION static two<u32> merge_pairs(two<u32> a, two<u32> b) {
@@ -127,7 +141,7 @@ class block_range {
     CUSMITH_UNROLL
     for (int k = 0; k < N; k += 2) {
       const two<u32> pair{slots::from_operand(operand(k)), slots::from_operand(operand(k + 1))};
-      exchange<merge_pairs>(true, own + k / 2, to_word(pair), identity);
+      exchange<merge_pairs>(own + k / 2, to_word(pair), identity);
     }
     return true;
   }
