@@ -1,4 +1,4 @@
-// Every number that only affects speed or scratch. They were chosen on an H100 and an H200.
+// Every number that only affects speed or scratch. They were chosen on an H200.
 #pragma once
 
 #include "../platform/base.cuh"
@@ -25,6 +25,7 @@ struct tuning {
   u32 most_shared_bytes = ~0U;
 
   u32 cached_blocks_per_multiprocessor = 8;
+  u64 fewest_for_cache = 1 << 13;
 
   u64 fewest_for_copies = 1 << 13;
   /// Copying a table pays from this many updates for each of its elements.
@@ -32,6 +33,7 @@ struct tuning {
   /// A table that exceeds shared memory is cut into shares, and the input is read for each.
   u32 most_shares = 3;
   u64 fewest_for_shares = 1 << 22;
+  /// The updates that make another block worth its copy.
   u32 least_in_copies_block = 8192;
   u32 most_copied_bytes = 160 << 10;
 
@@ -40,8 +42,10 @@ struct tuning {
   u64 sparsest_partition = 8;
   u32 most_partition_windows = 8;
   u32 most_buckets = 4096;
-  u32 fewest_tiles_in_stretch = 2;
+  /// Sampling the input for skew takes a launch of its own.
   u64 fewest_for_stretches = 1 << 23;
+  u32 fewest_tiles_in_stretch = 2;
+  u32 most_bucket_copies = 4;
   /// Two small blocks overlap their phases. A large one's tile has more for each bucket.
   u32 partition_threads = 512;
   u32 most_buckets_for_small_blocks = 600;
@@ -49,6 +53,7 @@ struct tuning {
   /// Rows are taken element by element below this width; or the second, if the table has copies.
   u64 narrowest_rows = 4;
   u64 narrowest_uncopied_rows = 16;
+  u64 fewest_for_rows = 1 << 21;
   u32 row_blocks_per_multiprocessor = 4;
   /// Ordered rows are read at random, at which memory is slow unless they are long.
   u64 narrowest_for_ordering = 64;
@@ -61,9 +66,6 @@ struct tuning {
   u64 most_for_one_block = 1 << 16;
   /// Finding a row's place in a hash table costs as much as clearing and reading this many floats.
   u64 hashing_cost = 16;
-
-  u32 prefetch_distance = 1;
-  u32 batches_in_span = 8;
 };
 
 // What kernels are compiled for.
@@ -72,12 +74,15 @@ inline constexpr u32 most_threads = 1024;
 
 inline constexpr u32 cached_threads = 256;
 inline constexpr u32 cache_slots = 256;
+/// How many of its latest keys a block remembers, to notice those that come again.
 inline constexpr u32 remembered_keys = 1024;
 inline constexpr int held_for_cached = 4;
 
 /// The updates that a thread holds at once, by the size of a partial result.
 template <class Partial>
 inline constexpr int held_for_copies = sizeof(Partial) <= 8 ? 8 : 4;
+template <class Partial>
+inline constexpr int held_for_buckets = sizeof(Partial) <= 4 ? 8 : 4;
 template <class Partial>
 inline constexpr int held_for_partition = 64 / sizeof(Partial);
 
@@ -91,13 +96,14 @@ inline constexpr u32 lanes_in_order = 28;
 /// For this many tiles after meeting an index twice, a warp sends nothing straight to the table.
 inline constexpr u32 wary_tiles = 16;
 
+/// With so many copies of a table, threads seldom meet whatever their keys.
+inline constexpr u32 copies_without_condensing = 512;
+
 /// The shared memory for a block's busiest keys, and how they are found.
 inline constexpr u32 seat_bytes = 16 << 10;
 inline constexpr u32 batches_between_votes = 16;
 inline constexpr u32 fewest_votes = 4;
 
-/// With fewer threads than a block may have, each has the registers to load a batch ahead.
-inline constexpr u32 bucket_threads = 768;
 /// A stretch is skewed if this share of a sample of 1,024 updates repeats a key.
 inline constexpr u32 skewed_percent = 15;
 
@@ -105,6 +111,7 @@ inline constexpr u32 row_threads = 256;
 inline constexpr u32 rows_per_thread = 8;
 inline constexpr int row_loads_in_flight = 4;
 
+/// So many updates of narrow floats are staged in one block's shared memory.
 inline constexpr u32 most_rows_in_one_block = 2048;
 
 }  // namespace cusmith::detail::scattering
