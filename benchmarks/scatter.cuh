@@ -1,0 +1,33 @@
+// The loads that scatter is timed on.
+#pragma once
+
+#include "loads.cuh"
+
+namespace bench {
+
+constexpr std::size_t standard_updates = 1 << 26;
+
+struct load {
+  shape kind;
+  unsigned int cells;
+  /// The indices change their shape after each quarter: `kind`, sorted, zipf and hot.
+  bool changing = false;
+
+  std::string name() const {
+    return (changing ? "changing" : name_of(kind)) + " " + std::to_string(cells);
+  }
+
+  void fill(const device_array<unsigned int>& indices) const {
+    fill_indices(indices, kind, cells);
+    if (!changing) return;
+    const device_array<unsigned int> quarter(indices.size() / 4);
+    unsigned int* to = indices.data();
+    for (const shape next : {shape::sorted, shape::zipf, shape::hot}) {
+      fill_indices(quarter, next, cells);
+      to += quarter.size();
+      require(cudaMemcpy(to, quarter.data(), quarter.bytes(), cudaMemcpyDeviceToDevice));
+    }
+  }
+};
+
+}  // namespace bench
