@@ -152,6 +152,7 @@ tuning cramped(tuning tuned, const test_case& subject) {
   tuned.least_in_copies_block = 1000;
   tuned.cached_blocks_per_multiprocessor = 0;
   tuned.most_buckets = 2;
+  tuned.fewest_for_cache = 0;
   tuned.fewest_for_stretches = 0;
   return tuned;
 }
@@ -162,6 +163,8 @@ std::vector<way> ways(const test_case& subject) {
     tuning tuned;
     tuned.forced_method = chosen;
     tuned.forced_staging = staged;
+    // One block gets enough updates to elect its busiest keys.
+    tuned.least_in_copies_block = 1 << 20;
     all.push_back({name, tuned, false});
     all.push_back({name + ", cramped", cramped(tuned, subject), true});
   };

@@ -23,9 +23,12 @@ method choose_method(sizes size, const context& on) {
   const bool copying_pays =
       elements / tuned.reuse_for_copies >= keys &&
       elements >= (shares == 1 ? tuned.fewest_for_copies : tuned.fewest_for_shares);
-  const u64 narrowest =
-      copying_pays && shares == 1 ? tuned.narrowest_uncopied_rows : tuned.narrowest_rows;
-  if (sliced || size.width >= narrowest) {
+  // Short rows are taken element by element, unless the table's atomics are quick: a row shares
+  // one.
+  const bool quick = P::rule::direct && on.stays_cached(keys * sizeof(typename P::element));
+  u64 narrowest = quick ? 2 : tuned.narrowest_rows;
+  if (copying_pays && shares == 1) narrowest = tuned.narrowest_uncopied_rows;
+  if (sliced || (size.width >= narrowest && elements >= tuned.fewest_for_rows)) {
     const bool repeats = size.count / tuned.reuse_for_ordering >= size.cells;
     const bool pays = size.width >= tuned.narrowest_for_ordering &&
                       elements >= tuned.fewest_for_ordering &&
@@ -33,9 +36,6 @@ method choose_method(sizes size, const context& on) {
     return repeats && pays ? method::ordered_rows : method::rows;
   }
   if (copying_pays && shares <= (size.width == 1 ? tuned.most_shares : 1)) return method::copies;
-  // The elements of a short row share one of the table's atomics.
-  if (size.width > 1 && P::rule::direct && on.stays_cached(keys * sizeof(typename P::element)))
-    return method::cached;
 
   const u64 in_window = u64{tuned.most_buckets} * most_in_bucket(partial_bytes, on);
   const bool partitioning_pays = elements >= tuned.fewest_for_partition &&

@@ -17,13 +17,16 @@ class repeat_cache {
   static constexpr size_t bytes =
       cache_slots * (sizeof(partial) + sizeof(u32)) + remembered_keys * sizeof(u32);
 
-  /// The whole block calls this, and must pass a barrier before it uses the cache.
-  CUSMITH_DEVICE repeat_cache(typename P::element* table, u32 size)
-      : table_(table),
+  /// The whole block calls this, and must pass a barrier before it uses the cache. One that isn't
+  /// `in_use` only merges lanes.
+  CUSMITH_DEVICE repeat_cache(typename P::element* table, u32 size, bool in_use)
+      : in_use_(in_use),
+        table_(table),
         size_(size),
         slots_(static_cast<partial*>(pinned_dynamic_memory())),
         cache_{reinterpret_cast<u32*>(slots_ + cache_slots), cache_slots},
         seen_{cache_.owners + cache_slots, remembered_keys} {
+    if (!in_use) return;
     fill_shared(slots_, cache_slots, P::vacant());
     fill_shared(reinterpret_cast<two<u64>*>(cache_.owners), (cache_slots + remembered_keys) / 4,
                 {~u64{0}, ~u64{0}});
@@ -34,8 +37,8 @@ class repeat_cache {
   CUSMITH_DEVICE void update(batch<partial, N> held) const {
     u32 repeats = 0;
     CUSMITH_UNROLL
-    for (int j = 0; j < N; ++j) repeats |= seen_.sees_again(held.keys[j]) ? 1U << j : 0;
-    const bool some_repeat = any(whole_warp, repeats != 0);
+    for (int j = 0; j < N; ++j) repeats |= in_use_ && seen_.sees_again(held.keys[j]) ? 1U << j : 0;
+    const bool some_repeat = !in_use_ || any(whole_warp, repeats != 0);
     CUSMITH_NO_UNROLL
     for (int j = 0; j < N; ++j) {
       const u32 key = held.keys[0];
@@ -51,6 +54,7 @@ class repeat_cache {
 
   /// Called by the whole block.
   CUSMITH_DEVICE void flush() const {
+    if (!in_use_) return;
     block::sync();
     CUSMITH_NO_UNROLL
     for (u32 slot = threadIdx.x; slot < cache_slots; slot += blockDim.x) {
@@ -65,7 +69,7 @@ class repeat_cache {
     if (repeats && cache_.owner_for(key) == nowhere) cache_.claim(key);
     sync_lanes(whole_warp);
     const bool leads = merge_lanes<P::merge>(whole_warp, table_ + key, value) && key != nowhere;
-    if (!leads || cache_.owner_for(key) != key) return leads;
+    if (!leads || !in_use_ || cache_.owner_for(key) != key) return leads;
     batch<partial, 1> one{{cache_.slot_of(key)}, {value}};
     do {
       try_each<P>(slots_, one);
@@ -73,6 +77,7 @@ class repeat_cache {
     return false;
   }
 
+  bool in_use_;
   typename P::element* table_;
   u32 size_;
   partial* slots_;
@@ -82,10 +87,10 @@ class repeat_cache {
 
 /// Adjacent lanes take adjacent updates, so that the table sees any order that they have.
 template <class P, class Pass>
-__global__ __launch_bounds__(cached_threads) void cached_kernel(typename P::element* table,
-                                                                Pass in) {
+__global__ __launch_bounds__(cached_threads) void cached_kernel(typename P::element* table, Pass in,
+                                                                bool caches) {
   constexpr int held = held_for_cached;
-  const repeat_cache<P> cache(table, in.keys());
+  const repeat_cache<P> cache(table, in.keys(), caches);
   u32 start = (blockIdx.x * cached_threads + 32 * this_warp()) * held;
   for (bool is_first = true; is_first || start < in.elements(); is_first = false) {
     const auto updates = lifted<P>(read_batch<typename P::operand, held, 1>(in, start));
@@ -101,7 +106,7 @@ cudaError_t run_cached(typename P::element* table, const Pass& in, const context
   const u32 blocks = on.blocks_for(in.elements(), cached_threads * held_for_cached,
                                    on.tuned.cached_blocks_per_multiprocessor);
   return on.launch(cached_kernel<P, Pass>, {blocks, cached_threads, repeat_cache<P>::bytes}, table,
-                   in);
+                   in, in.elements() >= on.tuned.fewest_for_cache);
 }
 
 }  // namespace cusmith::detail::scattering

@@ -102,11 +102,10 @@ CUSMITH_DEVICE void merge_busy_keys(batch<Partial, N>& held) {
 template <class P, class Partial, int N>
 CUSMITH_DEVICE void condense(batch<Partial, N>& held) {
   if (lanes_repeating(held) < lanes_with_repeats) return;
-  // Among sorted keys, only one that spans the warp is better merged at once.
-  const u32 key = shuffle(whole_warp, held.keys[0], 31);
-  if (!keys_rise(held) || count_lanes(ballot(whole_warp, held.keys[0] == key)) >= lanes_in_order) {
-    merge_busy_keys<P>(held);
-  }
+  // Among sorted keys, only one that spans the whole batch is better merged at once.
+  const bool spans =
+      shuffle(whole_warp, held.keys[0], 0) == shuffle(whole_warp, held.keys[N - 1], 31);
+  if (spans || !keys_rise(held)) merge_busy_keys<P>(held);
   if (lanes_repeating(held) >= lanes_with_runs) merge_neighbours<P>(held);
 }
 

@@ -61,7 +61,7 @@ struct context {
       CUSMITH_TRY(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                        static_cast<int>(shared_limit)));
     }
-    void* addresses[] = {&arguments...};
+    void* addresses[] = {static_cast<void*>(&arguments)...};
     return cudaLaunchKernel(entry, shape.blocks, shape.threads, addresses, shape.shared_bytes,
                             stream);
   }
@@ -73,7 +73,7 @@ struct context {
   }
 
   /// Whether a table is likely to stay in the L2 cache while the input streams past.
-  bool stays_cached(u64 bytes) const { return bytes <= l2_bytes / 2; }
+  bool stays_cached(u64 bytes) const { return bytes <= l2_bytes / 3 * 2; }
 
   /// What a kernel may declare beside its dynamic shared memory.
   static constexpr u32 static_shared_bytes = 256;

@@ -36,8 +36,8 @@ CUSMITH_DEVICE bool deposit_rest(Partial* slots, batch<Partial, N>& left) {
     }
     const lane_set busy = ballot(whole_warp, value != P::vacant());
     if (busy == 0) return crowded;
-    if (count_lanes(busy) >= lanes_with_leftovers) {
-      crowded = true;
+    crowded |= count_lanes(busy) >= lanes_with_leftovers;
+    if (count_lanes(busy) > 2) {
       // A slot takes one lane's value at a time, so the warp merges those of a key that many share.
       const u32 source = last_lane(busy);
       const u32 shared_key = shuffle(whole_warp, key, source);

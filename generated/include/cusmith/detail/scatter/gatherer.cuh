@@ -7,6 +7,7 @@
 
 #include "deposit.cuh"
 #include "scan.cuh"
+#include "sending.cuh"
 
 namespace cusmith::detail::scattering {
 
@@ -32,20 +33,22 @@ class gatherer {
   static constexpr u32 seats = seats_for(sizeof(partial));
 
  public:
-  CUSMITH_DEVICE gatherer(void* memory, u32 keys)
+  /// `copies` is a power of two. From 32 copies on, each lane has a bank to itself.
+  CUSMITH_DEVICE gatherer(void* memory, u32 keys, u32 copies = 1)
       : winners_(static_cast<u32*>(memory)),
         slots_(reinterpret_cast<partial*>(winners_ + seats)),
-        keys_(keys) {}
+        count_(keys * copies),
+        copies_(copies) {}
 
-  /// The results, once `gather` is over.
-  CUSMITH_DEVICE const partial* slots() const { return slots_; }
+  /// A key's result, once `gather` is over.
+  CUSMITH_DEVICE partial total(u32 key) const { return slots_[key * copies_]; }
 
   /// The whole block merges all the batches that `next(batch)` gives, and ends with its barrier.
   /// That is called by a whole warp, and gives false from the warp's last batch on. Keys beyond the
   /// slots are ignored.
   template <int N, class Next>
   CUSMITH_DEVICE void gather(Next next) {
-    fill_shared(slots_, keys_ + spare_slots, P::vacant());
+    fill_shared(slots_, count_ + spare_slots, P::vacant());
     block::sync();
     bool crowded = false;
     for (u32 until_vote = 1;; --until_vote) {
@@ -53,7 +56,8 @@ class gatherer {
       batch<partial, N> updates;
       const bool more = next(updates);
       CUSMITH_UNROLL
-      for (u32& key : updates.keys) key = smaller(key, keys_ + threadIdx.x);
+      for (u32& key : updates.keys)
+        key = smaller(key * copies_ + (threadIdx.x & (copies_ - 1)), count_ + threadIdx.x);
       if (!more || (elects && until_vote == 0)) {
         if (!any_in_block(more)) break;
         if constexpr (elects) {
@@ -64,10 +68,10 @@ class gatherer {
       if (!more) continue;
       if constexpr (elects) {
         // Long runs leave a warp a few updates, which needn't drag the ignored ones along.
-        if (count_lanes(ballot(whole_warp, updates.keys[0] < keys_)) <= 1) {
+        if (count_lanes(ballot(whole_warp, updates.keys[0] < count_)) <= 1) {
           CUSMITH_UNROLL
           for (int j = 0; j < N; ++j)
-            updates.values[j] = updates.keys[j] < keys_ ? updates.values[j] : P::vacant();
+            updates.values[j] = updates.keys[j] < count_ ? updates.values[j] : P::vacant();
         } else {
           if (elected_) take_seats(updates);
           try_each<P>(slots_, updates);
@@ -78,14 +82,48 @@ class gatherer {
       }
     }
     if (elected_) empty_seats();
+    fold_copies();
+  }
+
+  /// The whole block sends the results to `table`, which has an element for each key.
+  CUSMITH_DEVICE void send(typename P::element* table) const {
+    const u32 keys = count_ / copies_;
+    // Blocks start at different keys, so that they seldom meet in the table.
+    const u32 turn = keys / 32 * blockIdx.x / gridDim.x * 32;
+    send_all<P>(table, keys, 32 * this_warp(), keys, blockDim.x, [&](u32 i) {
+      const u32 key = i + turn < keys ? i + turn : i + turn - keys;
+      return batch<partial, 1>{{key}, {total(key)}};
+    });
   }
 
  private:
+  /// Leaves each key's result in its first copy. A thread merges up to 32 slots, starting in a bank
+  /// of its own, and then the lanes with one key merge theirs.
+  CUSMITH_DEVICE void fold_copies() const {
+    if (copies_ == 1) return;
+    const u32 run = smaller(copies_, 32);
+    const u32 skew = this_lane() * run / 32;
+    CUSMITH_NO_UNROLL
+    for (u32 start = 32 * this_warp() * run; start < count_; start += blockDim.x * run) {
+      const u32 first = start + this_lane() * run;
+      partial merged = P::vacant();
+      CUSMITH_NO_UNROLL
+      for (u32 i = 0; i < run && first < count_; ++i)
+        merged = P::merge(merged, slots_[first + (i ^ skew)]);
+      CUSMITH_NO_UNROLL
+      for (u32 step = 1; step < copies_ / run; step *= 2) {
+        merged = P::merge(merged, shuffle(whole_warp, merged, this_lane() ^ step));
+      }
+      if (first < count_) slots_[first] = merged;
+    }
+    block::sync();
+  }
+
   CUSMITH_DEVICE static u32 hash(u32 key, u32 range) {
     return key * 0x9E3779B1U / (~0U / range + 1);
   }
 
-  CUSMITH_DEVICE u32 first_seated() const { return keys_ + spare_slots; }
+  CUSMITH_DEVICE u32 first_seated() const { return count_ + spare_slots; }
 
   template <int N>
   CUSMITH_DEVICE void take_seats(batch<partial, N>& updates) const {
@@ -120,7 +158,7 @@ class gatherer {
     CUSMITH_NO_UNROLL
     for (int j = 0; j < N && has_sample; ++j) {
       const u32 key = sample.keys[0];
-      const u32 count = key < keys_ ? count_up(counts + hash(key, tallies), 1) : 0;
+      const u32 count = key < count_ ? count_up(counts + hash(key, tallies), 1) : 0;
       if (count >= fewest_votes) raise_to(winners_ + hash(key, seats), count << 16 | key);
       advance(sample.keys);
     }
@@ -132,7 +170,9 @@ class gatherer {
 
   u32* winners_;
   partial* slots_;
-  u32 keys_;
+  /// All copies of all keys; a key's copies are adjacent.
+  u32 count_;
+  u32 copies_;
   bool elected_ = false;
 };
 

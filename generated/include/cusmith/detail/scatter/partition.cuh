@@ -4,276 +4,67 @@
 // skew can overflow anything, and every write is a whole line.
 #pragma once
 
-#include "condense.cuh"
-#include "scan.cuh"
-#include "scratch.cuh"
+#include "in_order.cuh"
+#include "tile_sorter.cuh"
 
 namespace cusmith::detail::scattering {
 
+/// Indices of 64 bits are read in two halves, as all of them at once would overflow the registers.
+template <class Word, int N, class Index, class Values>
+CUSMITH_DEVICE batch<Word, N> read_long_batch(const pass<Index, Values>& in, u32 start) {
+  constexpr int at_once = sizeof(integer_of<Index>) > 4 && N > run_length ? N / 2 : N;
+  batch<Word, N> whole;
+  CUSMITH_UNROLL
+  for (int first = 0; first < N; first += at_once) {
+    const auto part = read_batch<Word, at_once, run_length>(in, start + 32 * first);
+    CUSMITH_UNROLL
+    for (int j = 0; j < at_once; ++j) {
+      whole.keys[first + j] = part.keys[j];
+      whole.values[first + j] = part.values[j];
+    }
+  }
+  return whole;
+}
+
+/// Whether any of this block's tiles is done already. It ends with the block's barrier.
 template <class Partial>
-struct partition {
-  partition() = default;
-  /// Cuts up to `keys` keys into buckets of at most `most_in_bucket`, which is under 2^16.
-  partition(u64 keys, u32 most_in_bucket, const context& on) {
-    // As many buckets as multiprocessors, or a multiple, leaves none of them idle at the end.
-    const u64 wanted = round_up(larger(divide_up(keys, most_in_bucket), 1), on.multiprocessors);
-    bucket_keys = static_cast<u32>(smaller(round_up(keys / wanted + 1, 32), most_in_bucket));
-    buckets = static_cast<u32>(larger(divide_up(keys, bucket_keys), 1));
-    by_bucket = divider(bucket_keys);
-    const bool few = buckets <= on.tuned.most_buckets_for_small_blocks;
-    threads = few ? on.tuned.partition_threads : most_threads;
-    while (threads > 32 && shared_bytes() > on.shared_bytes) threads /= 2;
+CUSMITH_DEVICE bool any_taken(const partition<Partial>& layout) {
+  bool some = false;
+  for (u32 tile = blockIdx.x + threadIdx.x * gridDim.x;
+       tile < layout.tiles && layout.taken != nullptr; tile += blockDim.x * gridDim.x) {
+    some |= layout.taken[tile];
   }
-
-  CUSMITH_FUNCTION u32 tile_size() const { return threads * held_for_partition<Partial>; }
-
-  /// After the buckets comes a spare one for each lane, which takes the updates to be ignored.
-  CUSMITH_FUNCTION u32 counters() const { return buckets + 32; }
-
-  size_t shared_bytes() const {
-    return tile_size() * (sizeof(Partial) + sizeof(u32)) + 2 * counters() * sizeof(u32);
-  }
-
-  /// The most elements whose tiles fit the share of scratch.
-  u64 most_elements(const context& on) const {
-    const u64 each = tile_size() * (sizeof(Partial) + sizeof(u16)) + (buckets + 1) * sizeof(u16);
-    return larger((on.tuned.scratch_share - on.tuned.scratch_share / 64) / each, 1) * tile_size();
-  }
-
-  void place(arena& scratch, u64 elements) {
-    tiles = static_cast<u32>(divide_up(elements, tile_size()));
-    totals = scratch.take<u32>(buckets + 1);
-    taken = scratch.take<bool>(tiles);
-    starts = scratch.take<u16>(size_t{tiles} * (buckets + 1));
-    offsets = scratch.take<u16>(size_t{tiles} * tile_size());
-    values = scratch.take<Partial>(size_t{tiles} * tile_size());
-  }
-
-  u32 bucket_keys = 0;
-  u32 buckets = 0;
-  divider by_bucket;
-  u32 threads = 0;
-  u32 tiles = 0;
-  /// The updates in each bucket; and last, a counter by which blocks take their next job.
-  u32* totals = nullptr;
-  /// For each tile, whether it is done already (skewed.cuh). Null if none is.
-  bool* taken = nullptr;
-  /// For each tile, where each bucket starts in it, and where the last ends.
-  u16* starts = nullptr;
-  /// For each update, its key's place in its bucket, and its value.
-  u16* offsets = nullptr;
-  Partial* values = nullptr;
-};
-
-/// Tells when a warp's keys run through the table in order. The table's own atomics are then faster
-/// than partitioning, unless the same keys keep coming back.
-class order_watch {
- public:
-  template <class Partial, int N>
-  CUSMITH_DEVICE bool in_order(const batch<Partial, N>& held) {
-    const u32 key = held.keys[0];
-    if (any(whole_warp, (key == earlier_) & (key != nowhere))) wary_ = wary_tiles;
-    earlier_ = key;
-    if (wary_ == 0) return keys_rise(held);
-    --wary_;
-    return false;
-  }
-
- private:
-  u32 earlier_ = nowhere;
-  u32 wary_ = 0;
-};
-
-/// The whole warp sends its batches to the table. They pass through room for `32 * N` in shared
-/// memory, so that adjacent lanes send adjacent updates.
-template <class P, class Partial, int N>
-CUSMITH_DEVICE void send_in_order(typename P::element* table, u32 size,
-                                  const batch<Partial, N>& held, u32* keys, Partial* values) {
-  // Each group's count has a byte of its own, so that one scan serves them all.
-  static_assert(N <= 4 * run_length && 32 * run_length < 256);
-  u32 mine = 0;
-  CUSMITH_UNROLL
-  for (int j = 0; j < N; ++j) mine += held.keys[j] != nowhere ? 1U << j / run_length * 8 : 0;
-  const u32 up_to_mine = warp_prefix(mine);
-  const u32 all = shuffle(whole_warp, up_to_mine, 31);
-  u32 count = 0;
-  CUSMITH_UNROLL
-  for (int first = 0; first < N; first += run_length) {
-    u32 at = count + ((up_to_mine - mine) >> first / run_length * 8 & 0xFF);
-    count += all >> first / run_length * 8 & 0xFF;
-    CUSMITH_UNROLL
-    for (int j = first; j < first + run_length; ++j) {
-      if (held.keys[j] == nowhere) continue;
-      keys[at] = held.keys[j];
-      values[at++] = held.values[j];
-    }
-  }
-  sync_lanes(whole_warp);
-  CUSMITH_NO_UNROLL
-  for (u32 i = this_lane(); i < count; i += 32) P::send(table, size, keys[i], values[i]);
-  sync_lanes(whole_warp);
+  return any_in_block(some);
 }
 
-template <class T>
-CUSMITH_DEVICE void write_out(T* to, const T* from, u32 count) {
-  CUSMITH_NO_UNROLL
-  for (u32 i = threadIdx.x; i * 16 < count * sizeof(T); i += blockDim.x) {
-    reinterpret_cast<chunk<16>*>(to)[i] = reinterpret_cast<const chunk<16>*>(from)[i];
-  }
-}
-
-/// A block's shared memory, and the steps of sorting a tile there.
-template <class P>
-class tile_sorter {
-  using partial = typename P::partial;
-
- public:
-  CUSMITH_DEVICE explicit tile_sorter(const partition<partial>& layout)
-      : layout_(layout),
-        values_(static_cast<partial*>(pinned_dynamic_memory())),
-        keys_(reinterpret_cast<u32*>(values_ + layout.tile_size())),
-        counts_(keys_ + layout.tile_size()),
-        totals_(counts_ + layout.counters()) {
-    fill_shared(counts_, 2 * layout.counters(), 0);
-  }
-
-  /// Room that is free between tiles, after a barrier.
-  CUSMITH_DEVICE u32* keys() const { return keys_; }
-  CUSMITH_DEVICE partial* values() const { return values_; }
-
-  /// Counts the batch's updates by bucket. Each key becomes its bucket, above its 16-bit offset.
-  template <int N>
-  CUSMITH_DEVICE void count(batch<partial, N>& held) const {
-    const u32 spare = (layout_.buckets + this_lane()) * layout_.bucket_keys;
-    CUSMITH_UNROLL
-    for (u32& key : held.keys) {
-      key = smaller(key, spare);
-      const u32 bucket = layout_.by_bucket(key);
-      count_up(counts_ + bucket, 1);
-      key += bucket * (0x10000 - layout_.bucket_keys);
-    }
-  }
-
-  /// The whole block sorts the batches that were `counted`, and writes them as tile number `tile`.
-  /// Gives whether there were any: then its shared memory is in use until the next barrier.
-  template <int N>
-  CUSMITH_DEVICE bool write(u32 tile, const batch<partial, N>& held, bool counted) const {
-    const u32 bounds = layout_.buckets + 1;
-    u16* const starts = layout_.starts + size_t{tile} * bounds;
-    if (!any_in_block(counted)) {
-      CUSMITH_NO_UNROLL
-      for (u32 b = threadIdx.x; b < bounds; b += blockDim.x) starts[b] = 0;
-      return false;
-    }
-    scan_in_place(counts_, layout_.counters());
-    CUSMITH_NO_UNROLL
-    for (u32 b = threadIdx.x; b < bounds; b += blockDim.x) {
-      starts[b] = static_cast<u16>(counts_[b]);
-      totals_[b] += counts_[b];
-    }
-    const auto count = static_cast<u32>(round_up(counts_[layout_.buckets], 8));
-    block::sync();
-
-    if (counted) {
-      // Shared memory serves the lanes with one counter in turn, so where many have one bucket, the
-      // warp numbers its updates by itself.
-      const u32 bucket = shuffle(whole_warp, held.keys[0] >> 16, tile);
-      if (count_lanes(ballot(whole_warp, held.keys[0] >> 16 == bucket)) < lanes_with_bucket) {
-        place(held, [&](u32 key) { return count_up(counts_ + (key >> 16), 1); });
-      } else {
-        place_with_busy_bucket(held, bucket);
-      }
-    }
-    block::sync();
-    fill_shared(counts_, layout_.counters(), 0);
-    write_out(layout_.offsets + size_t{tile} * layout_.tile_size(), offsets(), count);
-    write_out(layout_.values + size_t{tile} * layout_.tile_size(), values_, count);
-    return true;
-  }
-
-  /// `totals_` holds sums of starts, so a bucket's total is the difference of two.
-  CUSMITH_DEVICE void add_totals() const {
-    block::sync();
-    for (u32 b = threadIdx.x; b < layout_.buckets; b += blockDim.x) {
-      const u32 total = totals_[b + 1] - totals_[b];
-      if (total != 0) count_up(layout_.totals + b, total);
-    }
-  }
-
- private:
-  CUSMITH_DEVICE u16* offsets() const { return reinterpret_cast<u16*>(keys_); }
-
-  template <int N, class PlaceOf>
-  CUSMITH_DEVICE void place(const batch<partial, N>& held, PlaceOf place_of) const {
-    CUSMITH_UNROLL
-    for (int first = 0; first < N; first += run_length) {
-      u32 places[run_length];
-      CUSMITH_UNROLL
-      for (int j = 0; j < run_length; ++j) places[j] = place_of(held.keys[first + j]);
-      CUSMITH_UNROLL
-      for (int j = 0; j < run_length; ++j) {
-        if (held.keys[first + j] >= layout_.buckets << 16) continue;
-        offsets()[places[j]] = static_cast<u16>(held.keys[first + j]);
-        values_[places[j]] = held.values[first + j];
-      }
-    }
-  }
-
-  template <int N>
-  CUSMITH_DEVICE void place_with_busy_bucket(const batch<partial, N>& held, u32 bucket) const {
-    u32 mine = 0;
-    CUSMITH_UNROLL
-    for (const u32 key : held.keys) mine += key >> 16 == bucket ? 1 : 0;
-    const u32 up_to_mine = warp_prefix(mine);
-    u32 next =
-        shuffle(whole_warp, this_lane() == 31 ? count_up(counts_ + bucket, up_to_mine) : 0, 31);
-    place(held, [&](u32 key) {
-      const bool is_busy = key >> 16 == bucket;
-      const lane_set busy = ballot(whole_warp, is_busy);
-      const u32 among_busy = next + count_lanes(busy & ~(whole_warp << this_lane()));
-      next += count_lanes(busy);
-      const u32 among_rest =
-          count_up(counts_ + (is_busy ? layout_.buckets + this_lane() : key >> 16), 1);
-      return is_busy ? among_busy : among_rest;
-    });
-  }
-
-  const partition<partial>& layout_;
-  partial* values_;
-  u32* keys_;
-  u32* counts_;
-  u32* totals_;
-};
-
+/// Unless `P::merges`, this only sorts: no two updates are merged, and none is sent to the table.
 template <class P, class Pass>
 __global__ __launch_bounds__(most_threads) void partition_kernel(
-    typename P::element* table, Pass in, partition<typename P::partial> layout, u32 distance) {
+    [[maybe_unused]] typename P::element* table, Pass in, partition<typename P::partial> layout) {
   using partial = typename P::partial;
   constexpr int held = held_for_partition<partial>;
   const tile_sorter<P> sorter(layout);
-  const u32 of_warp = this_warp() * (32 * held);
-  order_watch watch;
-  bool in_use = true;
-  const auto is_taken = [&](u32 tile) {
-    return layout.taken != nullptr && tile < layout.tiles && layout.taken[tile];
-  };
-  bool next_is_taken = is_taken(blockIdx.x);
+  const bool some_taken = any_taken(layout);
+  [[maybe_unused]] order_watch watch;
+  bool in_use = false;
   for (u32 tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
-    sync_lanes(whole_warp);
-    const bool skipped = next_is_taken;
-    next_is_taken = is_taken(tile + gridDim.x);
-    if (skipped) continue;
+    if (some_taken && layout.taken[tile]) continue;
+    const u32 of_warp = this_warp() * (32 * held);
     const u32 start = tile * layout.tile_size() + of_warp;
-    auto updates = lifted<P>(read_batch<typename P::operand, held, run_length>(in, start));
-    if (distance) prefetch_batch<held>(in, start + distance * gridDim.x * layout.tile_size());
-    const bool in_order = watch.in_order(updates);
-    condense<P>(updates);
+    auto updates = lifted<P>(read_long_batch<typename P::operand, held>(in, start));
+    bool in_order = false;
+    if constexpr (P::merges) {
+      in_order = watch.in_order(updates);
+      condense<P>(updates);
+    }
+    // Sorting a tile takes long enough for memory to fall idle.
+    if (!in_order) prefetch_batch<held>(in, start + gridDim.x * layout.tile_size());
     if (in_use) block::sync();
-    if (in_order) {
+    if (!in_order) {
+      sorter.count(updates);
+    } else if constexpr (P::merges) {
       send_in_order<P>(table, in.keys(), updates, sorter.keys() + of_warp,
                        sorter.values() + of_warp);
-    } else {
-      sorter.count(updates);
     }
     in_use = sorter.write(tile, updates, !in_order);
   }

@@ -16,7 +16,7 @@ inline constexpr lane_set whole_warp = ~0U;
 template <class Integer>
 CUSMITH_DEVICE u64 as_row(Integer index) {
   static_assert(Integer{1} / 2 == 0, "a scatter's index is an integer");
-  const auto row = static_cast<u64>(index);
+  const auto row = static_cast<u64>(+index);
   return sizeof(Integer) <= 8 || static_cast<Integer>(row) == index ? row : ~u64{0};
 }
 
@@ -53,6 +53,12 @@ template <class Index>
 CUSMITH_DEVICE u32 in_window(const pass_indices<Index>& in, u64 row) {
   return row - in.first_row < in.rows ? static_cast<u32>(row - in.first_row) : nowhere;
 }
+
+/// Adjacent elements that move together.
+template <class Word, u32 Length>
+struct alignas(smaller(sizeof(Word) * Length, 16)) piece {
+  Word elements[Length];
+};
 
 /// What a thread holds of the updates. Those with the key `nowhere` are to be ignored.
 template <class Word, int N>
@@ -91,7 +97,7 @@ CUSMITH_DEVICE void to_window(const pass_indices<Index>& in, const Integer (&loa
   u32 high_bits = 0;
   CUSMITH_UNROLL
   for (int j = 0; j < N; ++j) {
-    rows[j] = static_cast<u32>(loaded[j]);
+    rows[j] = static_cast<u32>(+loaded[j]);
     largest = larger(largest, rows[j]);
     if constexpr (sizeof(Integer) > 4) high_bits |= static_cast<u32>(as_row(loaded[j]) >> 32);
   }
@@ -149,7 +155,7 @@ CUSMITH_DEVICE batch<Word, N> read_batch(const pass<Index, Values>& in, u32 star
     for (int j = 0; j < N; ++j) {
       const u32 mine = start + element_of<Run>(j);
       const u32 key = (read.keys[j] - in.by_width(mine)) * in.width + mine;
-      read.keys[j] = (read.keys[j] != nowhere) & (mine <= last) ? key : nowhere;
+      read.keys[j] = ((read.keys[j] != nowhere) & (mine <= last)) ? key : nowhere;
     }
   }
   return read;
@@ -159,8 +165,8 @@ template <int N, class Source>
 CUSMITH_DEVICE void prefetch_elements([[maybe_unused]] const Source& source,
                                       [[maybe_unused]] u64 offset) {
   if constexpr (is_pointer<Source>) {
-    constexpr u32 sector = 32;
-    constexpr u32 step = sector / sizeof(*source);
+    constexpr u32 line = 128;
+    constexpr u32 step = line / sizeof(*source);
     CUSMITH_UNROLL
     for (u32 i = 0; i < 32 * N; i += 32 * step) {
       if (i + this_lane() * step < 32 * N) prefetch(source + offset + i + this_lane() * step);
@@ -184,12 +190,12 @@ CUSMITH_DEVICE void prefetch_array(const T* array, u32 count) {
   for (u32 i = threadIdx.x * step; i < count; i += blockDim.x * step) prefetch(array + i);
 }
 
-/// Moves each element one place down. A loop that takes the first element and calls this needs no
+/// Moves each element down. A loop that takes the first element and calls this needs no
 /// unrolling, where a run-time index would put the array in local memory.
-template <class T, int N>
+template <int Places = 1, class T, int N>
 CUSMITH_DEVICE void advance(T (&array)[N]) {
   CUSMITH_UNROLL
-  for (int j = 1; j < N; ++j) array[j - 1] = array[j];
+  for (int j = Places; j < N; ++j) array[j - Places] = array[j];
 }
 
 }  // namespace cusmith::detail::scattering

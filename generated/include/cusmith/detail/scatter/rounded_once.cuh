@@ -20,24 +20,41 @@ struct widened : Partials {
   }
 };
 
-template <class P, class Index>
-__global__ void round_staged_kernel(typename P::operand* out, u64 pitch, staged_rows<u32> staged,
+/// `out`, `pitch` and `staged` count in pieces of `Length` elements.
+template <class P, class Index, u32 Length>
+__global__ void round_staged_kernel(piece<typename P::operand, Length>* out, u64 pitch,
+                                    staged_rows<piece<u32, Length>> staged,
                                     pass_indices<Index> in) {
-  u32 totals[held_for_staging];
-  typename P::operand* targets[held_for_staging];
-  typename P::operand old[held_for_staging];
-  CUSMITH_UNROLL
-  for (u32& total : totals) total = P::vacant();
+  using narrow = piece<typename P::operand, Length>;
+  piece<u32, Length> totals[held_for_staging];
+  narrow* targets[held_for_staging] = {};
   staged.for_each([&](int j, u32 element, u64 row, u32 column) {
     totals[j] = staged.words[element];
     if (staged.owners != nullptr) row = load_row(in, static_cast<u32>(row));
     targets[j] = out + row * pitch + column;
   });
-  CUSMITH_UNROLL
-  for (int j = 0; j < held_for_staging; ++j) old[j] = totals[j] != P::vacant() ? *targets[j] : 0;
+  narrow values[held_for_staging];
   CUSMITH_UNROLL
   for (int j = 0; j < held_for_staging; ++j) {
-    if (totals[j] != P::vacant()) *targets[j] = P::rounded(old[j], totals[j]);
+    if (targets[j] == nullptr) continue;
+    bool updated = false;
+    CUSMITH_UNROLL
+    for (const u32 total : totals[j].elements) updated |= total != P::vacant();
+    if (updated) {
+      values[j] = *targets[j];
+    } else {
+      targets[j] = nullptr;
+    }
+  }
+  CUSMITH_UNROLL
+  for (int j = 0; j < held_for_staging; ++j) {
+    if (targets[j] == nullptr) continue;
+    CUSMITH_UNROLL
+    for (u32 k = 0; k < Length; ++k) {
+      const u32 total = totals[j].elements[k];
+      if (total != P::vacant()) values[j].elements[k] = P::rounded(values[j].elements[k], total);
+    }
+    *targets[j] = values[j];
   }
 }
 
@@ -124,19 +141,42 @@ struct rounded_once {
     if (sparse) CUSMITH_TRY(owners_.find(all_indices(in), on));
     for (u64 first = 0; first == 0 || first < rows; first += staged_.cells) {
       const window range{first, smaller(rows - first, staged_.cells)};
-      const staged_rows<u32> staged{words_, owners_.data(),
-                                    first,  static_cast<u32>(range.rows * width),
-                                    width,  divider(width)};
-      CUSMITH_TRY(on.launch(clear_staged_kernel<u32>, staged.shape(), staged, P::rule::identity()));
-      CUSMITH_TRY(gather(range, in, on));
-      CUSMITH_TRY(on.launch(round_staged_kernel<P, Index>, staged.shape(), out, in.size.pitch,
-                            staged, all_indices(in)));
+      // Whole rows of a dense table lie end to end, as if they were one.
+      const bool flat = !sparse && width == in.size.pitch;
+      const u64 row_length = flat ? range.rows * width : width;
+      const bool aligned = row_length % 4 == 0 && (flat || in.size.pitch % 4 == 0) &&
+                           has_alignment(out + (flat ? first * width : 0), 4 * sizeof(element));
+      CUSMITH_TRY(aligned ? run_window<4>(out, range, flat, in, on)
+                          : run_window<1>(out, range, flat, in, on));
     }
     return cudaSuccess;
   }
 
  private:
   using P = widened<Partials, Narrow>;
+
+  /// Clears the staging table, gathers a window's updates there, and rounds them into `out`.
+  template <u32 Length, class Index, class Values>
+  cudaError_t run_window(element* out, window range, bool flat, const request<Index, Values>& in,
+                         const context& on) const {
+    using wide = piece<u32, Length>;
+    const auto pieces = static_cast<u32>(range.rows * in.size.width / Length);
+    const u32 width = flat ? larger(pieces, 1) : static_cast<u32>(in.size.width / Length);
+    const staged_rows<wide> staged{reinterpret_cast<wide*>(words_),
+                                   owners_.data(),
+                                   flat ? 0 : range.first,
+                                   pieces,
+                                   width,
+                                   divider(width)};
+    wide vacant;
+    for (u32& word : vacant.elements) word = P::vacant();
+    CUSMITH_TRY(on.launch(clear_staged_kernel<wide>, staged.shape(), staged, vacant));
+    CUSMITH_TRY(gather(range, in, on));
+    auto* const targets =
+        reinterpret_cast<piece<element, Length>*>(out + (flat ? range.first * in.size.pitch : 0));
+    return on.launch(round_staged_kernel<P, Index, Length>, staged.shape(), targets,
+                     in.size.pitch / Length, staged, all_indices(in));
+  }
 
   /// The sizes of a scatter into as much of the staging table as scratch may hold at once.
   sizes staged_sizes(sizes size, const context& on) const {

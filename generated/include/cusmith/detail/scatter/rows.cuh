@@ -3,24 +3,9 @@
 // walk through the groups, merge each in registers, and update the table once for it.
 #pragma once
 
-#include "../reducer/row_pieces.cuh"
-#include "ordering.cuh"
-#include "partials.cuh"
+#include "row_walker.cuh"
 
 namespace cusmith::detail::scattering {
-
-/// The adjacent elements of a row that one thread looks after.
-template <class Word>
-inline constexpr u32 piece_length = smaller(16 / sizeof(Word), 8);
-
-struct rows_layout {
-  /// The updates that a block takes, and a power of two of bins to group them in.
-  u32 chunk;
-  u32 bins;
-  /// The threads that walk through the same updates, each with a piece of the row.
-  u32 crew;
-  u64 table_pitch;
-};
 
 /// The whole block leaves its chunk in `grouped`, and gives how many updates that has. Equal rows
 /// are adjacent, unless another row falls into their bin.
@@ -62,153 +47,6 @@ CUSMITH_DEVICE u32 group_by_row(const pass_indices<Index>& in, const ordering& o
   return kept;
 }
 
-template <class Word, u32 Length>
-struct alignas(smaller(sizeof(Word) * Length, 16)) piece {
-  Word elements[Length];
-};
-
-/// Sends the first `count` elements of a piece, in the widest way that their address and their
-/// values allow. It has many callers, and much code.
-template <class P, class Partial, u32 Length>
-__device__ __noinline__ void send_piece(typename P::element* elements, u32 count,
-                                        piece<Partial, Length> totals) {
-  if constexpr (Length > 1 && P::rule::neutral && P::rule::has_words && !P::disturbs_neighbours) {
-    if (count == Length) {
-      typename P::element lowered[Length];
-      CUSMITH_UNROLL
-      for (u32 k = 0; k < Length; ++k) lowered[k] = P::lower(totals.elements[k]);
-      return send_in_pieces(range<typename P::rule, on_device>{elements, count}, 0,
-                            packed_row<typename P::element, Length>(lowered));
-    }
-  }
-  CUSMITH_NO_UNROLL
-  for (u32 k = 0; k < count; ++k) {
-    P::send(elements, count, k, totals.elements[0]);
-    advance(totals.elements);
-  }
-}
-
-/// One thread's piece of every row, in the input and in the table.
-template <class P, class Pass>
-class row_walker {
-  using T = typename P::element;
-  using operand = typename P::operand;
-  static constexpr u32 length = piece_length<operand>;
-  using operands = piece<operand, length>;
-
- public:
-  using totals = piece<typename P::partial, length>;
-
-  /// What adjacent updates of one row come to.
-  struct run {
-    totals total;
-    u32 row;
-  };
-
-  CUSMITH_DEVICE row_walker(T* table, u64 table_pitch, const Pass& in, u32 column)
-      : in_(in),
-        table_(table + column),
-        table_pitch_(table_pitch),
-        first_value_(in.first_value + column),
-        count_(smaller(length, in.width - column)),
-        to_vectors_(count_ == length && table_pitch % 4 == 0 && has_alignment(table_, 16)) {
-    if constexpr (is_pointer<decltype(in.values)>) {
-      by_vectors_ = count_ == length && in.pitch % length == 0 &&
-                    has_alignment(in.values + first_value_, sizeof(operands));
-    }
-  }
-
-  /// Sends each run of `updates` but the last, which it gives.
-  CUSMITH_DEVICE run walk(const row_update* updates, u32 count) const {
-    run current{nothing(), updates[0].row};
-    for (u32 done = 0; done < count; done += row_loads_in_flight) {
-      u32 rows[row_loads_in_flight];
-      chunk<sizeof(operands)> loaded[row_loads_in_flight];
-      load(updates + done, count - done, rows, loaded);
-      CUSMITH_UNROLL
-      for (u32 j = 0; j < row_loads_in_flight; ++j) {
-        if (done + j >= count) break;
-        if (rows[j] != current.row) {
-          send(current);
-          current = {nothing(), rows[j]};
-        }
-        const auto next = same_bits<operands>(loaded[j]);
-        CUSMITH_UNROLL
-        for (u32 k = 0; k < length; ++k) {
-          current.total.elements[k] =
-              P::merge(current.total.elements[k], P::lift(next.elements[k]));
-        }
-      }
-    }
-    return current;
-  }
-
-  CUSMITH_DEVICE void send(const run& merged) const {
-    T* const elements = table_ + merged.row * table_pitch_;
-    if constexpr (P::rule::has_vectors && sizeof(T) == 4) {
-      bool exact = to_vectors_;
-      CUSMITH_UNROLL
-      for (const u32 total : merged.total.elements)
-        exact &= !P::rule::vectors_flush || f32::survives_flushing(total);
-      if (exact) {
-        const auto vectors = same_bits<piece<chunk<16>, length / 4>>(merged.total);
-        CUSMITH_UNROLL
-        for (u32 k = 0; k < length / 4; ++k)
-          P::rule::update_vector(elements + 4 * k, vectors.elements[k], on_device{});
-        return;
-      }
-    }
-    send_piece<typename P::base>(elements, count_, merged.total);
-  }
-
- private:
-  CUSMITH_DEVICE static totals nothing() {
-    totals made;
-    CUSMITH_UNROLL
-    for (auto& element : made.elements) element = P::vacant();
-    return made;
-  }
-
-  /// Past `count` updates or the row's end, it reads the last again.
-  template <int N>
-  CUSMITH_DEVICE void load(const row_update* updates, u32 count, u32 (&rows)[N],
-                           chunk<sizeof(operands)> (&loaded)[N]) const {
-    u64 starts[N];
-    CUSMITH_UNROLL
-    for (u32 j = 0; j < N; ++j) {
-      const row_update update = updates[smaller(j, count - 1)];
-      rows[j] = update.row;
-      starts[j] = first_value_ + update.number * in_.pitch;
-    }
-    if constexpr (is_pointer<decltype(in_.values)>) {
-      if (by_vectors_) {
-        CUSMITH_UNROLL
-        for (u32 j = 0; j < N; ++j) {
-          load_once<sizeof(operands) / 4>(loaded[j].parts,
-                                          reinterpret_cast<const u32*>(in_.values + starts[j]));
-        }
-        return;
-      }
-    }
-    CUSMITH_UNROLL
-    for (u32 j = 0; j < N; ++j) {
-      operands read;
-      CUSMITH_UNROLL
-      for (u32 k = 0; k < length; ++k)
-        read.elements[k] = in_.values[starts[j] + smaller(k, count_ - 1)];
-      loaded[j] = same_bits<chunk<sizeof(operands)>>(read);
-    }
-  }
-
-  const Pass& in_;
-  T* table_;
-  u64 table_pitch_;
-  u64 first_value_;
-  u32 count_;
-  bool to_vectors_;
-  bool by_vectors_ = false;
-};
-
 template <class P, class Pass>
 __global__ __launch_bounds__(row_threads, 4) void rows_kernel(typename P::element* table, Pass in,
                                                               ordering order, rows_layout layout) {
@@ -221,10 +59,10 @@ __global__ __launch_bounds__(row_threads, 4) void rows_kernel(typename P::elemen
   const u32 crews = row_threads / layout.crew;
   const u32 share = divide_up(count, crews);
   const u32 first = threadIdx.x / layout.crew * share;
-  const u32 column =
-      (blockIdx.y * layout.crew + threadIdx.x % layout.crew) * piece_length<typename P::operand>;
+  const u32 column = blockIdx.y * layout.crew * layout.length +
+                     threadIdx.x % layout.crew * (layout.step == 1 ? layout.length : 1);
   const bool works = first < count && column < in.width;
-  const walker mine(table, layout.table_pitch, in, column);
+  const walker mine(table, layout, in, column);
   auto* const last_runs = static_cast<typename walker::run*>(room);
   typename walker::run last{{}, nowhere};
   if (works) last = mine.walk(grouped + first, smaller(share, count - first));
@@ -243,11 +81,34 @@ __global__ __launch_bounds__(row_threads, 4) void rows_kernel(typename P::elemen
   mine.send(last);
 }
 
+/// Adjacent elements load faster, as a vector. They are slow to send, unless they can go as a
+/// vector or a word too; but ordered rows are seldom sent.
+template <class P, class Pass>
+bool suits_adjacent_pieces(const typename P::element* table, u64 table_pitch, const Pass& in,
+                           bool ordered) {
+  constexpr u32 length = piece_length<typename P::operand>;
+  if constexpr (is_pointer<decltype(in.values)>) {
+    const bool loads = in.pitch % length == 0 &&
+                       has_alignment(in.values + in.first_value, length * sizeof(*in.values));
+    const bool vectors = P::rule::direct && is_same<typename P::rule::arithmetic, f32> &&
+                         table_pitch % 4 == 0 && has_alignment(table, 16);
+    return loads && (ordered || vectors || sizeof(*table) < 4);
+  } else {
+    return false;
+  }
+}
+
 /// `order` is empty, or has been placed in scratch for a pass at least as large as this one.
 template <class P, class Pass>
 cudaError_t run_rows(typename P::element* table, u64 table_pitch, const Pass& in,
                      const ordering& order, const context& on) {
-  const u32 pieces = divide_up(in.width, piece_length<typename P::operand>);
+  constexpr u32 longest = piece_length<typename P::operand>;
+  const bool adjacent = suits_adjacent_pieces<P>(table, table_pitch, in, order.updates != nullptr);
+  // An atomic costs by the sectors that it touches, so a crew spans one; or several, if it may
+  // start anywhere in one.
+  const u32 least_crew = table_pitch % 8 == 0 ? 8 : 32;
+  const u32 length = adjacent ? longest : larger(smaller(in.width / least_crew, longest), 1);
+  const u32 pieces = divide_up(in.width, length);
   const u32 bands = divide_up(pieces, row_threads);
   const u32 crew = divide_up(pieces, bands);
   // Chunks are as large as can be, in a number that fills the device a whole number of times.
@@ -255,7 +116,11 @@ cudaError_t run_rows(typename P::element* table, u64 table_pitch, const Pass& in
   const u64 chunks = round_up(divide_up(in.index.count, row_threads * rows_per_thread), at_once);
   const auto chunk = static_cast<u32>(
       round_up(larger(divide_up(u64{in.index.count}, chunks), row_threads / crew), 4));
-  const rows_layout layout{chunk, static_cast<u32>(power_of_two_up_to(4 * chunk - 1)), crew,
+  const rows_layout layout{chunk,
+                           static_cast<u32>(power_of_two_up_to(4 * chunk - 1)),
+                           crew,
+                           length,
+                           adjacent ? 1 : crew,
                            table_pitch};
   const size_t bytes =
       chunk * sizeof(row_update) +

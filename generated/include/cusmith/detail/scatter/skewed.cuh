@@ -12,7 +12,7 @@
 namespace cusmith::detail::scattering {
 
 template <class P>
-inline constexpr bool takes_skewed_stretches = P::rule::direct && !P::rule::settles;
+inline constexpr bool takes_skewed_stretches = P::rule::direct;
 
 /// The whole block compares updates from all over `[first, end)`, and leaves the cache dirty.
 template <class Index>
@@ -90,7 +90,7 @@ __global__ __launch_bounds__(most_threads) void skewed_kernel(typename P::elemen
   CUSMITH_NO_UNROLL
   for (u32 slot = threadIdx.x; slot < slots; slot += blockDim.x) {
     if (cache.owners[slot] != nowhere)
-      P::send(table, in.keys(), cache.owners[slot], mine.slots()[slot]);
+      P::send(table, in.keys(), cache.owners[slot], mine.total(slot));
   }
 }
 
