@@ -78,6 +78,8 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/harness/check_reducer.cpp
     tests/harness/check_routine.cpp
     tests/harness/check_scatter.cpp
+    tests/harness/check_sums.cpp
+    tests/harness/exact_reference.cpp
     tests/harness/inputs.cpp
     tests/harness/reference.cpp
     tests/harness/run.cpp

@@ -5,8 +5,10 @@ from .types import TYPES, Type
 
 ARG_OPERATIONS = ("arg_min", "arg_max")
 EXACT_SUM = "exact_sum"
+FIXED_SUM = "fixed_sum"
+SUM_OPERATIONS = (EXACT_SUM, FIXED_SUM)
 # These have a cell type of their own, and no atomic.
-CELL_OPERATIONS = (*ARG_OPERATIONS, EXACT_SUM)
+CELL_OPERATIONS = (*ARG_OPERATIONS, *SUM_OPERATIONS)
 
 
 def independent_part(type_: Type, operation: Operation) -> Type | None:
@@ -45,6 +47,8 @@ def reducer_operations(type_: Type) -> list[str]:
     ]
     if type_.kind in ("integer", "float") and type_.size <= 8:
         names += ARG_OPERATIONS
-    if type_.name == "f32":
+    if type_.kind == "float" and type_.size >= 2:
         names.append(EXACT_SUM)
+    if type_.kind == "float" and type_.size >= 4:
+        names.append(FIXED_SUM)
     return names

@@ -1,6 +1,6 @@
 """The reducers' headers and tests."""
 
-from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM
+from ..catalog.reducers import ARG_OPERATIONS, SUM_OPERATIONS
 from ..catalog.types import TYPES, Type
 from ..plan import Plan
 from ..plan.records import Variant
@@ -22,6 +22,8 @@ def reducer_family(plan: Plan) -> Family:
     family.tests += plain_tests(
         "harness/check_reducer.cpp",
         "harness/check_cells.cpp",
+        "harness/check_sums.cpp",
+        "harness/exact_reference.cpp",
         "harness/reference.cpp",
         "harness/inputs.cpp",
     )
@@ -33,11 +35,11 @@ def _context(type_: Type, variants: list[Variant]) -> dict[str, object]:
     arg_cells = [name for name in names if name in ARG_OPERATIONS]
     own = [f"buffer/{type_.name}.cuh", "api/reducer/block_reducer.cuh"]
     own += ["api/reducer/arg_cell.cuh"] * bool(arg_cells)
-    own += ["api/reducer/exact_sum.cuh"] * (EXACT_SUM in names)
+    own += [f"api/reducer/{name}.cuh" for name in names if name in SUM_OPERATIONS]
     return {
         "type": type_,
         "reducers": [each for each in variants if isinstance(each, Reducer)],
         "arg_cells": [each for each in variants if each.operation.name in arg_cells],
-        "exact_sum": EXACT_SUM in names,
+        "sum_cells": [each for each in variants if each.operation.name in SUM_OPERATIONS],
         "includes": includes(own, [type_], (i for each in variants for i in each.instructions)),
     }

@@ -130,8 +130,16 @@ class ArgKey(Algorithm):
 @dataclass(frozen=True)
 class ExactLimbs(Algorithm):
     add: Instruction
-    mark: Instruction
 
     @property
     def reason(self) -> str:
-        return f"One {self.add.ptx} on a limb of a fixed-point sum."
+        return f"{self.add.ptx} on the limbs of a long integer that the term reaches."
+
+
+@dataclass(frozen=True)
+class WholeUnits(Algorithm):
+    add: Instruction
+
+    @property
+    def reason(self) -> str:
+        return f"One {self.add.ptx} of the term's units, whose result shows an overflow."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
 from ..catalog.operations import OPERATIONS, Operation
-from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM, carries, independent_part
+from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM, SUM_OPERATIONS, carries, independent_part
 from ..catalog.types import TYPES, Type
 from .atomic_algorithms import Masked, Native
 from .atomics import BITWISE, base_operation
@@ -21,6 +21,7 @@ from .reducer_algorithms import (
     Swap,
     TakeAndPut,
     UndoingCarries,
+    WholeUnits,
     WideArgKey,
     WithCarry,
 )
@@ -109,9 +110,9 @@ def plan_reducer(type_: Type, name: str, newest: int) -> Variant:
     if name in ARG_OPERATIONS:
         key = WideArgKey() if type_.size > 4 else ArgKey(INSTRUCTIONS["u64", "max"])
         return CellVariant(type_, Operation(name, (), ""), (key,))
-    if name == EXACT_SUM:
-        limbs = ExactLimbs(INSTRUCTIONS["u64", "add"], INSTRUCTIONS["u32", "or"])
-        return CellVariant(type_, Operation(name, (), ""), (limbs,))
+    if name in SUM_OPERATIONS:
+        kind = ExactLimbs if name == EXACT_SUM else WholeUnits
+        return CellVariant(type_, Operation(name, (), ""), (kind(INSTRUCTIONS["u64", "add"]),))
 
     base = base_operation(type_, OPERATIONS[name])
     element = independent_part(type_, base) or type_

@@ -35,5 +35,6 @@ struct fetch_update {};
 struct arg_min {};
 struct arg_max {};
 struct exact_sum {};
+struct fixed_sum {};
 
 }  // namespace cusmith::op

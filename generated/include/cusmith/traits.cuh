@@ -274,7 +274,7 @@ inline constexpr bool lists_atomic<Op, types::f16> =
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
@@ -291,7 +291,7 @@ inline constexpr bool lists_atomic<Op, types::bf16> =
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::bf16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::bf16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
@@ -308,7 +308,7 @@ inline constexpr bool lists_atomic<Op, types::f32> =
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f32> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
-        op::absmax, op::arg_min, op::arg_max, op::exact_sum>;
+        op::absmax, op::arg_min, op::arg_max, op::exact_sum, op::fixed_sum>;
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f32> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
@@ -326,7 +326,7 @@ inline constexpr bool lists_atomic<Op, types::f64> =
 template <class Op>
 inline constexpr bool lists_reducer<Op, types::f64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::exact_sum, op::fixed_sum>;
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,

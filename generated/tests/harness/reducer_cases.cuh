@@ -110,23 +110,6 @@ struct arg_call {
   }
 };
 
-/// A cell of a sum is updated by one step, and read by another.
-template <class Cell, class T>
-struct sum_call {
-  static_assert(__is_trivial(Cell));
-
-  using cell_type = Cell;
-  static constexpr bool wide = false;
-  static constexpr bool can_privatize = false;
-
-  template <bool Generic>
-  CUSMITH_FUNCTION static value run(Cell* cells, const job& work, unsigned int i) {
-    const step call = work.steps[i];
-    if (call.how == form::bare) return cells[call.cell].update(from_value<T>(call.a)), value{};
-    return value_of(cells[call.cell].value());
-  }
-};
-
 }  // namespace cusmith::testing
 
 // The enclosing namespace gives `T` and `reference_type`. A `wide` case needs 16-byte atomics.
@@ -141,7 +124,3 @@ struct sum_call {
 #define CUSMITH_ARG_CASE(name, cell, Index) \
   CUSMITH_TEST_ADD(check_arg_cell,          \
                    case_of_steps<arg_call<cell<T, Index>, T>>(name, reference_type, #cell))
-
-#define CUSMITH_EXACT_SUM_CASE(name) \
-  CUSMITH_TEST_ADD(check_exact_sum,  \
-                   case_of_steps<sum_call<exact_sum<T>, T>>(name, reference_type, "add"))

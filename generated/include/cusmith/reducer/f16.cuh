@@ -4,9 +4,11 @@
 
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
+#include "../api/reducer/exact_sum.cuh"
 #include "../buffer/f16.cuh"
 #include "../detail/platform/instructions/add_f16_vector.cuh"
 #include "../detail/platform/instructions/add_f16x2.cuh"
+#include "../detail/platform/instructions/add_u64.cuh"
 #include "../detail/platform/instructions/fmax_f16_vector.cuh"
 #include "../detail/platform/instructions/fmax_f16x2.cuh"
 #include "../detail/platform/instructions/fmin_f16_vector.cuh"
@@ -312,5 +314,9 @@ inline constexpr bool has_cell<op::arg_min, types::f16> = true;
 /// One max.u64 on a key made of the value and the index.
 template <>
 inline constexpr bool has_cell<op::arg_max, types::f16> = true;
+
+/// add.u64 on the limbs of a long integer that the term reaches.
+template <>
+inline constexpr bool has_cell<op::exact_sum, types::f16> = true;
 
 }  // namespace cusmith::detail

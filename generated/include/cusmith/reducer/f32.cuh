@@ -5,6 +5,7 @@
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../api/reducer/exact_sum.cuh"
+#include "../api/reducer/fixed_sum.cuh"
 #include "../buffer/f32.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
 #include "../detail/platform/instructions/add_f32_vector.cuh"
@@ -14,7 +15,6 @@
 #include "../detail/platform/instructions/max_u64.cuh"
 #include "../detail/platform/instructions/min_s32.cuh"
 #include "../detail/platform/instructions/min_u32.cuh"
-#include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/types/f32.cuh"
 
 namespace cusmith::detail {
@@ -255,9 +255,12 @@ inline constexpr bool has_cell<op::arg_min, types::f32> = true;
 template <>
 inline constexpr bool has_cell<op::arg_max, types::f32> = true;
 
-}  // namespace cusmith::detail
-
-namespace cusmith {
+/// add.u64 on the limbs of a long integer that the term reaches.
 template <>
-struct exact_sum<float> : detail::exact_float_sum<detail::add_u64, detail::or_b32> {};
-}
+inline constexpr bool has_cell<op::exact_sum, types::f32> = true;
+
+/// One add.u64 of the term's units, whose result shows an overflow.
+template <>
+inline constexpr bool has_cell<op::fixed_sum, types::f32> = true;
+
+}  // namespace cusmith::detail

@@ -4,8 +4,11 @@
 
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
+#include "../api/reducer/exact_sum.cuh"
+#include "../api/reducer/fixed_sum.cuh"
 #include "../buffer/f64.cuh"
 #include "../detail/platform/instructions/add_f64.cuh"
+#include "../detail/platform/instructions/add_u64.cuh"
 #include "../detail/platform/instructions/max_s64.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
 #include "../detail/platform/instructions/min_s64.cuh"
@@ -205,5 +208,13 @@ inline constexpr bool has_cell<op::arg_min, types::f64> = true;
 /// A compare-and-swap loop on a 16-byte key made of the value and the index.
 template <>
 inline constexpr bool has_cell<op::arg_max, types::f64> = true;
+
+/// add.u64 on the limbs of a long integer that the term reaches.
+template <>
+inline constexpr bool has_cell<op::exact_sum, types::f64> = true;
+
+/// One add.u64 of the term's units, whose result shows an overflow.
+template <>
+inline constexpr bool has_cell<op::fixed_sum, types::f64> = true;
 
 }  // namespace cusmith::detail

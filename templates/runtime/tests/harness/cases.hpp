@@ -18,6 +18,9 @@ enum class place { host, global, shared, generic_global, generic_shared, cluster
 
 enum class form { idle, fetch, bare, row };
 
+/// How a bare step reaches the cell of a sum.
+enum sum_route { by_a_reducer, by_the_cell, by_merging };
+
 /// One call by one thread.
 struct step {
   unsigned int cell;
@@ -62,7 +65,8 @@ struct test_case {
 };
 
 using checker = void(const test_case& subject, bool on_device);
-checker check_atomic, check_message, check_reducer, check_arg_cell, check_exact_sum, check_routine;
+checker check_atomic, check_message, check_reducer, check_arg_cell, check_exact_sum,
+    check_fixed_sum, check_routine;
 
 /// Makes a case's two test cases, `[host]` and `[device]`.
 bool add_case(const test_case& subject, checker* check, const char* file, int line);

@@ -1,6 +1,5 @@
-// Holds arg_min, arg_max and exact_sum against references that look at all the updates at once.
+// Holds arg_min and arg_max against a reference that looks at all the updates at once.
 #include <algorithm>
-#include <bitset>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
@@ -32,7 +31,7 @@ std::vector<value> accumulate(const test_case& subject, place where,
 
 /// Lists of few edge values, of which the first is empty, and long ones with ties.
 std::vector<updates> some_lists(const format& type, random_bits& random,
-                                unsigned long long last_index = 1) {
+                                unsigned long long last_index) {
   const std::vector<bits> edges = edge_values(type);
   std::vector<updates> lists(150);
   for (std::size_t cell = 1; cell < lists.size(); ++cell) {
@@ -45,45 +44,6 @@ std::vector<updates> some_lists(const format& type, random_bits& random,
     }
   }
   return lists;
-}
-
-/// A two's complement number in units of 2^-149, with room for any sum of floats.
-using fixed_point = std::bitset<320>;
-
-void add_to(fixed_point& sum, fixed_point term) {
-  while (term.any()) {
-    const fixed_point carries = sum & term;
-    sum ^= term;
-    term = carries << 1;
-  }
-}
-
-fixed_point negated(fixed_point number) {
-  add_to(number.flip(), 1);
-  return number;
-}
-
-double exactly_rounded_sum(const format& type, const updates& list) {
-  fixed_point sum;
-  double special = 0;
-  for (const step& call : list) {
-    const double number = type.decode(to_bits(call.a));
-    if (!std::isfinite(number)) {
-      special += number;
-    } else if (number != 0) {
-      const int place = std::max(std::ilogb(number) - 23, -149);
-      const fixed_point term = fixed_point(std::llround(std::ldexp(std::fabs(number), -place)))
-                               << (place + 149);
-      add_to(sum, number < 0 ? negated(term) : term);
-    }
-  }
-  if (special != 0) return special;
-  const bool negative = sum[sum.size() - 1];
-  if (negative) sum = negated(sum);
-  // 50 bits, the last of which stands for all below it, round to 24 as the whole would.
-  int place = -149;
-  for (; (sum >> 50).any(); ++place) sum = sum >> 1 | (sum & fixed_point(1));
-  return std::ldexp(static_cast<double>(sum.to_ullong()), place) * (negative ? -1 : 1);
 }
 
 }  // namespace
@@ -113,40 +73,6 @@ void check_arg_cell(const test_case& subject, bool on_device) {
         INFO(where << ": " << hex{read[cell].low} << " won, not " << hex{to_bits(winner.a)});
         REQUIRE((canonical(read[cell].low) == canonical(to_bits(winner.a))));
         REQUIRE(read[cell].high == winner.b.low);
-      }
-    }
-  }
-}
-
-void check_exact_sum(const test_case& subject, bool on_device) {
-  const format type = format_of(subject);
-  const auto canonical = canonical_for(subject);
-  random_bits random(3);
-  for (const place where : places(on_device)) {
-    std::vector<updates> lists = some_lists(type, random);
-    const auto put = [&](std::size_t cell, double number) {
-      lists[cell].push_back({0, form::bare, to_value(type.encode(number)), {}});
-    };
-    // Terms that cancel, over the whole range, around a tie that a far smaller term may break.
-    for (std::size_t cell = 1; cell < 60; ++cell) {
-      lists[cell].clear();
-      for (int i = 0; i < 20; ++i) {
-        const double noise = type.decode(random() % 0x7F800000);
-        put(cell, noise);
-        put(cell, -noise);
-      }
-      const double big = type.decode(0x20000000 + random() % 0x5F800000) * (cell % 2 == 0 ? 1 : -1);
-      put(cell, big);
-      put(cell, std::ldexp(1, std::ilogb(big) - 24));
-      put(cell, std::ldexp(static_cast<double>(cell % 3) - 1, -149));
-    }
-    for (const bool shuffled : {false, true, true}) {
-      const std::vector<value> read = accumulate(subject, where, lists, shuffled, random);
-      for (std::size_t cell = 0; cell < lists.size(); ++cell) {
-        const bits expected = type.encode(exactly_rounded_sum(type, lists[cell]));
-        INFO(where << ", cell " << cell << ": " << hex{read[cell].low} << ", not "
-                   << hex{expected});
-        REQUIRE((canonical(read[cell].low) == expected));
       }
     }
   }

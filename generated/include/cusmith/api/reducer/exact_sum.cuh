@@ -2,89 +2,86 @@
 // exact_sum: a sum of floats that is rounded once, so it has the same bits in any order.
 #pragma once
 
-#include "../../detail/arithmetic/integers.cuh"
-#include "../../detail/reducer/merge_lanes.cuh"
-#include "../../detail/reducer/reduction.cuh"
+#include "../../detail/reducer/exact_cells.cuh"
+#include "block_reducer.cuh"
 
 namespace cusmith {
 
+/// All-zero bytes are an empty sum. The cell is a row of 64-bit integers, and adding those of up to
+/// 2,048 cells, as an all-reduce does, merges them.
 template <class T>
-struct exact_sum {
-  static_assert(detail::never<T>, "add `exact_sum` for f32 to `reducers`");
-};
+class exact_sum {
+  static_assert(sizeof(detail::conditional<detail::has_cell<op::exact_sum, detail::tag_of<T>>, int,
+                                           detail::missing_reducer<op::exact_sum, T>>) != 0);
+  using format = detail::arithmetic_of<T>;
+  using layout = detail::exact_layout<format>;
 
-namespace detail {
-
-/// A fixed-point number in units of 2^-149, in signed limbs that lie 9 bits apart. A float's 24
-/// bits, shifted by at most 8, go to one limb by one integer add; the other 31 bits absorb carries.
-template <class Add, class Or>
-class exact_float_sum {
  public:
-  /// How many updates a cell is sure to hold.
-  static constexpr u64 capacity = u64{1} << 31;
+  /// How many terms a cell is sure to hold. With more, it has the right sum or a NaN.
+  static constexpr unsigned long long capacity = 1ULL << layout::capacity_bits;
 
-  CUSMITH_FUNCTION void update(float value) {
-    const u32 bits = to_word(value);
-    const bool negative = (bits & f32::sign) != 0;
-    const u32 exponent = f32::magnitude(bits) >> 23;
-    if (exponent == 0xFF) {
-      const u32 seen = f32::is_nan(bits) ? both_infinities : negative ? minus_infinity : infinity;
-      modify_word<Or, reducing<device_t>>(open_cell<reducing<device_t>>(&specials_), seen);
-    } else if (f32::magnitude(bits) != 0) {
-      const u32 place = larger(exponent, 1) - 1;
-      const u64 size = u64{f32::magnitude(bits) - (place << 23)} << place % limb_bits;
-      u64 term = negative ? 0 - size : size;
-      u64* const limb = open_cell<reducing<device_t>>(limbs_ + place / limb_bits);
-      if (merge_lanes<integer<u64>::add>(active_lanes(), limb, term))
-        modify_word<Add, reducing<device_t>>(limb, term);
-    }
+  /// From any threads within the scope. `value` has a type that a `T` holds exactly.
+  template <class Given, class Scope = detail::device_t>
+  CUSMITH_FUNCTION void update(Given value, Scope = {}) {
+    detail::sum_updates<detail::direct_sums<range<Scope>>>(range<Scope>{words_, 1})
+        .update(0, value);
+  }
+
+  /// Adds all the terms of `other`, which no thread is updating.
+  template <class Scope = detail::device_t>
+  CUSMITH_FUNCTION void merge(const exact_sum& other, Scope = {}) {
+    range<Scope>{words_, 1}.merge(0, other.words_);
   }
 
   /// The sum, rounded to nearest even; a zero is +0. A NaN, or infinities of both signs, give NaN.
-  CUSMITH_FUNCTION float value() const {
-    if (specials_ == both_infinities) return same_bits<float>(0x7FFFFFFFU);
-    if (specials_ != 0) return same_bits<float>(specials_ == infinity ? 0x7F800000U : 0xFF800000U);
-    u32 digits[digit_count];
-    const bool negative = carry_into(digits, 1);
-    if (negative) carry_into(digits, -1);
-    return same_bits<float>((negative ? f32::sign : 0) | rounded(digits));
+  CUSMITH_FUNCTION T value() const {
+    const auto limb = [this](int i) { return static_cast<detail::amount>(words_[i]); };
+    return detail::same_bits<T>(detail::round_sum<format>(
+        limb, layout::limbs, layout::base, layout::special_in(words_[layout::limbs])));
   }
 
  private:
-  static constexpr u32 infinity = 1, minus_infinity = 2, both_infinities = 3;
-  static constexpr int limb_bits = 9;
-  static constexpr int limb_count = 29;
-  static constexpr int digit_count = limb_count + 7;
+  template <class Scope>
+  using range = detail::exact_range<T, detail::reducing<Scope>>;
 
-  /// Writes `sign` times the sum in digits of 9 bits; true if that is negative.
-  CUSMITH_FUNCTION bool carry_into(u32* digits, long long sign) const {
-    long long carry = 0;
-    for (int i = 0; i < digit_count; ++i) {
-      if (i < limb_count) carry += sign * static_cast<long long>(limbs_[i]);
-      digits[i] = static_cast<u32>(carry) % (1U << limb_bits);
-      carry >>= limb_bits;
-    }
-    return carry < 0;
-  }
-
-  CUSMITH_FUNCTION static u32 rounded(const u32* digits) {
-    // The leading digits, as `leading` * 2^place; what lies below matters only in a tie.
-    int next = digit_count;
-    u64 leading = 0;
-    while (next > 0 && leading >> 32 == 0) leading = leading << limb_bits | digits[--next];
-    const u32 place = next * limb_bits;
-    while (next > 0) leading |= digits[--next] != 0 ? 1 : 0;
-
-    u32 excess = 0;
-    while (leading >> excess >= 1U << 24) ++excess;
-    if (excess == 0) return static_cast<u32>(leading);
-    leading += (u64{1} << (excess - 1)) - 1 + (leading >> excess & 1);
-    return static_cast<u32>(smaller((u64{place + excess} << 23) + (leading >> excess), 0x7F800000));
-  }
-
-  u64 limbs_[limb_count];
-  u32 specials_;
+  detail::u64 words_[layout::words];
 };
 
-}  // namespace detail
+/// `make_reducer<op::exact_sum>(cells, count)`: its `update` takes a term, or a row of them.
+template <class T, auto Scope>
+class reducer<op::exact_sum, exact_sum<T>, Scope>
+    : public detail::sum_updates<
+          detail::direct_sums<detail::exact_range<T, detail::reducing<decltype(Scope)>>>> {
+ public:
+  using value_type = exact_sum<T>;
+
+  reducer() = default;
+  CUSMITH_FUNCTION reducer(exact_sum<T>* data, detail::size_t count)
+      : reducer::sum_updates(
+            typename reducer::range_type{reinterpret_cast<detail::u64*>(data), count}) {}
+
+  CUSMITH_FUNCTION exact_sum<T>* data() const {
+    return reinterpret_cast<exact_sum<T>*>(this->sums().target.words);
+  }
+};
+
+#ifdef __CUDACC__
+
+template <class T, auto Scope>
+class block_reducer<op::exact_sum, exact_sum<T>, Scope>
+    : public detail::block_sum_updates<detail::exact_range<T, detail::reducing<decltype(Scope)>>> {
+  using target_type = reducer<op::exact_sum, exact_sum<T>, Scope>;
+
+ public:
+  /// With less than a copy of the cells, it caches their busiest words, at 12 bytes each.
+  CUSMITH_DEVICE block_reducer(target_type target, void* storage, detail::size_t bytes)
+      : block_reducer::block_sum_updates(
+            {reinterpret_cast<detail::u64*>(target.data()), target.size()}, storage, bytes) {}
+
+  CUSMITH_DEVICE block_reducer(target_type target, exact_sum<T>* storage)
+      : block_reducer(target, storage, target.size() * sizeof(exact_sum<T>)) {}
+};
+
+#endif  // __CUDACC__
+
 }  // namespace cusmith

@@ -101,6 +101,17 @@ struct alignas(2 * sizeof(Part)) two {
 
 CUSMITH_FUNCTION u128 join(u64 low, u64 high) { return same_bits<u128>(two<u64>{low, high}); }
 
+/// For a word that isn't zero.
+CUSMITH_FUNCTION int leading_zeros(u64 bits) {
+#if CUSMITH_SM
+  return __clzll(static_cast<long long>(bits));
+#else
+  int zeros = 0;
+  for (; bits >> 63 == 0; bits *= 2) ++zeros;
+  return zeros;
+#endif
+}
+
 template <class Value>
 CUSMITH_FUNCTION Value operand_type(Value (*)(Value, Value));
 

@@ -248,6 +248,10 @@ struct missing_reducer {
   static_assert(!wants<types::f8e5m2, op::arg_min>, "cusmith: add '{types: f8e5m2, operations: arg_min}' to 'reducers' in the config");
   static_assert(!wants<types::f8e5m2, op::arg_max>, "cusmith: add '{types: f8e5m2, operations: arg_max}' to 'reducers' in the config");
 
+  static_assert(forgot || !is_any_of<tag, types::f8e4m3, types::f8e5m2> || is_any_of<Request,
+      op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax, op::arg_min, op::arg_max>,
+      "cusmith: under 'reducers', the only operations of f8e4m3, f8e5m2 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max");
+
   static_assert(!forgot || !is_same<tag, types::f16>, "cusmith: f16 is in the config's 'reducers'; add #include <cusmith/reducer/f16.cuh>");
   static_assert(!wants<types::f16, op::add>, "cusmith: add '{types: f16, operations: add}' to 'reducers' in the config");
   static_assert(!wants<types::f16, op::mul>, "cusmith: add '{types: f16, operations: mul}' to 'reducers' in the config");
@@ -258,6 +262,7 @@ struct missing_reducer {
   static_assert(!wants<types::f16, op::absmax>, "cusmith: add '{types: f16, operations: absmax}' to 'reducers' in the config");
   static_assert(!wants<types::f16, op::arg_min>, "cusmith: add '{types: f16, operations: arg_min}' to 'reducers' in the config");
   static_assert(!wants<types::f16, op::arg_max>, "cusmith: add '{types: f16, operations: arg_max}' to 'reducers' in the config");
+  static_assert(!wants<types::f16, op::exact_sum>, "cusmith: add '{types: f16, operations: exact_sum}' to 'reducers' in the config");
 
   static_assert(!forgot || !is_same<tag, types::bf16>, "cusmith: bf16 is in the config's 'reducers'; add #include <cusmith/reducer/bf16.cuh>");
   static_assert(!wants<types::bf16, op::add>, "cusmith: add '{types: bf16, operations: add}' to 'reducers' in the config");
@@ -269,22 +274,12 @@ struct missing_reducer {
   static_assert(!wants<types::bf16, op::absmax>, "cusmith: add '{types: bf16, operations: absmax}' to 'reducers' in the config");
   static_assert(!wants<types::bf16, op::arg_min>, "cusmith: add '{types: bf16, operations: arg_min}' to 'reducers' in the config");
   static_assert(!wants<types::bf16, op::arg_max>, "cusmith: add '{types: bf16, operations: arg_max}' to 'reducers' in the config");
+  static_assert(!wants<types::bf16, op::exact_sum>, "cusmith: add '{types: bf16, operations: exact_sum}' to 'reducers' in the config");
 
-  static_assert(!forgot || !is_same<tag, types::f64>, "cusmith: f64 is in the config's 'reducers'; add #include <cusmith/reducer/f64.cuh>");
-  static_assert(!wants<types::f64, op::add>, "cusmith: add '{types: f64, operations: add}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::mul>, "cusmith: add '{types: f64, operations: mul}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::min>, "cusmith: add '{types: f64, operations: min}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::max>, "cusmith: add '{types: f64, operations: max}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::fmin>, "cusmith: add '{types: f64, operations: fmin}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::fmax>, "cusmith: add '{types: f64, operations: fmax}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::absmax>, "cusmith: add '{types: f64, operations: absmax}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::arg_min>, "cusmith: add '{types: f64, operations: arg_min}' to 'reducers' in the config");
-  static_assert(!wants<types::f64, op::arg_max>, "cusmith: add '{types: f64, operations: arg_max}' to 'reducers' in the config");
-
-  static_assert(forgot || !is_any_of<tag, types::f8e4m3, types::f8e5m2, types::f16, types::bf16,
-      types::f64> || is_any_of<Request, op::add, op::mul, op::min, op::max, op::fmin, op::fmax,
-      op::absmax, op::arg_min, op::arg_max>,
-      "cusmith: under 'reducers', the only operations of f8e4m3, f8e5m2, f16, bf16, f64 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max");
+  static_assert(forgot || !is_any_of<tag, types::f16, types::bf16> || is_any_of<Request,
+      op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax, op::arg_min, op::arg_max,
+      op::exact_sum>,
+      "cusmith: under 'reducers', the only operations of f16, bf16 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max, exact_sum");
 
   static_assert(!forgot || !is_same<tag, types::f32>, "cusmith: f32 is in the config's 'reducers'; add #include <cusmith/reducer/f32.cuh>");
   static_assert(!wants<types::f32, op::add>, "cusmith: add '{types: f32, operations: add}' to 'reducers' in the config");
@@ -298,11 +293,30 @@ struct missing_reducer {
   static_assert(!wants<types::f32, op::arg_min>, "cusmith: add '{types: f32, operations: arg_min}' to 'reducers' in the config");
   static_assert(!wants<types::f32, op::arg_max>, "cusmith: add '{types: f32, operations: arg_max}' to 'reducers' in the config");
   static_assert(!wants<types::f32, op::exact_sum>, "cusmith: add '{types: f32, operations: exact_sum}' to 'reducers' in the config");
+  static_assert(!wants<types::f32, op::fixed_sum>, "cusmith: add '{types: f32, operations: fixed_sum}' to 'reducers' in the config");
 
   static_assert(forgot || !is_any_of<tag, types::f32> || is_any_of<Request, op::add,
       op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax, op::arg_min,
-      op::arg_max, op::exact_sum>,
-      "cusmith: under 'reducers', the only operations of f32 are add, add_ftz, mul, min, max, fmin, fmax, absmax, arg_min, arg_max, exact_sum");
+      op::arg_max, op::exact_sum, op::fixed_sum>,
+      "cusmith: under 'reducers', the only operations of f32 are add, add_ftz, mul, min, max, fmin, fmax, absmax, arg_min, arg_max, exact_sum, fixed_sum");
+
+  static_assert(!forgot || !is_same<tag, types::f64>, "cusmith: f64 is in the config's 'reducers'; add #include <cusmith/reducer/f64.cuh>");
+  static_assert(!wants<types::f64, op::add>, "cusmith: add '{types: f64, operations: add}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::mul>, "cusmith: add '{types: f64, operations: mul}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::min>, "cusmith: add '{types: f64, operations: min}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::max>, "cusmith: add '{types: f64, operations: max}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::fmin>, "cusmith: add '{types: f64, operations: fmin}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::fmax>, "cusmith: add '{types: f64, operations: fmax}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::absmax>, "cusmith: add '{types: f64, operations: absmax}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::arg_min>, "cusmith: add '{types: f64, operations: arg_min}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::arg_max>, "cusmith: add '{types: f64, operations: arg_max}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::exact_sum>, "cusmith: add '{types: f64, operations: exact_sum}' to 'reducers' in the config");
+  static_assert(!wants<types::f64, op::fixed_sum>, "cusmith: add '{types: f64, operations: fixed_sum}' to 'reducers' in the config");
+
+  static_assert(forgot || !is_any_of<tag, types::f64> || is_any_of<Request, op::add, op::mul,
+      op::min, op::max, op::fmin, op::fmax, op::absmax, op::arg_min, op::arg_max, op::exact_sum,
+      op::fixed_sum>,
+      "cusmith: under 'reducers', the only operations of f64 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max, exact_sum, fixed_sum");
 
   static_assert(!forgot || !is_same<tag, types::f16x2>, "cusmith: f16x2 is in the config's 'reducers'; add #include <cusmith/reducer/f16x2.cuh>");
   static_assert(!wants<types::f16x2, op::add>, "cusmith: add '{types: f16x2, operations: add}' to 'reducers' in the config");
@@ -380,11 +394,12 @@ struct missing_reducer {
   static_assert(!custom || !included || !is_same<Request, op::fmin>, "cusmith: add 'fmin' to this custom type's 'operations', under 'reducers' in the config");
   static_assert(!custom || !included || !is_same<Request, op::fmax>, "cusmith: add 'fmax' to this custom type's 'operations', under 'reducers' in the config");
   static_assert(!custom || !included || !is_same<Request, op::absmax>, "cusmith: add 'absmax' to this custom type's 'operations', under 'reducers' in the config");
-  static_assert(!custom || !included || !is_same<Request, op::add_ftz>, "cusmith: add 'add_ftz' to this custom type's 'operations', under 'reducers' in the config");
   static_assert(!custom || !included || !is_same<Request, op::exact_sum>, "cusmith: add 'exact_sum' to this custom type's 'operations', under 'reducers' in the config");
+  static_assert(!custom || !included || !is_same<Request, op::add_ftz>, "cusmith: add 'add_ftz' to this custom type's 'operations', under 'reducers' in the config");
+  static_assert(!custom || !included || !is_same<Request, op::fixed_sum>, "cusmith: add 'fixed_sum' to this custom type's 'operations', under 'reducers' in the config");
   static_assert(!custom || !included || is_any_of<Request, op::add, op::mul, op::min, op::max,
       op::bit_and, op::bit_or, op::bit_xor, op::arg_min, op::arg_max, op::fmin, op::fmax,
-      op::absmax, op::add_ftz, op::exact_sum>,
+      op::absmax, op::exact_sum, op::add_ftz, op::fixed_sum>,
       "cusmith: the config doesn't give this custom type this operation under 'reducers'");
 };
 // clang-format on

@@ -49,8 +49,9 @@ struct partials {
 
   CUSMITH_FUNCTION static void clear(slot& own) { own = partial::identity(); }
   CUSMITH_FUNCTION static bool is_clear(slot own) { return own == partial::identity(); }
-  CUSMITH_FUNCTION static void absorb(slot& own, slot other) {
+  CUSMITH_FUNCTION static bool absorb(slot& own, slot other) {
     if (!is_clear(other)) own = partial::merge(own, other);
+    return true;
   }
 
   CUSMITH_FUNCTION static slot from_operand(bits operand) {

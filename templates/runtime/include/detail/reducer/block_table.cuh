@@ -10,7 +10,8 @@
 namespace cusmith::detail {
 
 /// `Slots` gives the type `slot`, the most `copies` that help, `clear(slot)`, `is_clear(slot)`, and
-/// `absorb(slot, other)`, which merges two that no thread is updating.
+/// `absorb(slot, other)`, which merges two that no thread is updating, or is false if they don't
+/// fit one.
 template <class Slots>
 class block_table {
  public:
@@ -70,8 +71,9 @@ class block_table {
       const u32 folded = left / 2;
       left -= folded;
       for (u32 i = block::rank(); i < folded * stride_; i += block::size()) {
-        Slots::absorb(slots_[i], slots_[left * stride_ + i]);
-        Slots::clear(slots_[left * stride_ + i]);
+        slot& other = slots_[left * stride_ + i];
+        if (!Slots::absorb(slots_[i], other)) send(i % stride_, other);
+        Slots::clear(other);
       }
       block::sync();
     }
