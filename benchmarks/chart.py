@@ -25,7 +25,7 @@ class _Series:
 _SERIES = (
     _Series(OURS, "cusmith::scatter", "#1565c0", 'stroke-width="3.5"'),
     _Series("atomicAdd", "atomicAdd", "#d95f02"),
-    _Series("CUB", "CUB, its fastest way", "#7b3294"),
+    _Series("CUB", "CUB sort and ReduceByKey", "#7b3294"),
     _Series(READ, "only reading the input", _GREY, 'stroke-width="1.5" stroke-dasharray="5 4"'),
 )
 # Times by series and cells.
