@@ -1,13 +1,15 @@
 """What a config can name under `scatter`."""
 
-from .operations import OPERATIONS
-from .reducers import ARG_OPERATIONS
+from .reducers import ARG_OPERATIONS, CELL_OPERATIONS, EXACT_SUM, reducer_operations
 from .types import Type
 
 
 def scatter_operations(type_: Type) -> list[str]:
     """What `all` means under `scatter`."""
-    names = [name for name, op in OPERATIONS.items() if op.identity and op.takes(type_)]
+    offered = reducer_operations(type_)
+    names = [name for name in offered if name not in CELL_OPERATIONS]
+    if type_.align < type_.cell_align:
+        return names
     if type_.kind in ("bool", "integer", "float") and type_.size <= 8:
         names += ARG_OPERATIONS
-    return names
+    return names + [EXACT_SUM] * (EXACT_SUM in offered)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from ..catalog.instructions import INSTRUCTIONS
 from ..catalog.operations import OPERATIONS, Operation
-from ..catalog.reducers import ARG_OPERATIONS, reducer_operations
+from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM, reducer_operations
 from ..catalog.scatter import scatter_operations
 from ..catalog.types import TYPES, Type
 from ..config.model import Config
 from ..config.types import in_order
 from .records import Algorithm, Space, Variant, Verdict
 from .reducers import Reducer, plan_reducer
-from .scatter_algorithms import ByExchange, ByInstruction, ByReducer
+from .scatter_algorithms import ByExchange, ByInstruction, ByReducer, InLimbs
 
 _ROW_ALIGNMENT = 16
 _METHODS = (
@@ -60,7 +60,14 @@ class Scatter(Variant):
         return replace(sent, reason=" ".join(filter(None, steps)))
 
 
-def plan_scatter(type_: Type, name: str, newest: int) -> Scatter:
+@dataclass(frozen=True)
+class ExactScatter(Variant):
+    """It stands on no reducer: blocks sum in integers, and round each element once."""
+
+
+def plan_scatter(type_: Type, name: str, newest: int) -> Scatter | ExactScatter:
+    if name == EXACT_SUM:
+        return ExactScatter(type_, Operation(name, (), ""), (InLimbs(INSTRUCTIONS["u32", "add"]),))
     operation = OPERATIONS[name.removeprefix("arg_")]
     # Only a complex product mixes a value's parts.
     whole = not type_.part or (type_.kind, name) == ("complex", "mul")
@@ -91,8 +98,10 @@ def with_implied(config: Config) -> Config:
     named = {type_: set(names) for type_, names in config.reducers.items()}
     for type_, names in scatter.items():
         for name in names:
-            reducer = plan_scatter(type_, name, max(config.architectures)).reducer
-            named.setdefault(reducer.type, set()).add(reducer.operation.name)
+            planned = plan_scatter(type_, name, max(config.architectures))
+            if isinstance(planned, Scatter):
+                reducer = planned.reducer
+                named.setdefault(reducer.type, set()).add(reducer.operation.name)
     reducers = {type_: _among(reducer_operations(type_), named[type_]) for type_ in in_order(named)}
     # A reducer's rows are buffers, as wide as a vector instruction.
     aligned = {t: {*config.buffers.get(t, ()), _ROW_ALIGNMENT} for t in reducers}

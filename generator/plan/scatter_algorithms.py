@@ -28,3 +28,15 @@ class ByReducer(Algorithm):
     @property
     def reason(self) -> str:
         return "A block gathers updates by the reducer, which goes half by half."
+
+
+@dataclass(frozen=True)
+class InLimbs(Algorithm):
+    add: Instruction
+
+    @property
+    def reason(self) -> str:
+        return (
+            f"Blocks sum by {self.add.ptx} on long integers in shared memory, as wide as the terms "
+            "need. The updates of a large table are first sorted into buckets that fit there."
+        )

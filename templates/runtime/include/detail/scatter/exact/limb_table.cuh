@@ -1,0 +1,262 @@
+// A block's exact sums in shared memory: for each key, a few limbs of 32 bits.
+//
+// The limbs cover a window of the float's places. Ordinary terms span few places, so three limbs
+// hold an f32's sum; a wider window takes more, and leaves room for fewer keys.
+#pragma once
+
+#include "../../platform/instructions/or_b32.cuh"
+#include "../../reducer/sums.cuh"
+#include "../condense.cuh"
+#include "../scan.cuh"
+#include "tuning.cuh"
+
+namespace cusmith::detail::scattering::exact {
+
+/// The places of some terms; empty at first.
+struct span {
+  CUSMITH_DEVICE bool empty() const { return lowest > highest; }
+  CUSMITH_DEVICE void include(int place) {
+    lowest = smaller(lowest, place);
+    highest = larger(highest, place);
+  }
+
+  int lowest = 1 << 20;
+  int highest = -1;
+};
+
+/// The whole block joins its threads' spans. It starts and ends with a barrier.
+CUSMITH_DEVICE span join_spans(span mine) {
+  __shared__ u32 ends[2];
+  if (threadIdx.x < 2) ends[threadIdx.x] = 0;
+  block::sync();
+  if (!mine.empty()) {
+    raise_to(ends, ~static_cast<u32>(mine.lowest));
+    raise_to(ends + 1, static_cast<u32>(mine.highest));
+  }
+  block::sync();
+  const span all =
+      ends[0] == 0 ? span{} : span{static_cast<int>(~ends[0]), static_cast<int>(ends[1])};
+  block::sync();
+  return all;
+}
+
+template <class Float>
+struct limb_window {
+  using format = term<Float>;
+  static constexpr int fewest_limbs = format::parts + 2;
+
+  /// For up to `terms` terms in a sum, with the places of `needed`.
+  CUSMITH_DEVICE limb_window(span needed, u32 terms) {
+    // Above a term's place are its digits, their growth and a sign; and the limbs that it reaches.
+    const int growth = 64 - leading_zeros(terms);
+    const int above = larger(format::precision + growth + 2, 32 * format::parts + 1);
+    limbs = larger((needed.highest - needed.lowest + above + 31) / 32, fewest_limbs);
+    const int surplus = 32 * limbs - above - (needed.highest - needed.lowest);
+    base = larger(needed.lowest - surplus + surplus / 8, 0);
+    limit = static_cast<u32>(smaller(32 * limbs - above, format::places - 1 - base));
+  }
+
+  CUSMITH_DEVICE static limb_window around(span sample, u32 terms) {
+    if (sample.empty()) sample.include(format::point - format::mantissa);
+    return {{larger(sample.lowest - places_below_sample, 0),
+             smaller(sample.highest + places_above_sample, format::places - 1)},
+            terms};
+  }
+
+  /// One that also holds `outliers`.
+  CUSMITH_DEVICE limb_window widened(span outliers, u32 terms) const {
+    outliers.include(base);
+    outliers.include(base + static_cast<int>(limit));
+    return {outliers, terms};
+  }
+
+  /// The place of the first limb's lowest bit, and how far above it a term's place may be.
+  int base;
+  u32 limit;
+  int limbs;
+};
+
+/// After the keys comes a spare one for each lane, which takes the terms that are to be ignored.
+inline constexpr u32 spare_keys = 32;
+
+/// The most keys that `bytes` have room for. Each has half a byte of marks.
+CUSMITH_FUNCTION u32 keys_that_fit(u32 bytes, int limbs) {
+  return smaller(2 * bytes / (8 * limbs + 1), 0x10000) / 32 * 32 - spare_keys;
+}
+
+template <class Float>
+class limb_table {
+  using format = term<Float>;
+  using bits = typename Float::bits;
+
+ public:
+  /// A key's marks are the `special` of its terms, and this.
+  static constexpr u32 touched = 4;
+
+  /// `terms` says how many copies of the keys are worth clearing.
+  CUSMITH_DEVICE limb_table(void* memory, u32 bytes, limb_window<Float> window, u32 keys, u32 terms)
+      : limbs_(static_cast<u32*>(memory)), window_(window), keys_(keys) {
+    const auto padded = static_cast<u32>(round_up(keys, 32)) + spare_keys;
+    const u32 room = smaller(keys_that_fit(bytes, window.limbs) + spare_keys, terms / 8);
+    while (copies_ < 32 && 2 * copies_ * padded <= room) copies_ *= 2;
+    stride_ = padded * copies_;
+    marks_ = limbs_ + window.limbs * stride_;
+  }
+
+  /// By the whole block; ends with its barrier.
+  CUSMITH_DEVICE void clear() const {
+    fill_shared(reinterpret_cast<chunk<16>*>(limbs_), window_.limbs * stride_ / 4,
+                {{zero, zero, zero, zero}});
+    fill_shared(marks_, stride_ / copies_ / 8, 0);
+    block::sync();
+  }
+
+  /// The whole warp adds its terms, but for those whose key is beyond the table. Those outside the
+  /// window are left out too, and join `outliers`. `MayRepeat` says that runs of keys are likely.
+  template <bool MayRepeat, int N>
+  CUSMITH_DEVICE void add(const batch<bits, N>& terms, span& outliers) const {
+    CUSMITH_UNROLL
+    for (int first = 0; first < N; first += run_length) {
+      // From here on, a key is the offset of the first limb that the term reaches.
+      batch<packed, run_length> held = aligned(terms.keys + first, terms.values + first, outliers);
+      sync_lanes(whole_warp);
+      if (MayRepeat && copies_ < 32 && lanes_repeating(held) >= lanes_with_repeats) {
+        condense<merging>(held);
+        CUSMITH_UNROLL
+        for (u32& offset : held.keys)
+          offset = offset != nowhere ? offset : offset_of(keys_ + this_lane(), 0);
+      }
+      deposit(held);
+    }
+  }
+
+  /// The key's marks, once the terms are in and after a barrier. None, if it got no term.
+  CUSMITH_DEVICE u32 marks(u32 key) const {
+    u32 changed = 0;
+    CUSMITH_NO_UNROLL
+    for (int k = 0; k < window_.limbs; ++k) {
+      for_each_copy(key, k, [&](u32 own) { changed |= own ^ zero; });
+    }
+    return (marks_[key / 8] >> key % 8 * 4 & 0xF) | (changed != 0 ? touched : 0);
+  }
+
+  CUSMITH_DEVICE amount limb(u32 key, int k) const {
+    amount total = 0;
+    for_each_copy(key, k, [&](u32 own) { total += static_cast<int>(own ^ zero); });
+    return total;
+  }
+
+ private:
+  using parts = amounts<format::parts>;
+  using packed = word_of<parts>;
+
+  struct merging {
+    CUSMITH_DEVICE static packed vacant() { return to_word(parts{}); }
+    CUSMITH_DEVICE static packed merge(packed a, packed b) { return apply<parts::add>(a, b); }
+  };
+
+  /// Limbs start from the middle of their range, so that a change of sign carries nothing.
+  static constexpr u32 zero = 1U << 31;
+
+  template <class Visit>
+  CUSMITH_DEVICE void for_each_copy(u32 key, int k, Visit visit) const {
+    const u32* const own = limbs_ + k * stride_ + key * copies_;
+    if (copies_ == 1) return visit(*own);
+    CUSMITH_NO_UNROLL
+    for (u32 copy = 0; copy < copies_; copy += 2) {
+      const u32 skewed = copy ^ (key * copies_ / 32 % copies_);
+      visit(own[skewed]);
+      visit(own[skewed ^ 1]);
+    }
+  }
+
+  CUSMITH_DEVICE void mark(u32 key, u32 marks) const {
+    native<or_b32>(marks_ + key / 8, marks << key % 8 * 4, reducing<block_t>{});
+  }
+
+  CUSMITH_DEVICE u32 offset_of(u32 key, u32 limb) const {
+    return (threadIdx.x & (copies_ - 1)) + key * copies_ + limb * stride_;
+  }
+
+  CUSMITH_DEVICE batch<packed, run_length> aligned(const u32* keys, const bits* values,
+                                                   span& outliers) const {
+    format held[] = {format(values[0]), format(values[1]), format(values[2]), format(values[3])};
+    const auto position = [&](const format& value) {
+      return static_cast<u32>(value.place - window_.base);
+    };
+    const auto is_outside = [&](const format& value) {
+      return (position(value) > window_.limit) & (value.digits != 0);
+    };
+    if (either(either(is_outside(held[0]), is_outside(held[1])),
+               either(is_outside(held[2]), is_outside(held[3])))) {
+      CUSMITH_UNROLL
+      for (int j = 0; j < run_length; ++j) {
+        if (!is_outside(held[j])) continue;
+        held[j].digits = 0;
+        if (keys[j] >= keys_) continue;
+        if (held[j].place == format::places) {
+          mark(keys[j], format::special_of(values[j]));
+        } else {
+          outliers.include(held[j].place);
+        }
+      }
+    }
+    batch<packed, run_length> made;
+    CUSMITH_UNROLL
+    for (u32 j = 0; j < run_length; ++j) {
+      // A zero goes where most terms do. Adjacent spare keys differ, so that they make no run.
+      const u32 inside = smaller(position(held[j]), window_.limit);
+      made.keys[j] = offset_of(smaller(keys[j], keys_ + (this_lane() ^ j % 2)), inside / 32);
+      made.values[j] = to_word(held[j].at(static_cast<int>(inside)));
+    }
+    return made;
+  }
+
+  /// A key whose limbs end as they began needs a mark. The last change to the lowest limb that ever
+  /// changed was some term's first change, so a term marks its key if that leaves a limb at zero.
+  CUSMITH_DEVICE void deposit(const batch<packed, run_length>& held) const {
+    int carries[run_length] = {};
+    u32 changed_to[run_length] = {};
+    bool changed[run_length] = {};
+    CUSMITH_UNROLL
+    for (int k = 0; k <= format::parts; ++k) {
+      CUSMITH_UNROLL
+      for (int j = 0; j < run_length; ++j) {
+        const amount part =
+            carries[j] +
+            (k < format::parts ? same_bits<parts>(held.values[j]).each[k % format::parts] : 0);
+        const amount sum = part + native<add_u32>(limbs_ + k * stride_ + held.keys[j],
+                                                  static_cast<u32>(part), in_block{});
+        changed_to[j] = changed[j] ? changed_to[j] : static_cast<u32>(sum);
+        changed[j] |= static_cast<u32>(part) != 0;
+        carries[j] = static_cast<int>(sum >> 32);
+      }
+    }
+    bool unusual = false;
+    CUSMITH_UNROLL
+    for (int j = 0; j < run_length; ++j) unusual |= either(changed_to[j] == zero, carries[j] != 0);
+    if (!unusual) return;
+
+    CUSMITH_UNROLL
+    for (int j = 0; j < run_length; ++j) {
+      if (changed_to[j] == zero) mark(held.keys[j] % stride_ >> last_lane(copies_), touched);
+      CUSMITH_NO_UNROLL
+      for (u32* limb = limbs_ + held.keys[j] + (format::parts + 1) * stride_;
+           carries[j] != 0 && limb < marks_; limb += stride_) {
+        carries[j] = static_cast<int>(add_to_limb(limb, carries[j]));
+      }
+    }
+  }
+
+  using in_block = access<true, relaxed_t, block_t>;
+
+  u32* limbs_;
+  u32* marks_;
+  limb_window<Float> window_;
+  u32 keys_;
+  u32 copies_ = 1;
+  /// From one limb of a key to its next.
+  u32 stride_;
+};
+
+}  // namespace cusmith::detail::scattering::exact
