@@ -57,7 +57,9 @@ class Results:
     def fastest(self, work: str, pattern: str, start: str = "") -> str | None:
         """The fastest contender whose name starts so; with no start, the fastest peer."""
         race = self.race(work, pattern)
-        names = [name for name in race if name.startswith(start) and name != OURS]
+        if start in race:
+            return start
+        names = [name for name in race if name.startswith(start)]
         if not start:
             names = [name for name in names if name != READ and not name.startswith(OURS)]
         return min(names, key=race.__getitem__, default=None)

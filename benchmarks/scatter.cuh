@@ -30,4 +30,15 @@ struct load {
   }
 };
 
+inline void add_by_atomics(float* out, const unsigned int* indices, const float* terms,
+                           std::size_t count, unsigned int width) {
+  if (width == 1) {
+    return for_each(count,
+                    [=] __device__(std::size_t i) { atomicAdd(out + indices[i], terms[i]); });
+  }
+  for_each(count * width, [=] __device__(unsigned int i) {
+    atomicAdd(out + std::size_t{indices[i / width]} * width + i % width, terms[i]);
+  });
+}
+
 }  // namespace bench

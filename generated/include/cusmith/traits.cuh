@@ -278,7 +278,7 @@ inline constexpr bool lists_reducer<Op, types::f16> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f16> =
     is_any_of<Op, op::load, op::store>;
@@ -295,7 +295,7 @@ inline constexpr bool lists_reducer<Op, types::bf16> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::bf16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::bf16> =
     is_any_of<Op, op::load, op::store>;
@@ -312,7 +312,7 @@ inline constexpr bool lists_reducer<Op, types::f32> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f32> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
-        op::absmax, op::arg_min, op::arg_max>;
+        op::absmax, op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -330,7 +330,7 @@ inline constexpr bool lists_reducer<Op, types::f64> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::exact_sum>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,

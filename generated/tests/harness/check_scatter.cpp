@@ -152,6 +152,7 @@ tuning cramped(tuning tuned, const test_case& subject) {
   tuned.least_in_copies_block = 1000;
   tuned.cached_blocks_per_multiprocessor = 0;
   tuned.most_buckets = 2;
+  if (std::string(subject.operation) == "exact_sum") tuned.scratch_share *= subject.cell_size;
   tuned.fewest_for_cache = 0;
   tuned.fewest_for_stretches = 0;
   return tuned;
@@ -168,6 +169,14 @@ std::vector<way> ways(const test_case& subject) {
     all.push_back({name, tuned, false});
     all.push_back({name + ", cramped", cramped(tuned, subject), true});
   };
+  if (std::string(subject.operation) == "exact_sum") {
+    for (const staging staged : {staging::dense, staging::sparse}) {
+      const std::string rows = staged == staging::sparse ? ", sparse" : "";
+      add("unsorted" + rows, method::copies, staged);
+      add("sorted" + rows, method::partitioned, staged);
+    }
+    return all;
+  }
   add("cached", method::cached, staging::dense);
   add("copies", method::copies, staging::dense);
   add("partitioned", method::partitioned, staging::dense);

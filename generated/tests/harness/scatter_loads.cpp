@@ -5,6 +5,8 @@
 #include <climits>
 #include <cmath>
 
+#include "exact_reference.hpp"
+
 namespace cusmith::testing {
 namespace {
 
@@ -172,10 +174,67 @@ scatter_load edge_load(const test_case& subject) {
   return load;
 }
 
+/// Calls `visit(element, places)` with the places of each element's values, if it has any.
+template <class Visit>
+void for_each_sum(const scatter_load& load, Visit visit) {
+  std::vector<std::vector<std::size_t>> places(load.before.size());
+  for (std::size_t i = 0; i < load.values.size(); ++i) {
+    const auto row = static_cast<std::size_t>(load.index[i / load.width]);
+    if (row < load.cells) places[row * load.width + i % load.width].push_back(i);
+  }
+  for (std::size_t at = 0; at < places.size(); ++at) {
+    if (!places[at].empty()) visit(at, places[at]);
+  }
+}
+
+/// Gives each element terms of the kind that `pick()` names.
+template <class Pick>
+scatter_load with_terms(const format& type, scatter_load load, const char* name, Pick pick,
+                        random_bits& random) {
+  load.name += name;
+  for_each_sum(load, [&](std::size_t at, const std::vector<std::size_t>& places) {
+    const std::vector<bits> terms = some_terms(type, pick(), places.size() + 1, random);
+    load.before[at] = terms.back();
+    for (std::size_t k = 0; k < places.size(); ++k) load.values[places[k]] = terms[k];
+  });
+  return load;
+}
+
+/// Each shape with ordinary terms, with a few that a sample is likely to miss, and with hard ones.
+std::vector<scatter_load> exact_loads(const test_case& subject, random_bits& random) {
+  const format type = format_of(subject);
+  const auto usual = [&] { return static_cast<terms_kind>(random() % 3); };
+  const auto any = [&] { return static_cast<terms_kind>(random() % terms_kinds); };
+  std::vector<scatter_load> loads = {edge_load(subject)};
+  for (const load_shape& shape : load_shapes) {
+    const scatter_load indices = load_of(subject, shape, random);
+    loads.push_back(with_terms(type, indices, "", usual, random));
+    loads.push_back(with_terms(type, indices, ", with hard terms", any, random));
+    loads.push_back(with_terms(type, indices, ", with outliers", usual, random));
+    for (const bits outlier : some_terms(type, terms_kind::whole_range, 3, random)) {
+      loads.back().values[random() % indices.values.size()] = outlier;
+    }
+  }
+  for (scatter_load& load : loads) {
+    load.after = load.before;
+    load.updates.assign(load.before.size(), 0);
+    load.last_operands.assign(load.before.size(), 0);
+    for_each_sum(load, [&](std::size_t at, const std::vector<std::size_t>& places) {
+      std::vector<bits> terms = {load.before[at]};
+      for (const std::size_t place : places) terms.push_back(load.values[place]);
+      load.after[at] = exactly_rounded_sum(type, terms);
+      load.updates[at] = static_cast<unsigned int>(places.size());
+      load.last_operands[at] = terms.back();
+    });
+  }
+  return loads;
+}
+
 }  // namespace
 
 std::vector<scatter_load> scatter_loads(const test_case& subject) {
   random_bits random(12);
+  if (std::string(subject.operation) == "exact_sum") return exact_loads(subject, random);
   std::vector<scatter_load> loads = {edge_load(subject)};
   for (const load_shape& shape : load_shapes) loads.push_back(load_of(subject, shape, random));
   for (scatter_load& load : loads) solve(subject, load);
@@ -189,7 +248,7 @@ std::size_t first_wrong(const test_case& subject, const scatter_load& load,
   const auto canonical = canonical_for(subject);
   const bool product = operation == "mul";
   const auto allowed = [&](std::size_t at) {
-    if (load.updates[at] == 0 || !type.has_floats()) return false;
+    if (load.updates[at] == 0 || !type.has_floats() || operation == "exact_sum") return false;
     const bool single = load.updates[at] == 1;
     if (single && is_flushed_sum(subject, load.before[at], load.last_operands[at], found[at])) {
       return true;

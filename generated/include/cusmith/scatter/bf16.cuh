@@ -3,6 +3,8 @@
 #pragma once
 
 #include "../api/scatter/scatter.cuh"
+#include "../detail/platform/instructions/add_u32.cuh"
+#include "../detail/scatter/exact/route.cuh"
 #include "../detail/types/bf16.cuh"
 #include "../reducer/bf16.cuh"
 #include "../reducer/f32.cuh"
@@ -68,6 +70,13 @@ struct variant<op::arg_min, types::bf16> : variant<op::min, types::bf16> {};
 
 template <>
 struct variant<op::arg_max, types::bf16> : variant<op::max, types::bf16> {};
+
+/// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
+/// of a large table are first sorted into buckets that fit there.
+template <>
+struct variant<op::exact_sum, types::bf16> {
+  using route = correctly_rounded<bf16>;
+};
 
 }  // namespace scattering
 }  // namespace cusmith::detail

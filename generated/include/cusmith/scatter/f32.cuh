@@ -3,6 +3,8 @@
 #pragma once
 
 #include "../api/scatter/scatter.cuh"
+#include "../detail/platform/instructions/add_u32.cuh"
+#include "../detail/scatter/exact/route.cuh"
 #include "../detail/types/f32.cuh"
 #include "../reducer/f32.cuh"
 
@@ -74,6 +76,13 @@ struct variant<op::arg_min, types::f32> : variant<op::min, types::f32> {};
 
 template <>
 struct variant<op::arg_max, types::f32> : variant<op::max, types::f32> {};
+
+/// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
+/// of a large table are first sorted into buckets that fit there.
+template <>
+struct variant<op::exact_sum, types::f32> {
+  using route = correctly_rounded<f32>;
+};
 
 }  // namespace scattering
 }  // namespace cusmith::detail

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "../api/scatter/scatter.cuh"
+#include "../detail/platform/instructions/add_u32.cuh"
+#include "../detail/scatter/exact/route.cuh"
 #include "../detail/types/f64.cuh"
 #include "../reducer/f64.cuh"
 
@@ -67,6 +69,13 @@ struct variant<op::arg_min, types::f64> : variant<op::min, types::f64> {};
 
 template <>
 struct variant<op::arg_max, types::f64> : variant<op::max, types::f64> {};
+
+/// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
+/// of a large table are first sorted into buckets that fit there.
+template <>
+struct variant<op::exact_sum, types::f64> {
+  using route = correctly_rounded<f64>;
+};
 
 }  // namespace scattering
 }  // namespace cusmith::detail

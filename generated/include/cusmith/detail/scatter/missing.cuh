@@ -87,9 +87,6 @@ inline constexpr bool scatter_header_exists = is_any_of<Tag
 #if __has_include("../../scatter/c128.cuh")
     , types::c128
 #endif
-#if __has_include("../../scatter/pointer.cuh")
-    , types::pointer
-#endif
     >;
 
 /// Instantiating this fails exactly one assertion, which says what to do.
@@ -253,6 +250,10 @@ struct missing_scatter {
   static_assert(!wants<types::f8e5m2, op::arg_min>, "cusmith: add '{types: f8e5m2, operations: arg_min}' to 'scatter' in the config");
   static_assert(!wants<types::f8e5m2, op::arg_max>, "cusmith: add '{types: f8e5m2, operations: arg_max}' to 'scatter' in the config");
 
+  static_assert(forgot || !is_any_of<tag, types::f8e4m3, types::f8e5m2> || is_any_of<Request,
+      op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax, op::arg_min, op::arg_max>,
+      "cusmith: under 'scatter', the only operations of f8e4m3, f8e5m2 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max");
+
   static_assert(!forgot || !is_same<tag, types::f16>, "cusmith: f16 is in the config's 'scatter'; add #include <cusmith/scatter/f16.cuh>");
   static_assert(!wants<types::f16, op::add>, "cusmith: add '{types: f16, operations: add}' to 'scatter' in the config");
   static_assert(!wants<types::f16, op::mul>, "cusmith: add '{types: f16, operations: mul}' to 'scatter' in the config");
@@ -263,6 +264,7 @@ struct missing_scatter {
   static_assert(!wants<types::f16, op::absmax>, "cusmith: add '{types: f16, operations: absmax}' to 'scatter' in the config");
   static_assert(!wants<types::f16, op::arg_min>, "cusmith: add '{types: f16, operations: arg_min}' to 'scatter' in the config");
   static_assert(!wants<types::f16, op::arg_max>, "cusmith: add '{types: f16, operations: arg_max}' to 'scatter' in the config");
+  static_assert(!wants<types::f16, op::exact_sum>, "cusmith: add '{types: f16, operations: exact_sum}' to 'scatter' in the config");
 
   static_assert(!forgot || !is_same<tag, types::bf16>, "cusmith: bf16 is in the config's 'scatter'; add #include <cusmith/scatter/bf16.cuh>");
   static_assert(!wants<types::bf16, op::add>, "cusmith: add '{types: bf16, operations: add}' to 'scatter' in the config");
@@ -274,6 +276,7 @@ struct missing_scatter {
   static_assert(!wants<types::bf16, op::absmax>, "cusmith: add '{types: bf16, operations: absmax}' to 'scatter' in the config");
   static_assert(!wants<types::bf16, op::arg_min>, "cusmith: add '{types: bf16, operations: arg_min}' to 'scatter' in the config");
   static_assert(!wants<types::bf16, op::arg_max>, "cusmith: add '{types: bf16, operations: arg_max}' to 'scatter' in the config");
+  static_assert(!wants<types::bf16, op::exact_sum>, "cusmith: add '{types: bf16, operations: exact_sum}' to 'scatter' in the config");
 
   static_assert(!forgot || !is_same<tag, types::f64>, "cusmith: f64 is in the config's 'scatter'; add #include <cusmith/scatter/f64.cuh>");
   static_assert(!wants<types::f64, op::add>, "cusmith: add '{types: f64, operations: add}' to 'scatter' in the config");
@@ -285,11 +288,12 @@ struct missing_scatter {
   static_assert(!wants<types::f64, op::absmax>, "cusmith: add '{types: f64, operations: absmax}' to 'scatter' in the config");
   static_assert(!wants<types::f64, op::arg_min>, "cusmith: add '{types: f64, operations: arg_min}' to 'scatter' in the config");
   static_assert(!wants<types::f64, op::arg_max>, "cusmith: add '{types: f64, operations: arg_max}' to 'scatter' in the config");
+  static_assert(!wants<types::f64, op::exact_sum>, "cusmith: add '{types: f64, operations: exact_sum}' to 'scatter' in the config");
 
-  static_assert(forgot || !is_any_of<tag, types::f8e4m3, types::f8e5m2, types::f16, types::bf16,
-      types::f64> || is_any_of<Request, op::add, op::mul, op::min, op::max, op::fmin, op::fmax,
-      op::absmax, op::arg_min, op::arg_max>,
-      "cusmith: under 'scatter', the only operations of f8e4m3, f8e5m2, f16, bf16, f64 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max");
+  static_assert(forgot || !is_any_of<tag, types::f16, types::bf16, types::f64> ||
+      is_any_of<Request, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
+      op::arg_min, op::arg_max, op::exact_sum>,
+      "cusmith: under 'scatter', the only operations of f16, bf16, f64 are add, mul, min, max, fmin, fmax, absmax, arg_min, arg_max, exact_sum");
 
   static_assert(!forgot || !is_same<tag, types::f32>, "cusmith: f32 is in the config's 'scatter'; add #include <cusmith/scatter/f32.cuh>");
   static_assert(!wants<types::f32, op::add>, "cusmith: add '{types: f32, operations: add}' to 'scatter' in the config");
@@ -302,11 +306,12 @@ struct missing_scatter {
   static_assert(!wants<types::f32, op::absmax>, "cusmith: add '{types: f32, operations: absmax}' to 'scatter' in the config");
   static_assert(!wants<types::f32, op::arg_min>, "cusmith: add '{types: f32, operations: arg_min}' to 'scatter' in the config");
   static_assert(!wants<types::f32, op::arg_max>, "cusmith: add '{types: f32, operations: arg_max}' to 'scatter' in the config");
+  static_assert(!wants<types::f32, op::exact_sum>, "cusmith: add '{types: f32, operations: exact_sum}' to 'scatter' in the config");
 
   static_assert(forgot || !is_any_of<tag, types::f32> || is_any_of<Request, op::add,
       op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax, op::arg_min,
-      op::arg_max>,
-      "cusmith: under 'scatter', the only operations of f32 are add, add_ftz, mul, min, max, fmin, fmax, absmax, arg_min, arg_max");
+      op::arg_max, op::exact_sum>,
+      "cusmith: under 'scatter', the only operations of f32 are add, add_ftz, mul, min, max, fmin, fmax, absmax, arg_min, arg_max, exact_sum");
 
   static_assert(!forgot || !is_same<tag, types::f16x2>, "cusmith: f16x2 is in the config's 'scatter'; add #include <cusmith/scatter/f16x2.cuh>");
   static_assert(!wants<types::f16x2, op::add>, "cusmith: add '{types: f16x2, operations: add}' to 'scatter' in the config");
@@ -366,14 +371,8 @@ struct missing_scatter {
       op::add, op::mul>,
       "cusmith: under 'scatter', the only operations of c64, c128 are add, mul");
 
-  static_assert(!forgot || !is_same<tag, types::pointer>, "cusmith: pointer is in the config's 'scatter'; add #include <cusmith/scatter/pointer.cuh>");
-  static_assert(!wants<types::pointer, op::add>, "cusmith: add '{types: pointer, operations: add}' to 'scatter' in the config");
-
-  static_assert(forgot || !is_any_of<tag, types::pointer> || is_any_of<Request, op::add>,
-      "cusmith: under 'scatter', the only operations of pointer are add");
-
-  static_assert(!is_any_of<tag, types::u1, types::u2, types::i4, types::u4>,
-      "cusmith: u1, u2, i4, u4 can't be listed under 'scatter'");
+  static_assert(!is_any_of<tag, types::pointer, types::u1, types::u2, types::i4, types::u4>,
+      "cusmith: pointer, u1, u2, i4, u4 can't be listed under 'scatter'");
 
   static_assert(!custom || included,
       "cusmith: if the config lists this type under 'scatter', include its header from <cusmith/scatter/>; "
@@ -390,10 +389,11 @@ struct missing_scatter {
   static_assert(!custom || !included || !is_same<Request, op::fmin>, "cusmith: add 'fmin' to this custom type's 'operations', under 'scatter' in the config");
   static_assert(!custom || !included || !is_same<Request, op::fmax>, "cusmith: add 'fmax' to this custom type's 'operations', under 'scatter' in the config");
   static_assert(!custom || !included || !is_same<Request, op::absmax>, "cusmith: add 'absmax' to this custom type's 'operations', under 'scatter' in the config");
+  static_assert(!custom || !included || !is_same<Request, op::exact_sum>, "cusmith: add 'exact_sum' to this custom type's 'operations', under 'scatter' in the config");
   static_assert(!custom || !included || !is_same<Request, op::add_ftz>, "cusmith: add 'add_ftz' to this custom type's 'operations', under 'scatter' in the config");
   static_assert(!custom || !included || is_any_of<Request, op::add, op::mul, op::min, op::max,
       op::bit_and, op::bit_or, op::bit_xor, op::arg_min, op::arg_max, op::fmin, op::fmax,
-      op::absmax, op::add_ftz>,
+      op::absmax, op::exact_sum, op::add_ftz>,
       "cusmith: the config doesn't give this custom type this operation under 'scatter'");
 };
 // clang-format on

@@ -24,6 +24,10 @@ struct in_place;
 template <class Partials, class Narrow>
 struct rounded_once;
 
+/// Sums them as long integers, and rounds once (exact/route.cuh).
+template <class Float>
+struct correctly_rounded;
+
 /// What a block makes of its updates before they reach global memory (partials.cuh).
 template <class Reduction, class Keeper>
 struct partials;
