@@ -28,7 +28,10 @@ inline void fill_indices(const device_array<unsigned int>& indices, shape kind, 
       index = static_cast<std::size_t>(rank) * 2654435761U;
     }
     // Each stretch of `run` updates moves on to the next cell at a place of its own.
-    if (kind == shape::sorted) index = i / run + (i % run >= hashed(i / run) % run ? 1 : 0);
+    if (kind == shape::sorted) {
+      index = i / run + (i % run >= hashed(i / run) % run ? 1 : 0);
+      index = index < cells ? index : cells - 1;
+    }
     if (kind == shape::hot && hashed(std::size_t{2} << 40 | i) % 2 == 0) index = cells / 3;
     if (kind == shape::dense) index = i;
     to[i] = index % cells;

@@ -27,7 +27,7 @@ CUSMITH_FUNCTION constexpr auto unit_merge() {
 
 CUSMITH_FUNCTION bool whole_warp_has_row(const void* row) {
   const u64 mine = address_of(row);
-  return active_lanes() == ~0U && !any(~0U, shuffle(~0U, mine, 0) != mine);
+  return !any(~0U, shuffle(~0U, mine, 0) != mine);
 }
 
 /// Looks for three cheap signs of repeats. Where several lanes share a long row, the same piece of
@@ -50,9 +50,9 @@ CUSMITH_FUNCTION merged merge_rows(Bits* row, packed_row<Bits, N>& values) {
   constexpr auto merge = unit_merge<reduction>();
   constexpr bool can_halve = reduction::direct && N > 2;
   if constexpr (can_halve) {
-    if (whole_warp_has_row(row)) {
-      sum_over_warp<reduction, how>(row, values.units);
-      return merged::away;
+    if (active_lanes() == ~0U) {
+      if (whole_warp_has_row(row))
+        return sum_over_warp<reduction, how>(row, values.units), merged::away;
     }
   }
 

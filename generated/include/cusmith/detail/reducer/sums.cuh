@@ -148,7 +148,7 @@ class block_sums {
       if (carry != 0) carry_on(target, slot + k, carry);
       added.each[k] = 0;
     }
-    if (missed) pass_on(target, slot, added);
+    if (missed) add_merged(target, slot, added);
   }
 
   Range target;
@@ -176,10 +176,6 @@ class block_sums {
 
   CUSMITH_OUT_OF_LINE static void carry_on(Range to, size_t slot, amount carry) {
     to.add_carry(slot, carry);
-  }
-
-  CUSMITH_OUT_OF_LINE static void pass_on(Range to, size_t slot, amounts<Range::parts> added) {
-    add_merged(to, slot, added);
   }
 
   block_table<slots> table_;

@@ -78,29 +78,18 @@ class block_range {
     }
     // What the cache misses goes on as a row, with the identity in place of the rest.
     const lane_set lanes = active_lanes();
-    short_row<N> missed;
+    bits missed[N];
     bool any_missed = false;
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       slot* own;
       const bool hit = table_.find(index + k, own);
       accumulate(hit, own, operand(k));
-      missed.operands[k] = hit && N > 1 ? Reduction::identity() : operand(k);
+      missed[k] = hit && N > 1 ? Reduction::identity() : operand(k);
       any_missed |= !hit;
     }
-    if (any_missed) pass_on(target, index, missed);
+    if (any_missed) update_row<N>(target, index, [&](int k) { return missed[k]; });
     rejoin(lanes);
-  }
-
-  template <int N>
-  struct short_row {
-    bits operands[N];
-  };
-
-  template <int N>
-  CUSMITH_OUT_OF_LINE static void pass_on(range<Reduction, Access> to, size_t index,
-                                          short_row<N> row) {
-    update_row<N>(to, index, [&](int k) { return row.operands[k]; });
   }
 
   CUSMITH_DEVICE void accumulate(bool hit, slot* own, bits operand) const {

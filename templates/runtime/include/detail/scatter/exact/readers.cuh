@@ -46,6 +46,8 @@ struct element_reader {
 template <class Bits, class Pass>
 struct row_reader {
   static constexpr bool keys_may_repeat = false;
+  /// Beyond any table, and so is its sum with any key, or with itself.
+  static constexpr u32 far_key = 1 << 30;
 
   CUSMITH_DEVICE Bits sample(job mine, u32 band) const {
     const u32 column = smaller(band * shape.band + threadIdx.x % shape.band, shape.width - 1);
@@ -65,35 +67,45 @@ struct row_reader {
     // Adjacent crews start at different columns, which keeps them in different banks.
     u32 own[each];
     CUSMITH_UNROLL
-    for (u32 k = 0; k < each; ++k) own[k] = (k + rank) % each * crew + member;
+    for (u32 k = 0; k < each; ++k) {
+      const u32 column = (k + rank) % each * crew + member;
+      own[k] = rank < crews && column < columns ? column : far_key;
+    }
 
     for (u32 start = mine.first; start < mine.end; start += held_rows * crews) {
-      const u32 first = start + rank;
       batch<Bits, held_rows * each> terms;
       bool in_range = true;
       CUSMITH_UNROLL
       for (u32 r = 0; r < held_rows; ++r) {
-        const u32 i = smaller(first + r * crews, mine.end - 1);
+        const u32 wanted = start + r * crews + rank;
+        const u32 i = smaller(wanted, mine.end - 1);
         const u64 row = load_row(in.index, i);
-        const u64 values = first_of(i) + first_column;
+        const auto values = row_from(first_of(i) + first_column);
         CUSMITH_UNROLL
         for (u32 k = 0; k < each; ++k)
-          terms.values[r * each + k] = in.values[values + smaller(own[k], columns - 1)];
-        const u32 in_bucket = in_window(in.index, row) - mine.bucket * shape.rows;
-        const bool counts = rank < crews && first + r * crews < mine.end && in_bucket < shape.rows;
-        CUSMITH_UNROLL
-        for (u32 k = 0; k < each; ++k) {
-          terms.keys[r * each + k] =
-              counts && own[k] < columns ? in_bucket * shape.band + own[k] - first_key : nowhere;
-        }
+          terms.values[r * each + k] = own[k] != far_key ? values(own[k]) : 0;
         if constexpr (is_pointer<decltype(in.values)>) {
-          const u32 later = smaller(first + (r + 2 * held_rows) * crews, mine.end - 1);
-          prefetch(in.values + first_of(later) + first_column + member * each);
+          const u32 later = smaller(wanted + 2 * held_rows * crews, mine.end - 1);
+          prefetch(in.values + (first_of(later) + (first_column + member * each)));
         }
+        const u32 in_bucket = in_window(in.index, row) - mine.bucket * shape.rows;
+        const u32 row_key =
+            wanted == i && in_bucket < shape.rows ? in_bucket * shape.band - first_key : far_key;
+        CUSMITH_UNROLL
+        for (u32 k = 0; k < each; ++k) terms.keys[r * each + k] = row_key + own[k];
         in_range &= row < in.index.cells;
       }
       check_range(in.index, in_range);
       add(terms);
+    }
+  }
+
+  /// Gives the values from `first` on, by their column.
+  CUSMITH_DEVICE auto row_from(u64 first) const {
+    if constexpr (is_pointer<decltype(in.values)>) {
+      return [row = in.values + first](u32 column) { return row[column]; };
+    } else {
+      return [this, first](u32 column) { return in.values[first + column]; };
     }
   }
 
