@@ -42,7 +42,9 @@ class Results:
         self.failures = [line.removeprefix(failed) for line in lines if line.startswith(failed)]
         # Microseconds by work, pattern and contender.
         self.times: dict[str, dict[str, dict[str, Figure]]] = {}
-        for row in csv.DictReader(line for line in lines if not line.startswith("#")):
+        # Runs can be joined end to end, so the line of column names may repeat.
+        rows = dict.fromkeys(line for line in lines if not line.startswith("#"))
+        for row in csv.DictReader(rows):
             race = self.times.setdefault(row["work"], {}).setdefault(row["pattern"], {})
             columns = ("microseconds", "lower_quartile", "upper_quartile")
             race[row["contender"]] = Figure(*(float(row[column]) for column in columns))

@@ -1,99 +1,136 @@
-"""Builds the extension, checks it against PyTorch, and times the two.
+"""Checks and times the operator beside PyTorch's own ways, and prints the benchmark's CSV.
 
-python examples/pytorch/compare.py
+python examples/pytorch/compare.py > pytorch.csv
+python benchmarks/report.py pytorch.csv
 """
 
 import statistics
-import subprocess
-import sys
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 import torch
-from torch.utils import cpp_extension
+from scatter_op import scatter_
+from torch import Tensor
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-BUILD = ROOT / "build" / "pytorch"
-
-
-def build() -> None:
-    generate = [sys.executable, "-m", "generator", "generate", str(HERE / "config.yaml")]
-    subprocess.run([*generate, "-o", str(BUILD / "generated")], cwd=ROOT, check=True)
-    cpp_extension.load(
-        "scatter",
-        [str(HERE / "ops.cu")],
-        extra_include_paths=[str(BUILD / "generated" / "include")],
-        build_directory=str(BUILD),
-        is_python_module=False,
-    )
+ELEMENTS = 1 << 26
+# Each takes `out`, the indices and the source, and returns the result.
+Way = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
-def microseconds(run: Callable[[], object], reset: Callable[[], object]) -> float:
-    times = []
-    for _ in range(7):
+def ours(reduce: str, exact: bool = False) -> Way:
+    def run(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
+        scatter_(out, index, source, reduce, exact)
+        return out
+
+    return run
+
+
+def index_add(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
+    return out.index_add_(0, index, source)
+
+
+def deterministic(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
+    torch.use_deterministic_algorithms(True)
+    try:
+        return out.index_add_(0, index, source)
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
+def scatter_reduce(reduce: str) -> Way:
+    return lambda out, index, source: out.scatter_reduce_(0, index, source, reduce)
+
+
+def bincount(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
+    return torch.bincount(index, source, minlength=len(out))
+
+
+def embedding(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
+    return torch.ops.aten.embedding_dense_backward(source, index, len(out), -1, False)
+
+
+def from_zeros(way: Way) -> Way:
+    """An embedding's backward pass makes its table, so ours pays for that too."""
+    return lambda out, index, source: way(torch.zeros_like(out), index, source)
+
+
+def indices(pattern: str, cells: int, count: int) -> Tensor:
+    if pattern == "zipf":
+        return (cells ** torch.rand(count)).long() * 2654435761 % cells
+    index = torch.randint(cells, (count,))
+    if pattern == "hot":
+        index[torch.rand(count) < 0.5] = cells // 3
+    return index.sort().values if pattern == "sorted" else index
+
+
+def microseconds(way: Way, out: Tensor, index: Tensor, source: Tensor) -> list[float]:
+    times: list[float] = []
+    while len(times) < 3 or (len(times) < 11 and sum(times) < 5000):
         start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-        reset()
+        out.zero_()
         torch.cuda._sleep(1_000_000)  # Holds the stream, so that no host time is measured.
         start.record()
-        run()
+        way(out, index, source)
         stop.record()
         stop.synchronize()
-        times.append(float(start.elapsed_time(stop)) * 1000)
-    return statistics.median(times)
+        times.append(start.elapsed_time(stop) * 1000)
+    return times
 
 
-def show(label: str, ours: float, theirs: float) -> None:
-    print(f"| {label} | {ours:,.0f} | {theirs:,.0f} | {theirs / ours:.1f} |")
+class Load:
+    """Ordinary terms are timed. Whole numbers, which give one result in any order, check."""
 
+    def __init__(self, pattern: str, cells: int, width: int = 1) -> None:
+        row = (width,) if width > 1 else ()
+        self.pattern = f"{pattern} {cells}"
+        self.out = torch.zeros(cells, *row)
+        self.index = indices(pattern, cells, ELEMENTS // width)
+        self.source = torch.randn(len(self.index), *row)
 
-def compare_scatter(dtype: torch.dtype, reduce: str, cells: int, count: int = 1 << 20) -> None:
-    index = torch.randint(cells, (count,))
-    noise = torch.rand(count) * 2 - 1
-    out = torch.empty(cells, dtype=dtype)
-    reset = partial(out.fill_, 1)
-
-    # Checked on values that give one result in any order, and timed on ordinary ones.
-    exact = {"sum": noise.sign() * (noise.abs() > 0.9), "prod": noise.sign(), "amax": noise * 9}
-    source = exact[reduce].to(dtype)
-    expected = reset().scatter_reduce(0, index, source, reduce)
-    torch.ops.scatter.scatter_reduce_(out, index, source, reduce)
-    torch.testing.assert_close(out, expected, rtol=0, atol=0)
-
-    source = (1 + noise / 32 if reduce == "prod" else noise * 9).to(dtype)
-    ours = microseconds(
-        partial(torch.ops.scatter.scatter_reduce_, out, index, source, reduce), reset
-    )
-    theirs = microseconds(partial(out.scatter_reduce_, 0, index, source, reduce), reset)
-    show(f"{reduce}, {str(dtype).removeprefix('torch.')}, {cells:,} cells", ours, theirs)
-
-
-def compare_embedding(rows: int, width: int, table_rows: int) -> None:
-    index = torch.randint(table_rows, (rows,))
-    gradient = torch.randint(-3, 4, (rows, width)).bfloat16()
-    ours = partial(torch.ops.scatter.embedding_backward, gradient, index, table_rows)
-    theirs = partial(
-        torch.ops.aten.embedding_dense_backward, gradient, index, table_rows, -1, False
-    )
-    torch.testing.assert_close(ours(), theirs(), rtol=0, atol=0)
-    label = f"embedding backward, bfloat16, {rows:,} rows of {width}"
-    show(label, microseconds(ours, tuple), microseconds(theirs, tuple))
+    def race(self, work: str, ways: dict[str, Way]) -> None:
+        whole = self.source.trunc()
+        expected = None
+        for name, way in ways.items():
+            found = way(self.out.zero_(), self.index, whole)
+            expected = found.clone() if expected is None else expected
+            if not torch.equal(found, expected):
+                print(f"# failed: {work} by {name} differs from cusmith on {self.pattern}")
+                raise SystemExit(1)
+        for name, way in ways.items():
+            times = microseconds(way, self.out, self.index, self.source)
+            low, median, high = statistics.quantiles(times, method="inclusive")
+            figures = f"{median:.2f},{low:.2f},{high:.2f},{len(times)}"
+            print(f'"PyTorch {work}","{self.pattern}","{name}",{figures}', flush=True)
 
 
 def main() -> None:
-    build()
-    torch.set_default_device("cuda")
     torch.manual_seed(0)
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
-    print("| Work | cusmith, µs | PyTorch, µs | Ratio |\n|---|--:|--:|--:|")
-    for reduce in ("sum", "prod", "amax"):
-        for dtype in (torch.float32, torch.float16, torch.bfloat16):
-            for cells in (1 << 10, 1 << 20):
-                compare_scatter(dtype, reduce, cells)
-    compare_embedding(1 << 18, 256, 1 << 14)
-    compare_embedding(1 << 18, 101, 1 << 14)
+    print(f"# {torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
+    print("work,pattern,contender,microseconds,lower_quartile,upper_quartile,launches")
+    sums = {"cusmith": ours("sum"), "index_add_": index_add}
+    # The deterministic way is left out where most updates meet: a call can take half a second.
+    exact = {"cusmith": ours("sum", True), "deterministic index_add_": deterministic}
+    embeddings = {
+        "cusmith": from_zeros(ours("sum")),
+        "cusmith exact": from_zeros(ours("sum", True)),
+        "embedding_dense_backward": embedding,
+    }
+
+    uniform = [("uniform", cells) for cells in (16, 1024, 1 << 14, 50000, 1 << 22, 1 << 26)]
+    for pattern, cells in (*uniform, ("zipf", 1 << 22), ("sorted", 1 << 22)):
+        load = Load(pattern, cells)
+        load.race("sum", sums | {"scatter_reduce_": scatter_reduce("sum"), "bincount": bincount})
+        load.race("max", {"cusmith": ours("amax"), "scatter_reduce_": scatter_reduce("amax")})
+        if cells > 16:
+            load.race("exact sum", exact)
+    for width in (16, 128):
+        for pattern in ("uniform", "zipf", "sorted", "hot"):
+            load = Load(pattern, 1 << 16, width)
+            load.race(f"sum, rows of {width}", sums)
+            load.race(f"embedding backward, rows of {width}", embeddings)
+            if pattern != "hot":
+                load.race(f"exact sum, rows of {width}", exact)
 
 
 if __name__ == "__main__":
+    torch.set_default_device("cuda")
     main()

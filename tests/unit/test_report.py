@@ -81,6 +81,13 @@ def test_the_chart_draws_the_fastest_cub_at_each_size():
     assert "uniform indices" in ElementTree.fromstring(chart(results)).itertext()
 
 
+def test_runs_joined_end_to_end_are_one():
+    from results import Results
+
+    joined = Results(f"{HEAD}a,p,cusmith,1,1,1,3\n{HEAD}b,p,cusmith,2,2,2,3\n")
+    assert list(joined.times) == ["a", "b"]
+
+
 def test_a_failed_suite_shows():
     from report import report
 
