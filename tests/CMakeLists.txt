@@ -1,6 +1,6 @@
 # Hand-written rows join the generated ones, over the same harness.
 target_sources(cusmith_matrix_tests PRIVATE
-  device/known_faults.cu device/cluster.cu device/host_threads.cpp
+  device/known_faults.cu device/reducer_faults.cu device/cluster.cu device/host_threads.cpp
   device/generic_code.cu device/packed_algorithms.cpp device/scatter_calls.cu)
 target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
 
@@ -27,11 +27,13 @@ function(add_device_test name)
   endif()
 endfunction()
 
-add_executable(broken_preconditions device/broken_preconditions.cu)
-target_link_libraries(broken_preconditions PRIVATE cusmith_matrix)
-target_compile_definitions(broken_preconditions PRIVATE CUSMITH_CHECKED)
-add_test(NAME checked.host COMMAND broken_preconditions host)
-add_device_test(checked broken_preconditions device)
+foreach(build checked unchecked)
+  add_executable(${build}_preconditions device/broken_preconditions.cu)
+  target_link_libraries(${build}_preconditions PRIVATE cusmith_matrix)
+  add_test(NAME ${build}.host COMMAND ${build}_preconditions host)
+  add_device_test(${build} ${build}_preconditions device)
+endforeach()
+target_compile_definitions(checked_preconditions PRIVATE CUSMITH_CHECKED)
 
 add_executable(tile_stops device/tiles/stops.cu)
 target_link_libraries(tile_stops PRIVATE tiles)
@@ -41,7 +43,8 @@ endforeach()
 
 add_executable(scatter_out_of_range device/scatter_out_of_range.cu)
 target_link_libraries(scatter_out_of_range PRIVATE cusmith_matrix)
-foreach(way cached copies partitioned rows ordered_rows sparse one_block)
+foreach(way cached copies partitioned rows ordered_rows sparse one_block
+    exact exact_rows exact_sorted exact_sparse)
   add_device_test(scatter_out_of_range.${way} scatter_out_of_range ${way})
   set_tests_properties(scatter_out_of_range.${way}.device PROPERTIES
     PASS_REGULAR_EXPRESSION "index is out of range.*cudaErrorAssert")

@@ -14,29 +14,45 @@ using namespace cusmith;
 struct violation {
   const char* message;
   bool on_host;
+  /// It is checked without CUSMITH_CHECKED too.
+  bool always = false;
 };
 
 constexpr violation violations[] = {
     {"an atomic cell is not aligned", true},
-    {"the bit's index is outside", true},
+    {"the bit's index is outside", true, true},
     {"a buffer's index is out of bounds", true},
     {"a buffer's index is out of bounds", true},
     {"lacks the buffer's alignment", true},
     {"not aligned for its type", true},
-    {"a reducer's index is out of bounds", true},
-    {"a reducer's row is out of bounds", true},
+    {"a reducer's index is out of bounds", true, true},
+    {"a reducer's row is out of bounds", true, true},
     {"a copy's two ranges overlap", true},
     {"lacks the alignment that the copy's size promises", true},
     {"a tile's index is out of bounds", true},
     {"in neither global nor shared memory", false},
-    {"too little dynamic shared memory for the layout", false},
+    {"too little dynamic shared memory for the layout", false, true},
     {"too little dynamic shared memory for this index", false},
     {"past the warp's elements", false},
     {"a region's index is out of bounds", false},
-    {"needs a shared destination", false},
+    {"needs a shared destination", false, true},
     {"needs a range in shared memory", false},
-    {"a copy's two ranges overlap", false},
+    {"a copy's two ranges overlap", false, true},
+    {"a reducer's index is out of bounds", false, true},
+    {"a reducer's row is out of bounds", false, true},
+    {"a reducer's index is out of bounds", true, true},
+    {"an arg cell's index is negative or too large", true, true},
+    {"an arg cell's index is negative or too large", true, true},
+    {"a reducer's index is out of bounds", true, true},
+    {"a reducer's row is out of bounds", true, true},
+    {"bound is negative or not finite", true, true},
 };
+
+#ifdef CUSMITH_CHECKED
+constexpr bool checks_all = true;
+#else
+constexpr bool checks_all = false;
+#endif
 
 /// `zero` hides the mistakes from the compiler.
 __host__ __device__ void violate(int which, unsigned char* memory, unsigned int zero) {
@@ -91,7 +107,30 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
       return shared::fill(floats, 4 + zero, 1.0F);
     case 18:
       return block_copy(memory + 16, memory, 17 + zero);
+    case 19:
+      return block_reducer(make_reducer<op::add>(floats, 4), shared::dynamic<float>())
+          .update(4 + zero, 1.0F);
+    case 20:
+      return block_reducer(make_reducer<op::add>(floats, 4), shared::dynamic<float>())
+          .update(1 + zero, buffer);
 #endif
+    case 21:
+      return make_reducer<op::add>(floats, 4).update(static_cast<int>(zero) - 1, 1.0F);
+    case 22:
+      return reinterpret_cast<arg_max<float>*>(memory)->update(1.0F, (1ULL << 32) + 5 + zero);
+    case 23:
+      return reinterpret_cast<arg_min<float, int>*>(memory)->update(1.0F,
+                                                                    static_cast<int>(zero) - 1);
+    case 24:
+      return make_reducer<op::exact_sum>(reinterpret_cast<exact_sum<float>*>(memory), 1)
+          .update(1 + zero, 1.0F);
+    case 25:
+      return make_reducer<op::fixed_sum>(reinterpret_cast<fixed_sum<float>*>(memory), 4,
+                                         fixed_scale::with_unit(0))
+          .update(1 + zero, buffer);
+    case 26:
+      memory[0] = fixed_scale::for_bound(zero - 1.0).exponent();
+      return;
     default:
       return;
   }
@@ -139,7 +178,7 @@ int main(int argc, char** argv) {
   for (const violation& each : violations) {
     const std::string command =
         "'" + std::string(argv[0]) + "' " + argv[1] + " " + std::to_string(which++);
-    if (!on_device && !each.on_host) continue;
+    if ((!on_device && !each.on_host) || (!checks_all && !each.always)) continue;
     const bool reported = is_reported(command, each.message);
     std::printf("%s: %s\n", reported ? "reported" : "MISSED", each.message);
     missed += reported ? 0 : 1;

@@ -38,6 +38,14 @@ TEST_CASE("a device has native host atomics only if CUDA says so", "[host]") {
   cudaGetLastError();  // Or the next test would get these errors.
 }
 
+TEST_CASE("an arg cell tells 64-bit integers apart that a double can't", "[host]") {
+  constexpr long long big = 1LL << 53;
+  cusmith::arg_max<long long> best{};
+  for (const int i : {2, 0, 1}) best.update(i == 0 ? big : big + 1, i);
+  REQUIRE(best.value() == big + 1);
+  REQUIRE(best.index() == 1);
+}
+
 TEST_CASE("a plain store is seen by the next atomic, and the reverse", "[host]") {
   float cell = 1.5F;
   CHECK(cusmith::atomic::fetch_update(&cell, [](float x) { return x * 3; }) == 1.5F);

@@ -1,71 +1,10 @@
 // Faults that users have met in other libraries, each with its right value spelt out.
 #include <cstdint>
-#include <cusmith/all.cuh>
 
-#include "harness/routines.cuh"
+#include "known_fault.cuh"
 
 namespace cusmith::testing {
 namespace {
-
-using u8 = unsigned char;
-using u32 = unsigned int;
-
-/// The memory that a check works in.
-class bench {
- public:
-  CUSMITH_FUNCTION explicit bench(u8* memory) : memory_(memory) {}
-
-  /// Spreads `count` calls over the block, between barriers.
-  template <class Function>
-  CUSMITH_FUNCTION void together(u32 count, Function function) const {
-#if CUSMITH_SM
-    __syncthreads();
-    for (u32 i = thread_in_block(); i < count; i += threads_in_block()) function(i);
-    __syncthreads();
-#else
-    for (u32 i = 0; i < count; ++i) function(i);
-#endif
-  }
-
-  template <class Function>
-  CUSMITH_FUNCTION void alone(Function function) const {
-    together(1, [&](u32) { function(); });
-  }
-
-  /// Zeroed memory that starts with `bits`.
-  template <class T, class Bits = u32>
-  CUSMITH_FUNCTION T* cell(Bits bits = 0) const {
-    together(256, [&](u32 i) { memory_[i] = 0; });
-    alone([&] { copy(memory_, &bits, sizeof bits); });
-    return reinterpret_cast<T*>(memory_);
-  }
-
-  CUSMITH_FUNCTION u32 word(u32 index = 0) const {
-    return atomic::load(reinterpret_cast<u32*>(memory_) + index);
-  }
-
- private:
-  u8* memory_;
-};
-
-/// Runs a check in global memory, and on the device again in shared memory.
-template <class Check>
-struct in_each_space : routine_defaults {
-  CUSMITH_FUNCTION static void run(probe test) {
-    Check::run(test, bench(test.scratch));
-#if CUSMITH_SM
-    __shared__ aligned_buffer<u8, 256> memory;
-    Check::run(test, bench(memory.data()));
-#endif
-  }
-};
-
-#define KNOWN_FAULT(name, title)                                    \
-  struct name {                                                     \
-    CUSMITH_FUNCTION static void run(probe test, bench on);         \
-  };                                                                \
-  CUSMITH_ROUTINE_CASE("known fault: " title, in_each_space<name>); \
-  CUSMITH_FUNCTION void name::run(probe test, bench on)
 
 KNOWN_FAULT(float_order, "floats compared as integers") {
   float* cell = on.cell<float>(-1.0F);

@@ -4,6 +4,7 @@
 #include <cusmith/scatter/f16.cuh>
 #include <cusmith/scatter/f16x2.cuh>
 #include <cusmith/scatter/f32.cuh>
+#include <cusmith/scatter/f64.cuh>
 #include <cusmith/scatter/i32.cuh>
 #include <cusmith/scatter/u8.cuh>
 #include <memory>
@@ -186,6 +187,44 @@ SCATTER_TEST("scatter rounds a narrow sum once") {
   check_narrow_sum<__half>(0x211F, 100000, 8, 0x57D0);       // 12,500 times 0.01 gives 125.
 }
 
+/// 2^60, 1 and -2^60 in turn: any rounding on the way loses the ones.
+template <class T>
+struct cancelling {
+  __device__ T operator[](std::ptrdiff_t i) const {
+    return i % 3 == 1 ? T(1) : i % 3 == 0 ? T(0x1p60) : T(-0x1p60);
+  }
+};
+
+SCATTER_TEST("an exact scatter has one result, for any table and from iterators") {
+  // Neither is a multiple of 3, so each cell gets the three terms in turn.
+  for (const size_t cells : {size_t{7}, size_t{1} << 20}) {
+    for (int run = 0; run < (cells == 7 ? 20 : 1); ++run) {
+      const array<double> out(cells);
+      const size_t each = 3 * ((1 << 22) / cells);
+      SUCCEEDS(scatter<op::exact_sum>(out.data(), cells, cycle{static_cast<long long>(cells)},
+                                      cancelling<double>{}, each * cells));
+      EXPECT(out.read() == std::vector<double>(cells, static_cast<double>(each) / 3));
+    }
+  }
+}
+
+SCATTER_TEST("an exact scatter counts past 2^32 updates, in bounded scratch") {
+  const array<float> out(5);
+  SUCCEEDS(scatter<op::exact_sum>(out.data(), 5, cycle{5}, cancelling<float>{}, size_t{15} << 29));
+  EXPECT(out.read() == std::vector<float>(5, 0x1p29F));
+  EXPECT(scatter_scratch_bytes<op::exact_sum, double>(1 << 30, 1000) < 100000);
+  for (int log_cells = 0; log_cells <= 32; log_cells += 2) {
+    for (int log_count = 8; log_count <= 34; ++log_count) {
+      for (const size_t width : {1, 3, 128, 5000}) {
+        const size_t cells = size_t{1} << log_cells;
+        const size_t count = size_t{1} << log_count;
+        EXPECT(scatter_scratch_bytes<op::exact_sum, float>(cells, count, {width}) <= 1 << 30);
+        EXPECT(scatter_scratch_bytes<op::exact_sum, double>(cells, count, {width}) <= 1 << 30);
+      }
+    }
+  }
+}
+
 SCATTER_TEST("scatter's scratch follows the updates, and has a bound") {
   const auto bytes = [](size_t cells, size_t count, size_t width) {
     return scatter_scratch_bytes<op::add, __nv_bfloat16>(cells, count, {width});
@@ -236,6 +275,10 @@ SCATTER_TEST("scatter takes sizes of zero") {
   SUCCEEDS(scatter<op::add>(none, 4, ones.data(), none, 4, {0}));
   for (const method chosen : methods) {
     SUCCEEDS(forced<op::add, int>(chosen, 0, 4).run(none, ones.data(), ones.data()));
+  }
+  const array<float> terms(4);
+  for (const method chosen : {method::copies, method::partitioned}) {
+    SUCCEEDS(forced<op::exact_sum, float>(chosen, 0, 4).run(nullptr, ones.data(), terms.data()));
   }
   const array<long long> positions(4);
   SUCCEEDS(scatter_arg<op::max>(ones.data(), positions.data(), 4, none, none, 0));

@@ -16,6 +16,10 @@ int main(int argc, char** argv) {
       {"ordered_rows", {method::ordered_rows, staging::dense}},
       {"sparse", {method::cached, staging::sparse}},
       {"one_block", {method::automatic, staging::one_block}},
+      {"exact", {method::copies, staging::dense}},
+      {"exact_rows", {method::copies, staging::dense}},
+      {"exact_sorted", {method::partitioned, staging::dense}},
+      {"exact_sparse", {method::copies, staging::sparse}},
   };
   if (argc != 2) return 2;
   if (int devices = 0; cudaGetDeviceCount(&devices) != cudaSuccess) return 77;
@@ -27,10 +31,17 @@ int main(int argc, char** argv) {
   int* index = nullptr;
   __half* halves = nullptr;
   cudaMalloc(&index, count * sizeof(int));
-  cudaMalloc(&halves, (count + cells) * sizeof(__half));
-  cudaMemset(halves, 0, (count + cells) * sizeof(__half));
+  const std::string way = argv[1];
+  const std::size_t width = way == "exact_rows" ? 2 : 1;
+  cudaMalloc(&halves, (count + cells) * width * sizeof(__half));
+  cudaMemset(halves, 0, (count + cells) * width * sizeof(__half));
   cudaMemcpy(index, indices.data(), count * sizeof(int), cudaMemcpyHostToDevice);
-  call<cusmith::op::add, __half>({cells, count, 1, false, nullptr, 0, nullptr}, ways.at(argv[1]))
-      .run(halves + count, index, halves);
+  const arguments given{cells, count, width, false, nullptr, 0, nullptr};
+  __half* const out = halves + count * width;
+  if (way.rfind("exact", 0) == 0) {
+    call<cusmith::op::exact_sum, __half>(given, ways.at(way)).run(out, index, halves);
+  } else {
+    call<cusmith::op::add, __half>(given, ways.at(way)).run(out, index, halves);
+  }
   std::printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
 }

@@ -10,6 +10,12 @@ REFUSED = [
     ("atomic::add(i, 1.5F);", "deleted function"),
     ("atomic::store(i, 1.0);", "deleted function"),
     ("make_reducer<op::add>(i, 1).update(0, 0.5);", "deleted function"),
+    ("make_reducer<op::add>((float*)i, 1).update(0.5F, 0);", "are the arguments swapped"),
+    ("((arg_max<float>*)i)->update(0, 0.5F);", "are the arguments swapped"),
+    ("make_reducer<op::exact_sum>((exact_sum<float>*)i, 1).update(0.5F, 0.5F);", "swapped"),
+    ("((exact_sum<float>*)i)->update(0.1);", "would round this term"),
+    ("((exact_sum<float>*)i)->update(*i);", "would round this term"),
+    ("((fixed_sum<float>*)i)->update(0.1, fixed_scale::with_unit(0));", "would round this term"),
     ("atomic::load(i, order::release);", "a load can't release"),
     ("atomic::store(i, 1, order::acquire);", "a store can't acquire"),
     ("atomic::add(i, 1, 2);", "takes an order and a scope"),
@@ -33,7 +39,7 @@ REFUSED = [
 @pytest.mark.parametrize(("statement", "message"), REFUSED)
 def test_a_misuse_does_not_compile(statement, message):
     """By NVRTC, which has nvcc's front end and starts faster."""
-    headers = ("atomic/i32", "reducer/i32", "buffer/i4", "copy")
+    headers = ("atomic/i32", "reducer/i32", "reducer/f32", "buffer/i4", "copy")
     source = "".join(f"#include <cusmith/{name}.cuh>\n" for name in headers)
     source += f"using namespace cusmith;\n__global__ void k(int* i) {{ {statement} }}"
     log = nvrtc(source, "-arch=compute_90")

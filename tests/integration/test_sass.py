@@ -147,6 +147,16 @@ def test_a_row_takes_a_vector_atomic(tmp_path):
     assert any(re.match(r"REDG.*F32x4", name) for name in code)
 
 
+@pytest.mark.parametrize("length", [1, 2, 9])
+def test_a_row_does_not_test_its_lanes(tmp_path, length):
+    """ptxas tests a set of lanes by REDUX where it doubts that all of them hold the same set."""
+    statements = f"""aligned_buffer<float, {length}> b; b.load(p + threadIdx.x);
+        if (b[0] > 0) make_reducer<op::add>(p, n).update(threadIdx.x / n, b);"""
+    code = body(tmp_path, statements)
+    assert any(name.startswith("SHFL") for name in code)
+    assert not any(name.startswith("REDUX") for name in code)
+
+
 def test_checks_leave_no_instruction_unless_asked_for(tmp_path):
     ours = """auto& b = *reinterpret_cast<aligned_buffer<unsigned, 64>*>(p);
               atomic::add(&b[n + threadIdx.x], 5);"""
