@@ -16,7 +16,7 @@ def scatter_family(plan: Plan) -> Family:
         plain, exact = _by_route(variants)
         used = [type_, *(each.element for each in plain)]
         own = [f"reducer/{each.reducer.type.name}.cuh" for each in plain]
-        own += ["detail/scatter/exact/route.cuh"] * bool(exact)
+        own += ["detail/scatter/exact/variant.cuh"] * bool(exact)
         instructions = (instruction for each in variants for instruction in each.instructions)
         context = {
             "type": type_,

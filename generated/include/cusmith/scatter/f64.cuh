@@ -4,7 +4,7 @@
 
 #include "../api/scatter/scatter.cuh"
 #include "../detail/platform/instructions/add_u32.cuh"
-#include "../detail/scatter/exact/route.cuh"
+#include "../detail/scatter/exact/variant.cuh"
 #include "../detail/types/f64.cuh"
 #include "../reducer/f64.cuh"
 
