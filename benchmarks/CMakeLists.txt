@@ -6,7 +6,7 @@ list(FILTER sources EXCLUDE REGEX "/tile_conflicts\\.cu$")
 add_executable(cusmith_benchmark ${sources})
 find_package(CUDAToolkit REQUIRED)
 target_link_libraries(cusmith_benchmark PRIVATE cusmith_matrix CUDA::cublas)
-target_compile_options(cusmith_benchmark PRIVATE --extended-lambda -O1)
+target_compile_options(cusmith_benchmark PRIVATE --extended-lambda)
 
 add_executable(cusmith_tile_conflicts tile_conflicts.cu)
 target_link_libraries(cusmith_tile_conflicts PRIVATE cusmith_matrix)
