@@ -50,7 +50,7 @@ def test_cmake_builds(tmp_path, code, _config):
 def links():
     for page in PAGES:
         prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
-        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / path if path else page
             yield pytest.param(target, anchor, id=f"{page.name}-{path}#{anchor}")
 

@@ -96,7 +96,7 @@ CUSMITH_FUNCTION u64 widen_to_f64(u32 number) {
   if (const u32 seen = term<f32>::special_of(number)) return term<f64>::from_special(seen);
   const term<f32> size(f32::magnitude(number));
   if (size.digits == 0) return sign;
-  const int shift = leading_zeros(static_cast<u64>(size.digits)) - 11;
+  const int shift = larger(leading_zeros(static_cast<u64>(size.digits)) - 11, 0);
   const int place = size.place - shift + term<f64>::point - term<f32>::point;
   return sign | ((static_cast<u64>(place) << 52) + (static_cast<u64>(size.digits) << shift));
 }

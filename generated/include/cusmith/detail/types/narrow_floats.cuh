@@ -5,10 +5,10 @@
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
 
-struct __nv_fp8_e4m3;
-struct __nv_fp8_e5m2;
-struct __half;
-struct __nv_bfloat16;
+struct __nv_fp8_e4m3;  // NOLINT(bugprone-reserved-identifier)
+struct __nv_fp8_e5m2;  // NOLINT(bugprone-reserved-identifier)
+struct __half;  // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
 
 namespace cusmith::detail {
 
