@@ -51,8 +51,10 @@ struct tuning {
   u32 partition_threads = 512;
   u32 most_buckets_for_small_blocks = 600;
 
-  /// Rows are taken element by element below this width; or the second, if the table has copies.
+  /// Rows are taken element by element below a width: in general, where the table's atomics are
+  /// quick, and where the table could be copied.
   u64 narrowest_rows = 4;
+  u64 narrowest_quick_rows = 3;
   u64 narrowest_uncopied_rows = 16;
   u64 fewest_for_rows = 1 << 21;
   u32 row_blocks_per_multiprocessor = 4;

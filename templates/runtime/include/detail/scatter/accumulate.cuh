@@ -25,7 +25,7 @@ method choose_method(sizes size, const context& on) {
   // Short rows are taken element by element, unless the table's atomics are quick: a row shares
   // one.
   const bool quick = P::rule::direct && on.stays_cached(keys * sizeof(typename P::element));
-  u64 narrowest = quick ? 2 : tuned.narrowest_rows;
+  u64 narrowest = quick ? tuned.narrowest_quick_rows : tuned.narrowest_rows;
   if (copying_pays && shares == 1) narrowest = tuned.narrowest_uncopied_rows;
   if (sliced || (size.width >= narrowest && elements >= tuned.fewest_for_rows)) {
     const bool repeats = size.count / tuned.reuse_for_ordering >= size.cells;
