@@ -24,6 +24,9 @@ if(CUSMITH_BUILD_TESTS OR CUSMITH_BUILD_BENCHMARKS)
 endif()
 
 if(CUSMITH_BUILD_TESTS)
+  # The tests' host code takes longer to optimize than to run. nvcc's device code ignores this.
+  string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
   cusmith_add_library(cusmith_matrix CONFIG config.yaml TESTS)
   add_subdirectory(tests)
   add_subdirectory(examples)

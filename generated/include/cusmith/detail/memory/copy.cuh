@@ -93,7 +93,9 @@ CUSMITH_FUNCTION void copy_unaligned(member me, u8* to, const u8* from, size_t b
   if (head < skew) head += 16;
   head = smaller(head, bytes);
   const size_t overhang = skew != 0 ? 16 - skew : 0;
-  const size_t body = bytes - head > overhang ? (bytes - head - overhang) / 16 * 16 : 0;
+  // The first test lets GCC see that a small object is not overrun.
+  const size_t body =
+      bytes >= 16 && bytes - head > overhang ? (bytes - head - overhang) / 16 * 16 : 0;
 
   if (skew == 0) {
     copy_chunks<Async, 16>(me, to + head, from + head, body);

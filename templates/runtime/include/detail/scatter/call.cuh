@@ -49,7 +49,8 @@ const Integer* as_indices(Integer* index) {
 template <class T, class Word, class Values>
 auto as_words(Values values) {
   if constexpr (is_pointer<Values>) {
-    static_assert(is_any_of<Values, T*, const T*>, "a scatter's `values` and `out` have one type");
+    static_assert(is_any_of<Values, T*, const T*>,
+                  "a scatter's values and its output have one type");
     return reinterpret_cast<const Word*>(values);
   } else {
     return iterated_words<Values, T, Word>{values};
