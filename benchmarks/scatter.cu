@@ -164,7 +164,7 @@ const bool added = add_suite([] {
   race_sums("scatter f32 add, 2^20 updates", few, 1 << 20);
   race_sums("scatter f32 add, 2^22 updates", few, 1 << 22);
 
-  for (const unsigned int width : {3, 16, 128}) {
+  for (const unsigned int width : {3, 7, 16, 128}) {
     race_sums("scatter f32 add, rows of " + std::to_string(width),
               {{shape::uniform, 1 << 16},
                {shape::zipf, 1 << 16},

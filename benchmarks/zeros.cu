@@ -12,6 +12,7 @@ constexpr unsigned int updates = 1 << 24;
 enum class way {
   atomic,
   reducer,
+  unchecked,
   atomic_ftz,
   reducer_ftz,
   built_in,
@@ -28,6 +29,8 @@ __global__ void add_terms(float* out, unsigned int cells, const unsigned int* in
     cusmith::atomic::add(out + index, term);
   } else if constexpr (Way == way::reducer) {
     cusmith::make_reducer<cusmith::op::add>(out, cells).update(index, term);
+  } else if constexpr (Way == way::unchecked) {
+    cusmith::make_reducer<cusmith::op::add>(out, cells).update_unchecked(index, term);
   } else if constexpr (Way == way::atomic_ftz) {
     cusmith::atomic::add_ftz(out + index, term);
   } else if constexpr (Way == way::reducer_ftz) {
@@ -56,11 +59,14 @@ void race_zeros(const std::string& call, unsigned int zero_percent) {
                                                                       indices.data(), terms.data());
                        }};
     };
+    std::vector<contender> contenders = {
+        by("cusmith", add_terms<Way>), by("atomicAdd", add_terms<way::built_in>),
+        by("a test for zero, then atomicAdd", add_terms<way::skipping>),
+        reading({whole(indices), whole(terms)})};
+    if (Way == way::reducer)
+      contenders.push_back(by("cusmith unchecked", add_terms<way::unchecked>));
     race(
-        work, name_of(kind), [&] { out.clear(); },
-        {by("cusmith", add_terms<Way>), by("atomicAdd", add_terms<way::built_in>),
-         by("a test for zero, then atomicAdd", add_terms<way::skipping>),
-         reading({whole(indices), whole(terms)})},
+        work, name_of(kind), [&] { out.clear(); }, contenders,
         [&] { return expected.match(out.data()); });
   }
 }

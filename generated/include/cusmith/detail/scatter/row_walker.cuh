@@ -47,11 +47,12 @@ __device__ __noinline__ void send_piece(typename P::element* elements, u32 count
 }
 
 /// One thread's piece of every row, in the input and in the table.
-template <class P, class Pass>
+template <class P, class Pass, u32 Length>
 class row_walker {
   using T = typename P::element;
   using operand = typename P::operand;
-  static constexpr u32 length = piece_length<operand>;
+  static constexpr u32 length = Length;
+  static constexpr u32 in_flight = Length > 1 ? row_loads_in_flight : 2 * row_loads_in_flight;
   using operands = piece<operand, length>;
 
  public:
@@ -81,12 +82,12 @@ class row_walker {
   /// Sends each run of `updates` but the last, which it gives.
   CUSMITH_DEVICE run walk(const row_update* updates, u32 count) const {
     run current{nothing(), updates[0].row};
-    for (u32 done = 0; done < count; done += row_loads_in_flight) {
-      u32 rows[row_loads_in_flight];
-      chunk<sizeof(operands)> loaded[row_loads_in_flight];
+    for (u32 done = 0; done < count; done += in_flight) {
+      u32 rows[in_flight];
+      chunk<sizeof(operands)> loaded[in_flight];
       load(updates + done, count - done, rows, loaded);
       CUSMITH_UNROLL
-      for (u32 j = 0; j < row_loads_in_flight; ++j) {
+      for (u32 j = 0; j < in_flight; ++j) {
         if (done + j >= count) break;
         if (rows[j] != current.row) {
           send(current);
@@ -105,7 +106,7 @@ class row_walker {
 
   CUSMITH_DEVICE void send(const run& merged) const {
     T* const elements = table_ + merged.row * table_pitch_;
-    if constexpr (P::rule::has_vectors && sizeof(T) == 4) {
+    if constexpr (P::rule::has_vectors && sizeof(T) == 4 && Length % 4 == 0) {
       bool exact = to_vectors_;
       CUSMITH_UNROLL
       for (const u32 total : merged.total.elements)
@@ -118,7 +119,11 @@ class row_walker {
         return;
       }
     }
-    send_piece<typename P::base>(elements, count_, step_, merged.total);
+    if constexpr (Length == 1 && P::rule::direct) {
+      P::send(elements, 1, 0, merged.total.elements[0]);
+    } else {
+      send_piece<typename P::base>(elements, count_, step_, merged.total);
+    }
   }
 
  private:
@@ -140,7 +145,7 @@ class row_walker {
       rows[j] = update.row;
       starts[j] = first_value_ + update.number * in_.pitch;
     }
-    if constexpr (is_pointer<decltype(in_.values)>) {
+    if constexpr (is_pointer<decltype(in_.values)> && sizeof(operands) >= 8) {
       if (by_vectors_) {
         CUSMITH_UNROLL
         for (u32 j = 0; j < N; ++j) {
@@ -155,7 +160,7 @@ class row_walker {
       operands read;
       CUSMITH_UNROLL
       for (u32 k = 0; k < length; ++k)
-        read.elements[k] = k < count_ ? in_.values[starts[j] + k * step_] : 0;
+        read.elements[k] = k == 0 || k < count_ ? in_.values[starts[j] + k * step_] : 0;
       loaded[j] = same_bits<chunk<sizeof(operands)>>(read);
     }
   }

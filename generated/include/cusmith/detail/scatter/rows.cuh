@@ -47,10 +47,10 @@ CUSMITH_DEVICE u32 group_by_row(const pass_indices<Index>& in, const ordering& o
   return kept;
 }
 
-template <class P, class Pass>
+template <class P, class Pass, u32 Length>
 __global__ __launch_bounds__(row_threads, 4) void rows_kernel(typename P::element* table, Pass in,
                                                               ordering order, rows_layout layout) {
-  using walker = row_walker<P, Pass>;
+  using walker = row_walker<P, Pass, Length>;
   auto* const grouped = static_cast<row_update*>(pinned_dynamic_memory());
   void* const room = grouped + layout.chunk;
   const u32 count = group_by_row(in.index, order, layout, grouped, static_cast<u32*>(room));
@@ -74,7 +74,7 @@ __global__ __launch_bounds__(row_threads, 4) void rows_kernel(typename P::elemen
   for (u32 other = threadIdx.x + layout.crew;
        other < row_threads && last_runs[other].row == last.row; other += layout.crew) {
     CUSMITH_UNROLL
-    for (u32 k = 0; k < piece_length<typename P::operand>; ++k) {
+    for (u32 k = 0; k < Length; ++k) {
       last.total.elements[k] = P::merge(last.total.elements[k], last_runs[other].total.elements[k]);
     }
   }
@@ -122,12 +122,14 @@ cudaError_t run_rows(typename P::element* table, u64 table_pitch, const Pass& in
                            length,
                            adjacent ? 1 : crew,
                            table_pitch};
-  const size_t bytes =
-      chunk * sizeof(row_update) +
-      larger(layout.bins * sizeof(u32), row_threads * sizeof(typename row_walker<P, Pass>::run));
-  return on.launch(rows_kernel<P, Pass>,
-                   {{divide_up(in.index.count, chunk), bands}, row_threads, bytes}, table, in,
-                   order, layout);
+  const size_t bytes = chunk * sizeof(row_update) +
+                       larger(layout.bins * sizeof(u32),
+                              row_threads * sizeof(typename row_walker<P, Pass, longest>::run));
+  // Where an atomic is one instruction, a kernel for single elements keeps up with it.
+  auto kernel = rows_kernel<P, Pass, longest>;
+  if constexpr (P::rule::direct) kernel = length == 1 ? rows_kernel<P, Pass, 1> : kernel;
+  return on.launch(kernel, {{divide_up(in.index.count, chunk), bands}, row_threads, bytes}, table,
+                   in, order, layout);
 }
 
 }  // namespace cusmith::detail::scattering

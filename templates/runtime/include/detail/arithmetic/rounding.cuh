@@ -88,4 +88,26 @@ CUSMITH_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, 
   return sum.template finish<Float>();
 }
 
+/// The same in far fewer steps, for a few limbs of finite terms. False unless `sum`, which starts
+/// as the extra term, lies within them.
+template <class Float, int Count>
+CUSMITH_FUNCTION bool round_short_sum(const int (&limbs)[Count], int base,
+                                      typename Float::bits& sum) {
+  using format = term<Float>;
+  const format last(sum);
+  const auto position = static_cast<u32>(last.digits != 0 ? last.place - base : 0);
+  if (either(last.place == format::places, position / 32 + format::parts > Count)) return false;
+  const auto added = last.at(static_cast<int>(position));
+  rounder total(base);
+  CUSMITH_UNROLL
+  for (u32 i = 0; i < Count; ++i) {
+    amount limb = limbs[i];
+    CUSMITH_UNROLL
+    for (u32 k = 0; k < format::parts; ++k) limb += i == position / 32 + k ? added.each[k] : 0;
+    total.push(limb);
+  }
+  sum = total.template finish<Float>();
+  return true;
+}
+
 }  // namespace cusmith::detail

@@ -137,7 +137,23 @@ class limb_table {
     for (int k = 0; k < window_.limbs; ++k) {
       for_each_copy(key, k, [&](u32 own) { changed |= own ^ zero; });
     }
-    return (marks_[key / 8] >> key % 8 * 4 & 0xF) | (changed != 0 ? touched : 0);
+    return marks_of(key, changed != 0);
+  }
+
+  /// Whether each key has one copy of the fewest limbs, which `read` takes.
+  CUSMITH_DEVICE bool is_short() const {
+    return copies_ == 1 && window_.limbs == window_.fewest_limbs;
+  }
+
+  /// Gives the key's marks.
+  CUSMITH_DEVICE u32 read(u32 key, int (&limbs)[limb_window<Float>::fewest_limbs]) const {
+    int changed = 0;
+    CUSMITH_UNROLL
+    for (int k = 0; k < window_.fewest_limbs; ++k) {
+      limbs[k] = static_cast<int>(limbs_[k * stride_ + key] ^ zero);
+      changed |= limbs[k];
+    }
+    return marks_of(key, changed != 0);
   }
 
   CUSMITH_DEVICE amount limb(u32 key, int k) const {
@@ -168,6 +184,10 @@ class limb_table {
       visit(own[skewed]);
       visit(own[skewed ^ 1]);
     }
+  }
+
+  CUSMITH_DEVICE u32 marks_of(u32 key, bool changed) const {
+    return (marks_[key / 8] >> key % 8 * 4 & 0xF) | (changed ? touched : 0);
   }
 
   CUSMITH_DEVICE void mark(u32 key, u32 marks) const {

@@ -28,9 +28,18 @@ struct results {
     CUSMITH_NO_UNROLL
     for (u32 key = threadIdx.x; key < keys; key += most_threads) {
       bits* const element = next;
-      const bits old = next_old;
+      bits old = next_old;
       next = element_of(key + most_threads);
       if (next != nullptr) next_old = *next;
+      if (table.is_short() && element != nullptr) {
+        int limbs[limb_window<Float>::fewest_limbs];
+        const u32 marks = table.read(key, limbs);
+        if (marks == 0) continue;
+        if (marks == table.touched && round_short_sum<Float>(limbs, window.base, old)) {
+          *element = old;
+          continue;
+        }
+      }
       const u32 marks = table.marks(key);
       if (marks == 0) continue;
       const auto limb = [&](int k) { return table.limb(key, k); };
