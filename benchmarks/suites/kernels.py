@@ -11,5 +11,9 @@ SUITE = Suite(
         "gives the image, and the Gaussians with their size in pixels; a particle pattern the grid "
         "and the particles in each grid cell; a boosting pattern the samples and the features."
     ),
-    targets=tuple(Speed((f"kernel {name}",), 1) for name in ("splatting", "particles", "boosting")),
+    targets=(
+        Speed(("kernel splatting",), 1.3),
+        Speed(("kernel particles",), 1),
+        Speed(("kernel boosting",), 1),
+    ),
 )
