@@ -87,6 +87,8 @@ def call_of(cell, form, options=""):
         return value, f"{name}<T>", "at->update(a, i)"
     if name == "exact_sum":
         return value, "exact_sum<T>", "at->update(a)"
+    if name == "fixed_sum":
+        return value, "fixed_sum<T>", "at->update(a, fixed_scale::with_unit(-20))"
     if cell["family"] == "reducer":
         # An element at no end of its range, where narrow types go another way.
         return value, "T", f"make_reducer<op::{OPERATIONS[name].cpp}>(at, 64{options}).update(8, a)"

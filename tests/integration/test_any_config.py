@@ -37,6 +37,12 @@ def generate(folder, config):
     return folder / "generated", [f"-I{folder}", f"-I{folder}/generated/include"]
 
 
+def catch2_headers():
+    """Those that the test preset found or fetched."""
+    cache = (ROOT / "build/test/CMakeCache.txt").read_text()
+    return re.search(r"^Catch2_DIR:PATH=(.*)", cache, flags=re.M)[1] + "/../../../include"
+
+
 def symbols(folder, command, namespace):
     """Those of the tests that a source file defines, and those that it needs."""
     run(*command, "-std=c++17", "-c", "-o", folder / "object.o")
@@ -70,8 +76,7 @@ def test_the_output_compiles_and_its_tests_lack_no_symbol(tmp_path, config):
             each.append(symbols(tmp_path, command, namespace))
             continue
         if name not in HARNESS_SYMBOLS:
-            catch2 = f"-I{ROOT}/build/test/_cusmith/catch2/include"
-            command = ["g++", toolkit, catch2, *includes, output / name]
+            command = ["g++", toolkit, f"-I{catch2_headers()}", *includes, output / name]
             HARNESS_SYMBOLS[name] = symbols(tmp_path, command, namespace)
         each.append(HARNESS_SYMBOLS[name])
     defined, needed = (set().union(*sets) for sets in zip(*each, strict=True))

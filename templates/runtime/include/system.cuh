@@ -1,6 +1,8 @@
 // What a device can share with the CPU. For host code; it needs the CUDA runtime.
 #pragma once
 
+#ifndef __CUDACC_RTC__
+
 #include <cuda_runtime_api.h>
 
 namespace cusmith {
@@ -15,3 +17,5 @@ inline bool has_native_host_atomics(int device) {
 }
 
 }  // namespace cusmith
+
+#endif

@@ -1,8 +1,15 @@
 // Where a call's scratch comes from, and how it is divided.
 #pragma once
 
+// The standard library doesn't compile under macros of these names, such as those of windows.h.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #include <mutex>
 #include <vector>
+#pragma pop_macro("min")
+#pragma pop_macro("max")
 
 #include "context.cuh"
 
