@@ -87,29 +87,21 @@ inline constexpr u32 merges_worth_repeating = 6;
 
 #ifdef __CUDACC__
 
-/// Merges `value` into a slot in shared memory, with no thought for other lanes unless many of them
-/// have values left. Gives what is left of this one, or the identity.
+/// Merges `value` into a slot in shared memory. Lanes act alone until many of them fail together,
+/// or unless they start `crowded`; then those that share a slot merge first. Says whether many did.
 template <auto Merge, class Word>
-CUSMITH_DEVICE Word exchange_alone(Word* own, Word value, Word identity) {
-  while (value != identity) {
-    if (count_lanes(active_lanes()) >= failures_worth_merging) break;
-    value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
-  }
-  return value;
-}
-
-/// The same to the end, for lanes that are likely to share slots. Says whether many of them did.
-template <auto Merge, class Word>
-CUSMITH_OUT_OF_LINE bool exchange_in_teams(Word* own, Word value, Word identity) {
-  for (bool crowded = false;;) {
+CUSMITH_OUT_OF_LINE bool exchange_to_the_end(Word* own, Word value, Word identity, bool crowded) {
+  bool many_merged = false;
+  for (; value != identity; crowded = false) {
     const lane_set lanes = active_lanes();
-    const bool leads = merge_repeats<Merge>(lanes, own, value, count_lanes(lanes) / 2);
-    crowded |= count_lanes(ballot(lanes, !leads)) >= merges_worth_repeating;
-    if (!leads) return crowded;
+    if (any(lanes, either(crowded, count_lanes(lanes) >= failures_worth_merging))) {
+      const bool leads = merge_repeats<Merge>(lanes, own, value, count_lanes(lanes) / 2);
+      many_merged |= count_lanes(ballot(lanes, !leads)) >= merges_worth_repeating;
+      if (!leads) break;
+    }
     value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
-    value = exchange_alone<Merge>(own, value, identity);
-    if (value == identity) return crowded;
   }
+  return many_merged;
 }
 
 #endif  // __CUDACC__

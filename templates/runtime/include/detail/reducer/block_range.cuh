@@ -112,8 +112,7 @@ class block_range {
     }
     const lane_set lanes = active_lanes();
     if (any(lanes, value != identity)) {
-      if (crowded_ == 0) value = exchange_alone<Merge>(own, value, identity);
-      if (value != identity) crowded_ = exchange_in_teams<Merge>(own, value, identity);
+      crowded_ = exchange_to_the_end<Merge>(own, value, identity, crowded_ != 0);
       rejoin(lanes);
     }
   }
