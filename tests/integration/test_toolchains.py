@@ -101,12 +101,12 @@ def test_clang(tmp_path, sm, flags):
 
 @pytest.mark.parametrize(
     ("program", "sm"),
-    [(NVCC_12_0, 70), (NVCC_12_9, 120), ("clang", 90)],
-    ids=["12.0", "12.9", "clang"],
+    [(NVCC_12_0, 70), (NVCC_12_9, 120), ("nvcc", 75), ("clang", 90)],
+    ids=["12.0", "12.9", "13.0", "clang"],
 )
 def test_scatter_and_solved_tiles(tmp_path, program, sm):
     config = """
-        scatter: [{types: [f32, bf16], operations: [add, arg_max]}]
+        scatter: [{types: [f32, bf16], operations: [add, arg_max, exact_sum]}]
         shared_memory:
           tiles: {halves: {type: f16, rows: 64, columns: 64, access: [row_vectors, ldmatrix]}}"""
     source = """
@@ -116,6 +116,7 @@ def test_scatter_and_solved_tiles(tmp_path, program, sm):
         bool all(float* reals, __nv_bfloat16* halves, long long* index, size_t n) {
           return scatter<op::add>(halves, n, index, halves + n, n) == cudaSuccess &&
                  scatter<op::add>(reals, n, index, reals + n, n) == cudaSuccess &&
+                 scatter<op::exact_sum>(reals, n, index, reals + n, n) == cudaSuccess &&
                  scatter_arg<op::max>(reals, index + n, n, index, reals + n, n) == cudaSuccess;
         }
         __global__ void k(__half* p, unsigned int n) {

@@ -154,7 +154,8 @@ class dense_route {
                            const context& on) const {
     const bucket_shape shape = ends.shape;
     CUSMITH_TRY(cudaMemsetAsync(jobs_.board, 0, board_bytes(), on.stream));
-    const u32 blocks = on.blocks_for(in.index.count, counting_threads * held_for_counting, 3);
+    const u32 blocks =
+        on.blocks_for(in.index.count, counting_threads * held_for_counting, counting_blocks);
     CUSMITH_TRY(on.launch(count_kernel<Index>,
                           {blocks, counting_threads, shape.buckets * sizeof(tally)}, in.index,
                           jobs_, shape));

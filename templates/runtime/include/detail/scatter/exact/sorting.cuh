@@ -13,9 +13,9 @@ struct highest_int {
 
 /// Also finds the stretch of each bucket, until a warp sees that its updates are far apart.
 template <class Index>
-__global__ __launch_bounds__(counting_threads, 3) void count_kernel(pass_indices<Index> in,
-                                                                    job_list list,
-                                                                    bucket_shape shape) {
+__global__ __launch_bounds__(counting_threads,
+                             counting_blocks) void count_kernel(pass_indices<Index> in,
+                                                                job_list list, bucket_shape shape) {
   constexpr u32 held = held_for_counting;
   auto* const tallies = static_cast<tally*>(pinned_dynamic_memory());
   fill_shared(tallies, shape.buckets, {});

@@ -25,6 +25,8 @@ inline constexpr u64 most_unsorted_terms = 1 << 22;
 /// Renumbering an update's row costs as much as clearing and reading this many sums.
 inline constexpr u64 renumbering_cost = 64;
 
+/// So many blocks of so many threads fit every multiprocessor.
+inline constexpr u32 counting_blocks = 2;
 inline constexpr u32 counting_threads = 512;
 inline constexpr int held_for_counting = 16;
 inline constexpr int held_for_placing = 8;
