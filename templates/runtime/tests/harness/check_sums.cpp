@@ -79,6 +79,7 @@ class cells {
 
   std::vector<bits> values(place where) {
     std::vector<step> reads;
+    reads.reserve(work_.count);
     for (unsigned int cell = 0; cell < work_.count; ++cell)
       reads.push_back({cell, form::fetch, {}, {}});
     std::vector<bits> found;

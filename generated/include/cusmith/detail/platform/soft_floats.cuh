@@ -56,8 +56,9 @@ class soft_float {
   CUSMITH_FUNCTION static Bits size(Bits a) { return a & ~sign; }
 
   CUSMITH_FUNCTION static u64 shift_down(u64 digits, int places) {
-    const u64 kept = digits >> smaller(places, 63);
-    return kept | (kept << smaller(places, 63) != digits ? 1 : 0);
+    const u32 shift = smaller(static_cast<u32>(places), 63);
+    const u64 kept = digits >> shift;
+    return kept | (kept << shift != digits ? 1 : 0);
   }
 
   CUSMITH_FUNCTION static u64 upper_product(u64 a, u64 b) {

@@ -16,7 +16,8 @@ inline constexpr u32 repeats_worth_merging = 8;
 
 /// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
 /// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
-/// here: sm_90 can hang when some lanes wait for one set, while others wait for a larger one.
+/// here, and no partial set is used after an update: lanes that went ahead can be back with a set
+/// of their own, and sm_90 has then been seen to hang.
 CUSMITH_FUNCTION void rejoin(lane_set lanes) {
   if (lanes == ~0U) sync_lanes(~0U);
 }

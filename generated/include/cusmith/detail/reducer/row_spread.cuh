@@ -39,9 +39,17 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
 
   const u32 place = this_lane() / Stride % Group;
   const u64 mine = address_of(row);
+  const auto row_of = [=](int member) {
+    return shuffle(lanes, mine, this_lane() + (member - place) * Stride);
+  };
+  // An update may loop on memory, after which only a whole warp can shuffle: see `rejoin`.
+  constexpr bool whole_warp = Group * Stride == 32;
+  u64 rows[Group] = {};
+  CUSMITH_UNROLL
+  for (int member = 0; member < Group && !whole_warp; ++member) rows[member] = row_of(member);
   CUSMITH_UNROLL
   for (int member = 0; member < Group; ++member) {
-    const u64 theirs = shuffle(lanes, mine, this_lane() + (member - place) * Stride);
+    const u64 theirs = whole_warp ? row_of(member) : rows[member];
     // From this lane's own pointer, so that the compiler still knows the address space.
     auto* const cell =
         reinterpret_cast<Bits*>(reinterpret_cast<u8*>(row) + (theirs - mine)) + place;

@@ -21,7 +21,7 @@ class updates {
   /// `data[index] = data[index] op operand`, from any set of lanes.
   template <class Index>
   CUSMITH_FUNCTION void update(Index index, operand_of<T> operand) const {
-    const T value = operand;
+    const T& value = operand;
     pass_on<1>(as_index(index), &value);
   }
 
@@ -42,11 +42,14 @@ class updates {
 
   /// For a caller that has made sure of `index < size()`.
   CUSMITH_FUNCTION void update_unchecked(size_t index, operand_of<T> operand) const {
-    const T value = operand;
+    const T& value = operand;
     pass_on<1, false>(index, &value);
   }
 
  private:
+  friend Self;
+  updates() = default;
+
   template <int N, bool Checked = true, class Given>
   CUSMITH_FUNCTION void pass_on([[maybe_unused]] size_t index,
                                 [[maybe_unused]] const Given* values) const {
