@@ -91,7 +91,7 @@ struct add_by_reducer {
 };
 
 template <class Add>
-__global__ void backward(scene view, const pixel* pixels, Add add) {
+__global__ void __launch_bounds__(tile_pixels) backward(scene view, const pixel* pixels, Add add) {
   __shared__ gaussian batch[tile_pixels];
   __shared__ int ids[tile_pixels];
   const int thread = static_cast<int>(threadIdx.x);

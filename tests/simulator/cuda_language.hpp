@@ -52,6 +52,11 @@ inline unsigned int __match_any_sync(unsigned int lanes, unsigned long long valu
   return simulator::lanes_with(simulator::exchange("match", lanes, value), value);
 }
 
+inline unsigned int __match_all_sync(unsigned int lanes, unsigned long long value, int* same) {
+  *same = __match_any_sync(lanes, value) == lanes ? 1 : 0;
+  return *same != 0 ? lanes : 0;
+}
+
 template <class Integer>
 Integer __shfl_sync(unsigned int lanes, Integer value, int source) {
   const simulator::offers& all = simulator::exchange("shuffle", lanes, value);
