@@ -85,8 +85,8 @@ void race_boosting(unsigned int count, unsigned int features) {
   race(
       "kernel boosting", std::to_string(count) + " × " + std::to_string(features),
       [&] { out.clear(); },
-      {by("cusmith", build_histogram, shared_bytes_for(2)),
-       by("cusmith in all the memory", build_histogram, shared_bytes_for(1)),
+      {by("cusmith", build_histogram, shared_bytes_for(1)),
+       by("cusmith in half the memory", build_histogram, shared_bytes_for(2)),
        by("fixed point", histogram_in_fixed_point, group_cells * sizeof(long long)),
        by("floats", histogram_in_floats, group_cells * sizeof(float))},
       [&] { return expected.match(out.data(), 2e-5); });
