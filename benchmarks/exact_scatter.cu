@@ -106,7 +106,7 @@ const bool added = add_suite([] {
   race_exact("exact scatter, 2^20 updates", {{shape::uniform, 256}, {shape::uniform, 1 << 19}},
              1 << 20);
   race_exact("exact scatter, 2^28 updates", {{shape::uniform, 1 << 22}}, 1 << 28);
-  for (const unsigned int width : {16, 128}) {
+  for (const unsigned int width : {16, 32, 128}) {
     race_exact("exact scatter, rows of " + std::to_string(width),
                {{shape::uniform, 1 << 16},
                 {shape::zipf, 1 << 16},

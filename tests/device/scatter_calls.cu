@@ -277,7 +277,7 @@ SCATTER_TEST("scatter takes sizes of zero") {
     SUCCEEDS(forced<op::add, int>(chosen, 0, 4).run(none, ones.data(), ones.data()));
   }
   const array<float> terms(4);
-  for (const method chosen : {method::copies, method::partitioned}) {
+  for (const method chosen : {method::copies, method::partitioned, method::ordered_rows}) {
     SUCCEEDS(forced<op::exact_sum, float>(chosen, 0, 4).run(nullptr, ones.data(), terms.data()));
   }
   const array<long long> positions(4);

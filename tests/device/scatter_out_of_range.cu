@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
       {"exact", {method::copies, staging::dense}},
       {"exact_rows", {method::copies, staging::dense}},
       {"exact_sorted", {method::partitioned, staging::dense}},
+      {"exact_by_rows", {method::ordered_rows, staging::dense}},
       {"exact_sparse", {method::copies, staging::sparse}},
   };
   if (argc != 2) return 2;

@@ -174,6 +174,11 @@ std::vector<way> ways(const test_case& subject) {
       const std::string rows = staged == staging::sparse ? ", sparse" : "";
       add("unsorted" + rows, method::copies, staged);
       add("sorted" + rows, method::partitioned, staged);
+      add("by rows" + rows, method::ordered_rows, staged);
+      // With little scratch that method gives way to sorting, so here long jobs take its place.
+      all.back().tuned = {method::ordered_rows, staged};
+      all.back().tuned.least_share_of_row = 600;
+      all.back().name = "by rows, in long jobs" + rows;
     }
     return all;
   }

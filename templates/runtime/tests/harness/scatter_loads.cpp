@@ -47,6 +47,7 @@ const load_shape load_shapes[] = {
     {"changing", 9004, 17003, 1, changing},     {"busy keys", 20011, 20011, 1, skewed},
     {"few cells", 3, 2047, 1, anywhere},        {"skewed and padded", 701, 4099, 1, skewed, true},
     {"sorted", 1500, 5121, 1, sorted},          {"one update", 40, 1, 1, anywhere},
+    {"rows of 2", 2003, 8501, 2, changing},     {"skewed rows of 2", 701, 4099, 2, skewed, true},
     {"rows of 3", 301, 1303, 3, skewed, true},  {"rows of 16", 97, 311, 16, skewed},
     {"rows of 37", 50, 83, 37, anywhere, true}, {"rows of 2100", 2, 3, 2100, anywhere},
 };

@@ -61,9 +61,8 @@ struct f32 : with_extremes<ordered_float<u32, 0x7F800000>, f32_unit> {
 
   /// Whether hardware that flushes subnormals still adds `b` exactly. From 2^-100 up it does: a
   /// subnormal is too small to change such an operand, and no sum with one is subnormal.
-  CUSMITH_FUNCTION static bool survives_flushing(u32 b) {
-    return magnitude(b) >= (127 - 100) << 23;
-  }
+  CUSMITH_FUNCTION static bool survives_flushing(u32 b) { return magnitude(b) >= least_surviving; }
+  static constexpr u32 least_surviving = (127 - 100) << 23;
 };
 
 struct f64 : ordered_float<u64, 0x7FF0000000000000> {

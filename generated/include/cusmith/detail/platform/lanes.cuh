@@ -43,6 +43,13 @@ CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, u32 key) {
   return __match_any_sync(lanes, key);
 }
 
+/// Whether all of `lanes` have this lane's address.
+CUSMITH_FUNCTION bool all_have(lane_set lanes, const void* address) {
+  int same = 0;
+  __match_all_sync(lanes, static_cast<u64>(address_of(address)), &same);
+  return same != 0;
+}
+
 #else
 
 CUSMITH_FUNCTION u32 this_lane() { return 0; }
@@ -56,6 +63,7 @@ CUSMITH_FUNCTION u32 last_lane(lane_set) { return 0; }
 CUSMITH_FUNCTION u32 shuffle_register(lane_set, u32 value, u32) { return value; }
 CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, const void*) { return lanes; }
 CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, u32) { return lanes; }
+CUSMITH_FUNCTION bool all_have(lane_set, const void*) { return true; }
 
 #endif
 

@@ -8,6 +8,7 @@
 
 #include "../atomic/teams.cuh"
 #include "../platform/fixed_shuffles.cuh"
+#include "../platform/memory.cuh"
 
 namespace cusmith::detail {
 
@@ -21,6 +22,9 @@ inline constexpr u32 repeats_worth_merging = 8;
 CUSMITH_FUNCTION void rejoin(lane_set lanes) {
   if (lanes == ~0U) sync_lanes(~0U);
 }
+
+/// Without `opaque`, the compiler shifts first, and takes three instructions for one.
+CUSMITH_FUNCTION bool has_bit(u32 number, u32 bit) { return opaque(number & bit) != 0; }
 
 /// Lanes are compared by this, which costs half as much as their whole addresses.
 CUSMITH_FUNCTION u32 low_half(const void* address) { return static_cast<u32>(address_of(address)); }
@@ -60,18 +64,18 @@ CUSMITH_FUNCTION bool merge_team(lane_set lanes, lane_set team, Word (&values)[N
 /// The same for runs of adjacent lanes, whose partners need no asking.
 template <auto Merge, class Word, int N>
 CUSMITH_FUNCTION bool merge_runs(lane_set lanes, lane_set following, Word (&values)[N]) {
-  // The lanes that are in one run with the lane `step` below them.
-  lane_set joined = following;
+  // From its lowest bit up: which of the lanes above start a new run.
+  const u32 starts_above = opaque(~(following >> this_lane() >> 1));
   CUSMITH_UNROLL
   for (u32 step = 1; step < 32; step *= 2) {
-    if (joined == 0) break;
-    const bool has_partner = (joined >> this_lane() & 1U << step) != 0;
+    const bool has_partner = (starts_above & ((1U << step) - 1)) == 0;
+    // A look at whether the runs have ended costs as much as a step on one or two words.
+    if ((N > 2 || step == 4) && !any(lanes, has_partner)) break;
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       const Word theirs = shuffle_from_above(lanes, values[k], step);
       if (has_partner) values[k] = apply<Merge>(values[k], theirs);
     }
-    joined &= joined << step;
   }
   return (following >> this_lane() & 1) == 0;
 }

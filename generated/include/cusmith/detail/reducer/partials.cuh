@@ -46,6 +46,7 @@ struct partials {
 
   /// Hardware lets only the lanes of one warp delay each other; a loop lets any threads.
   static constexpr u32 copies = partial::by_exchange ? 1024 : 32;
+  static constexpr u32 cached_copies = partial::by_exchange ? 16 : 1;
 
   CUSMITH_FUNCTION static void clear(slot& own) { own = partial::identity(); }
   CUSMITH_FUNCTION static bool is_clear(slot own) { return own == partial::identity(); }

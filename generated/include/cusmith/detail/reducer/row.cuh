@@ -16,6 +16,9 @@ inline constexpr u32 signs_worth_matching = 4;
 /// Teams sum their rows by halves if they have this many lanes on average.
 inline constexpr u32 lanes_worth_halving = 4;
 
+template <class Reduction, int N>
+inline constexpr bool halves_rows = Reduction::direct&& N > 2;
+
 template <class Reduction>
 CUSMITH_FUNCTION constexpr auto unit_merge() {
   if constexpr (sizeof(typename Reduction::bits) < 4) {
@@ -23,11 +26,6 @@ CUSMITH_FUNCTION constexpr auto unit_merge() {
   } else {
     return Reduction::merge;
   }
-}
-
-CUSMITH_FUNCTION bool whole_warp_has_row(const void* row) {
-  const u64 mine = address_of(row);
-  return !any(~0U, shuffle(~0U, mine, 0) != mine);
 }
 
 /// Looks for three cheap signs of repeats. Where several lanes share a long row, the same piece of
@@ -40,56 +38,56 @@ CUSMITH_FUNCTION bool rows_may_repeat(lane_set lanes, const void* row) {
   return count_lanes(ballot(lanes, sign)) >= signs_worth_matching;
 }
 
-/// What a lane is left with: no lane's row was merged; its team's merged row; or nothing to send.
-enum class merged { no_rows, into_mine, away };
-
-template <int N, class Range, class Bits>
-CUSMITH_FUNCTION merged merge_rows(Bits* row, packed_row<Bits, N>& values) {
+/// For any lanes, whatever rows they share.
+template <class Range, class Bits, int N>
+CUSMITH_FUNCTION void merge_and_send(const Range& target, size_t index,
+                                     packed_row<Bits, N> values) {
   using reduction = typename Range::reduction;
-  using how = typename Range::how;
   constexpr auto merge = unit_merge<reduction>();
-  constexpr bool can_halve = reduction::direct && N > 2;
-  if constexpr (can_halve) {
-    if (active_lanes() == ~0U) {
-      if (whole_warp_has_row(row))
-        return sum_over_warp<reduction, how>(row, values.units), merged::away;
-    }
-  }
-
-  if constexpr (!can_halve) {
+  Bits* const row = target.data + index;
+  if constexpr (!halves_rows<reduction, N>) {
     const lane_set lanes = active_lanes();
     const lane_set following = followers(lanes, row);
     if (2 * count_lanes(following) >= count_lanes(lanes)) {
-      return merge_runs<merge>(lanes, following, values.units) ? merged::into_mine : merged::away;
+      if (merge_runs<merge>(lanes, following, values.units)) send_in_pieces(target, index, values);
+      return;
     }
   }
+
   // Read afresh, for the reason that merge_lanes.cuh gives.
   const lane_set lanes = active_lanes();
-  if constexpr (N * sizeof(Bits) < window_bytes_worth_matching) {
-    if (!rows_may_repeat(lanes, row)) return merged::no_rows;
-  }
-  const lane_set team = find_team(lanes, row);
-  const u32 teams = count_lanes(ballot(lanes, this_lane() == last_lane(team)));
-  if (teams == count_lanes(lanes)) return merged::no_rows;
-  if constexpr (can_halve) {
-    if (teams * lanes_worth_halving <= count_lanes(lanes)) {
-      sum_over_teams<reduction, how>(lanes, team, row, values.units);
-      return merged::away;
+  bool merged = false;
+  if (N * sizeof(Bits) >= window_bytes_worth_matching || rows_may_repeat(lanes, row)) {
+    const lane_set team = find_team(lanes, row);
+    const u32 teams = count_lanes(ballot(lanes, this_lane() == last_lane(team)));
+    if constexpr (halves_rows<reduction, N>) {
+      if (teams * lanes_worth_halving <= count_lanes(lanes))
+        return sum_over_teams<reduction, typename Range::how>(lanes, team, row, values.units);
     }
+    merged = teams != count_lanes(lanes);
+    if (merged && !merge_team<merge>(lanes, team, values.units)) return;
   }
-  return merge_team<merge>(lanes, team, values.units) ? merged::into_mine : merged::away;
+  if constexpr (reduction::direct) {
+    if (!merged && spread_rows(active_lanes(), target, index, values)) return;
+  }
+  send_in_pieces(target, index, values);
 }
 
 template <int N, class Range, class Bits>
 CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bits* operands) {
+  using reduction = typename Range::reduction;
   const lane_set lanes = active_lanes();
   packed_row<Bits, N> values(operands);
-  const merged outcome = merge_rows<N, Range>(target.data + index, values);
-  if (Range::reduction::direct && outcome == merged::no_rows) {
-    if constexpr (Range::reduction::direct) spread_rows(active_lanes(), target, index, values);
-  } else if (outcome != merged::away) {
-    send_in_pieces(target, index, values);
+  if constexpr (halves_rows<reduction, N>) {
+    // Joined by &&, the two tests would pass their result through a register.
+    if (lanes == ~0U) {
+      if (all_have(~0U, target.data + index)) {
+        sum_over_warp<reduction, typename Range::how>(target.data + index, values.units);
+        return rejoin(~0U);
+      }
+    }
   }
+  merge_and_send(target, index, values);
   rejoin(lanes);
 }
 

@@ -61,6 +61,46 @@ CUSMITH_FUNCTION bool suits_vector([[maybe_unused]] chunk<Bytes> operands) {
   return exact;
 }
 
+/// Whether one of these operands would make a direct update loop.
+template <class Reduction, class Bits, int N>
+CUSMITH_FUNCTION bool has_tiny([[maybe_unused]] const Bits (&values)[N]) {
+  if constexpr (Reduction::vectors_flush) {
+    // Doubling drops the sign, and the subtraction turns a zero into the largest number.
+    u32 least = ~0U;
+    CUSMITH_UNROLL
+    for (const u32 value : values) least = smaller(least, 2 * value - 2);
+    return least < 2 * f32::least_surviving - 2;
+  } else {
+    return false;
+  }
+}
+
+/// A direct update of an operand that isn't tiny. The test lets the compiler drop the loop for
+/// those.
+template <class Reduction, class Access, class Bits>
+CUSMITH_FUNCTION void send_plain(Bits* cell, Bits operand) {
+  if constexpr (Reduction::vectors_flush) {
+    if (!f32::survives_flushing(operand)) return;
+  }
+  Reduction::update(cell, operand, Access{});
+}
+
+/// For a direct reduction: one update for each element.
+template <class Reduction, class Access, class Bits, int N>
+CUSMITH_FUNCTION void send_elements(Bits* row, Bits (&values)[N]) {
+  if (!has_tiny<Reduction>(values)) {
+    CUSMITH_UNROLL
+    for (int k = 0; k < N; ++k) send_plain<Reduction, Access>(row + k, values[k]);
+    return;
+  }
+  CUSMITH_NO_UNROLL
+  for (int done = 0; done < N; ++done) {
+    Reduction::update(row + done, values[0], Access{});
+    CUSMITH_UNROLL
+    for (int k = 0; k + 1 < N; ++k) values[k] = values[k + 1];
+  }
+}
+
 /// Sends the first `Bytes` of `rest` as one update, if the address and the reduction allow it.
 template <class Range, size_t Bytes, class Bits, int N>
 CUSMITH_FUNCTION bool send_front(Bits* row, u32& sent, packed_row<Bits, N>& rest) {
@@ -90,12 +130,12 @@ CUSMITH_FUNCTION void send_in_pieces(const Range& target, size_t index, packed_r
   u32 sent = 0;
   if constexpr (Range::reduction::direct && N * sizeof(Bits) <= 16) {
     // So short a row is quicker without the loop.
-    if (send_front < Range, N * sizeof(Bits) == 16 ? 16 : 8 > (row, sent, rest) && sent == N)
+    constexpr size_t front = N * sizeof(Bits) == 16 ? 16 : 8;
+    if (send_front<Range, front>(row, sent, rest)) {
+      if constexpr (N * sizeof(Bits) > front) target.update_alone(index + N - 1, rest.units[0]);
       return;
-    CUSMITH_UNROLL
-    for (u32 k = 0; k < N; ++k) {
-      if (k + sent < N) target.update_alone(index + sent + k, rest.units[k]);
     }
+    send_elements<typename Range::reduction, typename Range::how>(row, rest.units);
   } else {
     // An aligned row of 16 bytes is over before the loop.
     if (send_front<Range, 16>(row, sent, rest) && sent == N) return;

@@ -18,7 +18,7 @@ CUSMITH_FUNCTION constexpr int power_of_two_from(int n) {
 }
 
 /// `Group` lanes that lie `Stride` apart swap their rows, of any length. All of them are in
-/// `lanes`.
+/// `lanes`, and none has a tiny operand.
 template <int Group, u32 Stride, class Reduction, class Access, class Bits, int N>
 CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&values)[N]) {
   constexpr int padded = round_up(N, Group);
@@ -27,7 +27,7 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
   for (int k = 0; k < padded; ++k) held[k] = k < N ? values[k] : 0;
   CUSMITH_UNROLL
   for (int bit = 1; bit < Group; bit *= 2) {
-    const bool upper = (this_lane() & bit * Stride) != 0;
+    const bool upper = has_bit(this_lane(), bit * Stride);
     CUSMITH_UNROLL
     for (int k = 0; k < padded; ++k) {
       if ((k & bit) != 0) continue;
@@ -55,14 +55,15 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
         reinterpret_cast<Bits*>(reinterpret_cast<u8*>(row) + (theirs - mine)) + place;
     CUSMITH_UNROLL
     for (int k = 0; k < padded; k += Group) {
-      if (k + Group <= N || k + place < N) Reduction::update(cell + k, held[k + member], Access{});
+      if (k + Group <= N || k + place < N)
+        send_plain<Reduction, Access>(cell + k, held[k + member]);
     }
   }
 }
 
-/// For a direct reduction, from any lanes.
+/// For a direct reduction, from any lanes. False if this lane must still send its row itself.
 template <class Range, class Bits, int N>
-CUSMITH_FUNCTION void spread_rows(lane_set lanes, const Range& target, size_t index,
+CUSMITH_FUNCTION bool spread_rows(lane_set lanes, const Range& target, size_t index,
                                   const packed_row<Bits, N>& values) {
   using reduction = typename Range::reduction;
   using how = typename Range::how;
@@ -72,22 +73,29 @@ CUSMITH_FUNCTION void spread_rows(lane_set lanes, const Range& target, size_t in
     const auto operands = values.template front<bytes>();
     const bool fits = has_alignment(row, bytes) && suits_vector<reduction>(operands);
     // Behind the vote alone, a pointer known to be shared would keep the dead global instruction.
-    if (!any(lanes, !(fits && in_global(row))) && in_global(row))
-      return reduction::update_vector(row, operands, how{});
+    if (!any(lanes, !(fits && in_global(row))) && in_global(row)) {
+      reduction::update_vector(row, operands, how{});
+      return true;
+    }
   }
+  if (reduction::vectors_flush && any(lanes, has_tiny<reduction>(values.units))) return false;
 
   constexpr int group = power_of_two_from(N);
-  if (lanes == ~0U)
-    return send_transposed<group, 32 / group, reduction, how>(~0U, row, values.units);
+  if (lanes == ~0U) {
+    send_transposed<group, 32 / group, reduction, how>(~0U, row, values.units);
+    return true;
+  }
   if constexpr (N > 2) {
     // In a partial warp, each eight adjacent lanes that are all there make two groups of four.
     if ((~lanes >> (this_lane() & 24) & 0xFF) == 0) {
       const lane_set grouped = active_lanes();
-      if (((grouped ^ grouped >> 1) & 0x7F7F7F7F) == 0)
-        return send_transposed<4, 2, reduction, how>(grouped, row, values.units);
+      if (((grouped ^ grouped >> 1) & 0x7F7F7F7F) == 0) {
+        send_transposed<4, 2, reduction, how>(grouped, row, values.units);
+        return true;
+      }
     }
   }
-  send_in_pieces(target, index, values);
+  return false;
 }
 
 }  // namespace cusmith::detail

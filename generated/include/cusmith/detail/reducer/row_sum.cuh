@@ -29,7 +29,7 @@ template <class Reduction, class Access, class Bits, int N>
 CUSMITH_FUNCTION void sum_over_warp(Bits* row, Bits (&values)[N]) {
   CUSMITH_UNROLL
   for (int step = 1; step < 32; step *= 2) {
-    halve<Reduction>(values, (N + step - 1) / step, (this_lane() & step) != 0, true,
+    halve<Reduction>(values, (N + step - 1) / step, has_bit(this_lane(), step), true,
                      [step](Bits own) { return shuffle_across(~0U, own, step); });
   }
   if (this_lane() < N) Reduction::update(row + this_lane(), values[0], Access{});
@@ -66,7 +66,7 @@ CUSMITH_FUNCTION void sum_over_teams(lane_set lanes, lane_set team, Bits* row, B
       up = shuffle(lanes, up, up);
       down = shuffle(lanes, down, down);
     }
-    const bool odd = (rank & step) != 0;
+    const bool odd = has_bit(rank, step);
     halve<Reduction>(
         values, (N + step - 1) / step, odd, u32(step) < size,
         [lanes, partner = odd ? down : up](Bits own) { return shuffle(lanes, own, partner); });

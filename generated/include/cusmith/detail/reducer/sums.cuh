@@ -159,6 +159,7 @@ class block_sums {
   struct slots {
     using slot = limbs;
     static constexpr u32 copies = 32;
+    static constexpr u32 cached_copies = 1;
     static constexpr u64 zero = u64{1} << 63;
 
     CUSMITH_DEVICE static amount value(limbs own) {

@@ -78,7 +78,7 @@ cudaError_t run_partitioned(typename P::element* table, const Pass& in,
                             partition<typename P::partial> layout, const context& on) {
   const size_t list_bytes = (layout.buckets + 1) * sizeof(u32);
   layout.tiles = divide_up(in.elements(), layout.tile_size());
-  const bool samples = takes_skewed_stretches<P> && in.width == 1 &&
+  const bool samples = takes_skewed_stretches<P> && in.width <= 2 &&
                        in.elements() >= on.tuned.fewest_for_stretches &&
                        on.stays_cached(u64{in.keys()} * sizeof(*table));
   if (!samples) {

@@ -3,8 +3,8 @@
 // table, unless its block has seen its key before: such keys get a slot in a small cache.
 #pragma once
 
+#include "../reducer/key_cache.cuh"
 #include "deposit.cuh"
-#include "key_cache.cuh"
 #include "scan.cuh"
 
 namespace cusmith::detail::scattering {
@@ -66,7 +66,7 @@ class repeat_cache {
   /// The whole warp merges what it can, among its lanes and into the cache. Gives whether this lane
   /// must still send `value`.
   CUSMITH_DEVICE bool gather(u32 key, partial& value, bool repeats) const {
-    if (repeats && cache_.owner_for(key) == nowhere) cache_.claim(key);
+    if (repeats) cache_.take(key);
     sync_lanes(whole_warp);
     const bool leads = merge_lanes<P::merge>(whole_warp, table_ + key, value) && key != nowhere;
     if (!leads || !in_use_ || cache_.owner_for(key) != key) return leads;

@@ -10,13 +10,11 @@ namespace cusmith::detail::scattering {
 /// ignored. That costs less than a branch around each.
 inline constexpr u32 spare_slots = most_threads;
 
-/// Empties a slot, merges what it held, and puts that back. Gives whatever another thread has put
-/// there meanwhile, which is then the caller's to deposit. Unlike a compare-and-swap, this makes
-/// progress in every warp at once, however busy the slot.
+/// Gives whatever another thread has put in the slot meanwhile, which is then the caller's to
+/// deposit. Unlike a compare-and-swap, this makes progress in every warp at once.
 template <class P, class Partial>
 CUSMITH_DEVICE Partial take_then_put(Partial* slot, Partial value) {
-  const Partial taken = exchange_word<access<true>>(slot, P::vacant());
-  return exchange_word<access<true>>(slot, P::merge(taken, value));
+  return take_and_put_once<P::merge>(slot, value, P::vacant(), reducing<block_t>{});
 }
 
 /// The whole warp deposits the values of its batches that aren't vacant. In a round, each lane

@@ -2,7 +2,7 @@
 // Orders a pass's updates roughly by row, so that most of a row's updates meet in one block.
 #pragma once
 
-#include "scan.cuh"
+#include "placing.cuh"
 #include "scratch.cuh"
 
 namespace cusmith::detail::scattering {
@@ -25,7 +25,7 @@ struct ordering {
     updates = scratch.take<row_update>(count);
   }
 
-  CUSMITH_FUNCTION u32 bin_of(u32 row) const { return row == nowhere ? nowhere : row >> shift; }
+  CUSMITH_FUNCTION u32 bin_of(u32 row) const { return row >> shift; }
   /// How many updates each bin has, how many have been placed in it, and how many there are in all.
   CUSMITH_FUNCTION u32* totals() const { return counters; }
   CUSMITH_FUNCTION u32* placed() const { return counters + bins; }
@@ -37,12 +37,10 @@ struct ordering {
   row_update* updates = nullptr;
 };
 
-inline constexpr int held_for_ordering = 8;
-
 template <class Index>
 __global__ __launch_bounds__(most_threads) void count_bins_kernel(pass_indices<Index> in,
                                                                   ordering order) {
-  constexpr int held = held_for_ordering;
+  constexpr int held = held_for_placing;
   auto* const counts = static_cast<u32*>(pinned_dynamic_memory());
   fill_shared(counts, order.bins, 0);
   block::sync();
@@ -61,57 +59,46 @@ __global__ __launch_bounds__(most_threads) void count_bins_kernel(pass_indices<I
   }
 }
 
-/// Each block sorts a tile in shared memory, so that it writes runs of updates.
+/// A block takes one tile. It works out for itself where the bins start, which saves a launch.
 template <class Index>
 __global__ __launch_bounds__(most_threads) void place_updates_kernel(pass_indices<Index> in,
                                                                      ordering order) {
-  constexpr int held = held_for_ordering;
-  auto* const sorted = static_cast<row_update*>(pinned_dynamic_memory());
-  auto* const starts = reinterpret_cast<u32*>(sorted + blockDim.x * held);
-  u32* const targets = starts + order.bins + 1;
+  constexpr int held = held_for_placing;
+  auto* const starts = static_cast<u32*>(pinned_dynamic_memory());
   const u32 first = blockIdx.x * blockDim.x * held + threadIdx.x;
   u32 rows[held];
+  u32 numbers[held];
   read_rows(in, first, blockDim.x, in.count, rows);
-  fill_shared(starts, order.bins + 1, 0);
+  CUSMITH_UNROLL
+  for (int j = 0; j < held; ++j) numbers[j] = first + j * blockDim.x;
   for (u32 bin = threadIdx.x; bin < order.bins; bin += blockDim.x)
-    targets[bin] = order.totals()[bin];
+    starts[bin] = order.totals()[bin];
   block::sync();
-
-  u32 ranks[held];
-  CUSMITH_UNROLL
-  for (int j = 0; j < held; ++j) ranks[j] = take_number(starts, order.bin_of(rows[j]));
-  const u32 all = scan_in_place(targets, order.bins);
+  const u32 all = scan_in_place(starts, order.bins);
   if (first == 0) *order.count() = all;
-  const u32 count = scan_in_place(starts, order.bins + 1);
-  for (u32 bin = threadIdx.x; bin < order.bins; bin += blockDim.x) {
-    const u32 length = starts[bin + 1] - starts[bin];
-    if (length != 0) targets[bin] += count_up(order.placed() + bin, length) - starts[bin];
-  }
-  CUSMITH_UNROLL
-  for (int j = 0; j < held; ++j) {
-    if (rows[j] == nowhere) continue;
-    sorted[starts[order.bin_of(rows[j])] + ranks[j]] = {rows[j], first + j * blockDim.x};
-  }
-  block::sync();
-  for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
-    order.updates[targets[order.bin_of(sorted[i].row)] + i] = sorted[i];
-  }
+  placer<u32>(starts + order.bins, order.bins)
+      .place<true>(
+          rows, numbers, [&](u32 row) { return order.bin_of(row); },
+          [&](u32 bin, u32 count) { return starts[bin] + count_up(order.placed() + bin, count); },
+          [&](u32 place, u32 row, u32 number) {
+            order.updates[place] = {row, number};
+          });
 }
 
 template <class Index>
 cudaError_t run_ordering(const pass_indices<Index>& in, const ordering& order, const context& on) {
   const size_t counter_bytes = (2 * order.bins + 1) * sizeof(u32);
   CUSMITH_TRY(cudaMemsetAsync(order.counters, 0, counter_bytes, on.stream));
-  const u32 blocks = on.blocks_for(in.count, most_threads * held_for_ordering, 2);
+  const u32 blocks = on.blocks_for(in.count, most_threads * held_for_placing, 2);
   CUSMITH_TRY(
       on.launch(count_bins_kernel<Index>, {blocks, most_threads, counter_bytes}, in, order));
 
   u32 threads = most_threads;
   const auto bytes = [&] {
-    return threads * held_for_ordering * sizeof(row_update) + counter_bytes;
+    return order.bins * sizeof(u32) + placer<u32>::bytes(threads, order.bins);
   };
   while (threads > 32 && bytes() > on.shared_bytes) threads /= 2;
-  const u32 tiles = divide_up(in.count, threads * held_for_ordering);
+  const u32 tiles = divide_up(in.count, threads * held_for_placing);
   return on.launch(place_updates_kernel<Index>, {tiles, threads, bytes()}, in, order);
 }
 

@@ -53,6 +53,16 @@ CUSMITH_DEVICE u32 in_window(const pass_indices<Index>& in, u64 row) {
   return row - in.first_row < in.rows ? static_cast<u32>(row - in.first_row) : nowhere;
 }
 
+/// Gives the values from `first` on, by their column.
+template <class Values>
+CUSMITH_DEVICE auto values_from(const Values& values, u64 first) {
+  if constexpr (is_pointer<Values>) {
+    return [row = values + first](u32 column) { return row[column]; };
+  } else {
+    return [&values, first](u32 column) { return values[first + column]; };
+  }
+}
+
 /// Adjacent elements that move together.
 template <class Word, u32 Length>
 struct alignas(smaller(sizeof(Word) * Length, 16)) piece {
@@ -124,6 +134,27 @@ CUSMITH_DEVICE void read_rows(const pass_indices<Index>& in, u32 first, u32 step
   for (int j = 0; j < N; ++j) rows[j] = first + j * step < end ? rows[j] : nowhere;
 }
 
+/// For rows of two elements, all of which exist. Each run has one column, so that adjacent updates
+/// of an element are adjacent in the batch.
+template <class Word, int N, int Run, class Index, class Values>
+CUSMITH_DEVICE batch<Word, N> read_pairs(const pass<Index, Values>& in, u32 start) {
+  integer_of<Index> indices[N / 2];
+  Word values[N];
+  u32 rows[N / 2];
+  load_runs<Run>(in.index.source, in.index.start, start / 2, indices);
+  load_runs<2 * Run>(in.values, in.first_value, start, values);
+  to_window(in.index, indices, rows);
+  batch<Word, N> read;
+  CUSMITH_UNROLL
+  for (int j = 0; j < N; ++j) {
+    const int update = j / (2 * Run) * Run + j % Run;
+    const int column = j / Run % 2;
+    read.keys[j] = rows[update] != nowhere ? 2 * rows[update] + column : nowhere;
+    read.values[j] = values[2 * update + column];
+  }
+  return read;
+}
+
 /// The whole warp reads the `32 * N` elements from `start`, as far as there are any. `start` is a
 /// multiple of `Run`. Rows are whole: the pass's pitch is its width.
 template <class Word, int N, int Run, class Index, class Values>
@@ -131,6 +162,9 @@ CUSMITH_DEVICE batch<Word, N> read_batch(const pass<Index, Values>& in, u32 star
   const u32 last = in.elements() - 1;
   const bool whole = start + 32 * N - 1 <= last;
   const bool plain = whole && in.width == 1;
+  if constexpr (Run > 1 && N % (2 * Run) == 0) {
+    if (whole && in.width == 2) return read_pairs<Word, N, Run>(in, start);
+  }
   const auto element = [=](int j) { return smaller(start + element_of<Run>(j), last); };
 
   batch<Word, N> read;

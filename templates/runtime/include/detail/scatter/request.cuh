@@ -87,6 +87,12 @@ struct pass_indices {
   bool skip;
 };
 
+/// All of a request's indices, for a kernel that has no window. They are fewer than 2^31.
+template <class Index, class Values>
+pass_indices<Index> all_indices(const request<Index, Values>& in) {
+  return {in.index, 0, static_cast<u32>(in.size.count), 0, 0, in.size.cells, in.skip};
+}
+
 /// The updates of one pass. Their elements are numbered from 0, and have a key: the number of the
 /// window's element that they update.
 template <class Index, class Values>

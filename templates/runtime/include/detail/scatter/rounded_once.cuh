@@ -193,9 +193,8 @@ struct rounded_once {
   template <class Index, class Values>
   cudaError_t gather(window range, const request<Index, Values>& in, const context& on) const {
     if (staging_ == staging::dense) return accumulator_.run(words_, in.size.width, range, in, on);
-    request<const int*, Values> by_owner{owners_.data(), in.values, in.size, in.first_column, true};
-    by_owner.size.cells = in.size.count;
-    return accumulator_.template run<true>(words_, in.size.width, range, by_owner, on);
+    return accumulator_.template run<true>(words_, in.size.width, range, owners_.by_owner<int>(in),
+                                           on);
   }
 
   staging staging_;

@@ -4,8 +4,8 @@
 // cache.
 #pragma once
 
+#include "../reducer/key_cache.cuh"
 #include "gatherer.cuh"
-#include "key_cache.cuh"
 #include "partition.cuh"
 
 namespace cusmith::detail::scattering {
@@ -52,7 +52,7 @@ CUSMITH_DEVICE void send_misses(typename P::element* table, u32 size, key_cache 
   sync_lanes(whole_warp);
 }
 
-/// The pass has a width of 1. This also clears the buckets' totals, and sets `layout.taken`.
+/// The pass has a width of 1 or 2. This also clears the buckets' totals, and sets `layout.taken`.
 template <class P, class Pass>
 __global__ __launch_bounds__(most_threads) void skewed_kernel(typename P::element* table, Pass in,
                                                               partition<typename P::partial> layout,
@@ -68,7 +68,7 @@ __global__ __launch_bounds__(most_threads) void skewed_kernel(typename P::elemen
   const u32 first = first_tile * layout.tile_size();
   const u32 end = smaller(end_tile * layout.tile_size(), in.elements());
   const key_cache cache{static_cast<u32*>(pinned_dynamic_memory()), slots};
-  const bool takes = is_skewed(in.index, first, end, cache);
+  const bool takes = is_skewed(in.index, in.by_width(first), in.by_width(end), cache);
   for (u32 tile = first_tile + threadIdx.x; tile < end_tile; tile += blockDim.x)
     layout.taken[tile] = takes;
   if (!takes) return;

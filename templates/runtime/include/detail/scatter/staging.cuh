@@ -83,6 +83,14 @@ class owner_list {
 
   const int* data() const { return owners_; }
 
+  /// The same updates, into a table with a row for each. The owners are read as `Integer`, so as to
+  /// share the kernels of that type of index.
+  template <class Integer, class Index, class Values>
+  request<const Integer*, Values> by_owner(const request<Index, Values>& in) const {
+    const sizes size{in.size.count, in.size.count, in.size.width, in.size.pitch};
+    return {reinterpret_cast<const Integer*>(owners_), in.values, size, in.first_column, true};
+  }
+
   template <class Index>
   cudaError_t find(const pass_indices<Index>& in, const context& on) const {
     CUSMITH_TRY(cudaMemsetAsync(table_, 0xFF, slots_ * sizeof(u32), on.stream));
@@ -98,11 +106,5 @@ class owner_list {
   u32* table_ = nullptr;
   int* owners_ = nullptr;
 };
-
-/// All of a request's indices, for a kernel that has no window. They are fewer than 2^31.
-template <class Index, class Values>
-pass_indices<Index> all_indices(const request<Index, Values>& in) {
-  return {in.index, 0, static_cast<u32>(in.size.count), 0, 0, in.size.cells, in.skip};
-}
 
 }  // namespace cusmith::detail::scattering

@@ -65,6 +65,12 @@ struct tuning {
   u64 fewest_rows_for_ordering = 256;
   u32 most_ordering_bins = 1024;
 
+  /// Exact sums go row by row from this width. A row is cut up once it exceeds its fair share of
+  /// the updates, which lies between these two.
+  u64 narrowest_for_row_jobs = 32;
+  u32 least_share_of_row = 32;
+  u32 most_share_of_row = 256;
+
   u64 most_for_one_block = 1 << 16;
   /// Finding a row's place in a hash table costs as much as clearing and reading this many floats.
   u64 hashing_cost = 16;
@@ -108,6 +114,8 @@ inline constexpr u32 fewest_votes = 4;
 
 /// A stretch is skewed if this share of a sample of 1,024 updates repeats a key.
 inline constexpr u32 skewed_percent = 15;
+
+inline constexpr int held_for_placing = 8;
 
 inline constexpr u32 row_threads = 256;
 inline constexpr u32 rows_per_thread = 8;

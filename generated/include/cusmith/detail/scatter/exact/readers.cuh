@@ -81,7 +81,7 @@ struct row_reader {
         const u32 wanted = start + r * crews + rank;
         const u32 i = smaller(wanted, mine.end - 1);
         const u64 row = load_row(in.index, i);
-        const auto values = row_from(first_of(i) + first_column);
+        const auto values = values_from(in.values, first_of(i) + first_column);
         CUSMITH_UNROLL
         for (u32 k = 0; k < each; ++k)
           terms.values[r * each + k] = own[k] != far_key ? values(own[k]) : 0;
@@ -98,15 +98,6 @@ struct row_reader {
       }
       check_range(in.index, in_range);
       add(terms);
-    }
-  }
-
-  /// Gives the values from `first` on, by their column.
-  CUSMITH_DEVICE auto row_from(u64 first) const {
-    if constexpr (is_pointer<decltype(in.values)>) {
-      return [row = in.values + first](u32 column) { return row[column]; };
-    } else {
-      return [this, first](u32 column) { return in.values[first + column]; };
     }
   }
 

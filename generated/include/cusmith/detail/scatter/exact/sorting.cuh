@@ -2,6 +2,7 @@
 // Sorts a pass's updates by bucket: one kernel counts them, and after the plan another places them.
 #pragma once
 
+#include "../placing.cuh"
 #include "totals.cuh"
 
 namespace cusmith::detail::scattering::exact {
@@ -75,13 +76,7 @@ struct numbering {
   CUSMITH_DEVICE u32 operator[](u64 i) const { return static_cast<u32>(i); }
 };
 
-template <class Payload>
-size_t placing_bytes(u32 threads, u32 buckets) {
-  return threads * held_for_placing * (sizeof(u32) + sizeof(Payload)) + 2 * buckets * sizeof(u32);
-}
-
-/// Each block sorts a tile in shared memory, so that it writes runs of updates. As the first kernel
-/// after the plan, it also clears the totals of heavy buckets.
+/// As the first kernel after the plan, it also clears the totals of heavy buckets.
 template <class Float, class Index, class Source, class Payload>
 __global__ __launch_bounds__(most_threads) void place_kernel(pass_indices<Index> in, Source source,
                                                              u64 first_value,
@@ -90,11 +85,9 @@ __global__ __launch_bounds__(most_threads) void place_kernel(pass_indices<Index>
                                                              totals<Float> sums) {
   constexpr u32 held = held_for_placing;
   const u32 tile = blockDim.x * held;
-  auto* const payloads = static_cast<Payload*>(pinned_dynamic_memory());
-  auto* const placed_rows = reinterpret_cast<u32*>(payloads + tile);
-  u32* const starts = placed_rows + tile;
-  u32* const targets = starts + shape.buckets;
-  clear_totals(sums, cells_in_use(sums, list.board, shape));
+  const placer<Payload> mine(pinned_dynamic_memory(), shape.buckets);
+  if (!list.all_heavy)
+    clear_totals(sums, {&list.board->heavy_count, list.heavy, shape.rows, shape.width});
   if (list.board->in_order != 0) return;
 
   for (u32 start = blockIdx.x * tile; start < in.count; start += gridDim.x * tile) {
@@ -104,33 +97,13 @@ __global__ __launch_bounds__(most_threads) void place_kernel(pass_indices<Index>
     for (u32 j = 0; j < held; ++j)
       loaded[j] = source[first_value + smaller(start + threadIdx.x + j * blockDim.x, in.count - 1)];
     read_rows(in, start + threadIdx.x, blockDim.x, in.count, rows);
-    fill_shared(starts, shape.buckets, 0);
-    block::sync();
-
-    u32 ranks[held];
-    CUSMITH_UNROLL
-    for (u32 j = 0; j < held; ++j)
-      ranks[j] = rows[j] != nowhere ? count_up(starts + shape.by_rows(rows[j]), 1) : 0;
-    block::sync();
-    for (u32 b = threadIdx.x; b < shape.buckets; b += blockDim.x) {
-      targets[b] = starts[b] != 0 ? count_up(list.cursors + b, starts[b]) : 0;
-    }
-    block::sync();
-    const u32 count = scan_in_place(starts, shape.buckets);
-    for (u32 b = threadIdx.x; b < shape.buckets; b += blockDim.x) targets[b] -= starts[b];
-    CUSMITH_UNROLL
-    for (u32 j = 0; j < held; ++j) {
-      if (rows[j] == nowhere) continue;
-      const u32 place = starts[shape.by_rows(rows[j])] + ranks[j];
-      placed_rows[place] = rows[j];
-      payloads[place] = loaded[j];
-    }
-    block::sync();
-    for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
-      const u32 target = targets[shape.by_rows(placed_rows[i])] + i;
-      sorted.rows[target] = placed_rows[i];
-      sorted.payloads[target] = payloads[i];
-    }
+    mine.template place<false>(
+        rows, loaded, shape.by_rows,
+        [&](u32 bucket, u32 count) { return count_up(list.cursors + bucket, count); },
+        [&](u32 place, u32 row, Payload payload) {
+          sorted.rows[place] = row;
+          sorted.payloads[place] = payload;
+        });
   }
 }
 

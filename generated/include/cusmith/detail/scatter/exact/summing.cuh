@@ -36,7 +36,7 @@ struct results {
         int limbs[limb_window<Float>::fewest_limbs];
         const u32 marks = table.read(key, limbs);
         if (marks == 0) continue;
-        if (marks == table.touched && round_short_sum<Float>(limbs, window.base, old)) {
+        if (marks == touched && round_short_sum<Float>(limbs, window.base, old)) {
           *element = old;
           continue;
         }

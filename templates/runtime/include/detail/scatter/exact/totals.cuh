@@ -59,15 +59,28 @@ struct totals {
   u64 cells;
 };
 
-/// The totals that are in use: those of the `heavy` buckets, or without such a list, all.
-template <class Float>
-CUSMITH_DEVICE u64 cells_in_use(totals<Float> sums, const job_board* board, bucket_shape shape) {
-  return board != nullptr ? u64{board->heavy_count} * shape.rows * shape.width : sums.cells;
-}
+/// The buckets whose totals are in use: `*count` of them, or without a `list`, all.
+struct heavy_buckets {
+  CUSMITH_DEVICE u64 cells(u64 all) const {
+    return list != nullptr ? u64{*count} * rows * width : all;
+  }
+
+  /// The row of the window that a row of the totals stands for.
+  CUSMITH_DEVICE u32 row_of(u32 row) const {
+    return list != nullptr ? list[row / rows] * rows + row % rows : row;
+  }
+
+  const u32* count;
+  const u32* list;
+  /// Of a bucket.
+  u32 rows;
+  u32 width;
+};
 
 /// By the whole grid.
 template <class Float>
-CUSMITH_DEVICE void clear_totals(totals<Float> sums, u64 cells) {
+CUSMITH_DEVICE void clear_totals(totals<Float> sums, heavy_buckets heavy) {
+  const u64 cells = heavy.cells(sums.cells);
   for (u64 cell = blockIdx.x * blockDim.x + threadIdx.x; cell < cells;
        cell += gridDim.x * blockDim.x) {
     for (int k = 0; k <= sums.limbs; ++k) *sums.word(cell, k) = 0;
@@ -76,8 +89,8 @@ CUSMITH_DEVICE void clear_totals(totals<Float> sums, u64 cells) {
 
 template <class Float>
 __global__ void round_totals_kernel(destination<typename Float::bits> to, totals<Float> sums,
-                                    job_list jobs, bucket_shape shape) {
-  const auto cells = static_cast<u32>(cells_in_use(sums, jobs.board, shape));
+                                    heavy_buckets heavy) {
+  const auto cells = static_cast<u32>(heavy.cells(sums.cells));
   for (u32 cell = blockIdx.x * blockDim.x + threadIdx.x; cell < cells;
        cell += gridDim.x * blockDim.x) {
     const auto marks = static_cast<u32>(*sums.word(cell, sums.limbs));
@@ -89,13 +102,19 @@ __global__ void round_totals_kernel(destination<typename Float::bits> to, totals
       if (*sums.word(cell, k) != 0) used.include(k);
     }
     if (used.empty()) used.include(0);
-    u32 row = cell / shape.width;
-    if (jobs.board != nullptr) row = jobs.heavy[row / shape.rows] * shape.rows + row % shape.rows;
-    auto* const element = to.element(row, cell % shape.width);
+    auto* const element = to.element(heavy.row_of(cell / heavy.width), cell % heavy.width);
     const auto limb = [&](int i) { return static_cast<amount>(*sums.word(cell, used.lowest + i)); };
     *element = round_sum<Float>(limb, used.highest - used.lowest + 1, 32 * used.lowest,
                                 marks & both_infinities, *element);
   }
+}
+
+template <class Float>
+cudaError_t round_totals(destination<typename Float::bits> to, totals<Float> sums,
+                         heavy_buckets heavy, const context& on) {
+  if (sums.cells == 0) return cudaSuccess;
+  return on.launch(round_totals_kernel<Float>, {on.blocks_for(sums.cells, 128, 16), 128}, to, sums,
+                   heavy);
 }
 
 }  // namespace cusmith::detail::scattering::exact
