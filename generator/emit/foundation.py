@@ -34,6 +34,8 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
 
     declared = [type_.cpp for type_ in TYPES.values() if type_.header]
     yield File("detail/types/names.cuh", "types/names.cuh", {"declared": declared})
+    narrow = [type_ for type_ in TYPES.values() if type_.kind == "float" and type_.size < 4]
+    yield File("detail/types/narrow_floats.cuh", "reducer/narrow_floats.cuh", {"narrow": narrow})
     for type_ in (*TYPES.values(), *used):
         context: dict[str, object] = {"type": type_, "arithmetic_header": _arithmetic_header(type_)}
         if type_.custom:

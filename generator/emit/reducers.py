@@ -1,7 +1,7 @@
 """The reducers' headers and tests."""
 
 from ..catalog.reducers import ARG_OPERATIONS, SUM_OPERATIONS
-from ..catalog.types import TYPES, Type
+from ..catalog.types import Type
 from ..plan import Plan
 from ..plan.records import Variant
 from ..plan.reducers import Reducer
@@ -11,9 +11,6 @@ from .render import File
 
 def reducer_family(plan: Plan) -> Family:
     family = Family("reducer")
-    narrow = [type_ for type_ in TYPES.values() if type_.kind == "float" and type_.size < 4]
-    path = "detail/types/narrow_floats.cuh"
-    family.on_demand.append(File(path, "reducer/narrow_floats.cuh", {"narrow": narrow}))
     for type_, variants in plan.reducers.items():
         context = _context(type_, variants)
         header = File(f"reducer/{type_.name}.cuh", "reducer/type.cuh", context)

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 import yaml
 
+from generator.catalog.reducers import CELL_OPERATIONS
 from generator.emit import output_files
 from generator.errors import InputError
 from random_configs import random_config
@@ -20,14 +21,32 @@ SPLINTERS = [
 ODD_VALUES = [None, "", [], {}, [[]], [{}], [None], {"a": 1}, 0, -1, 2**70, "all", "a\0b", ","]
 
 
+def missing_includes(files):
+    included = (
+        posixpath.normpath(f"{posixpath.dirname(path)}/{name}")
+        for path, text in files.items()
+        for name in re.findall(r'^#include "(.+)"', text, flags=re.MULTILINE)
+    )
+    return {path for path in included if path not in files}
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_a_valid_config_gives_an_output_that_is_whole(output, seed):
     config = random_config(Random(seed))
     files = output(yaml.safe_dump(config, sort_keys=False))
     assert files == output(json.dumps(config))
-    for path, text in files.items():
-        for name in re.findall(r'^#include "(.+)"', text, flags=re.MULTILINE):
-            assert posixpath.normpath(f"{posixpath.dirname(path)}/{name}") in files
+    assert not missing_includes(files)
+
+
+@pytest.mark.parametrize(
+    ("section", "operation"),
+    [
+        *(("reducers", name) for name in ("add", *CELL_OPERATIONS)),
+        *(("scatter", name) for name in ("add", "arg_max", "exact_sum")),
+    ],
+)
+def test_one_operation_alone_gives_an_output_that_is_whole(output, section, operation):
+    assert not missing_includes(output(f"{section}: {{types: f32, operations: {operation}}}"))
 
 
 def mangled_bytes(data, random):
