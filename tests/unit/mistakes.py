@@ -132,6 +132,7 @@ MISTAKES = [
     (layout("a: f32", "tile"), "3:5", "collides with `shared::tile`", ["tile -> b"]),
     (layout("a: f32", "M_PI"), "3:5", "is a macro", ["M_PI -> b"]),
     (layout("alloca: f32"), "3:9", "is a macro", ["alloca -> b"]),
+    (layout("a: null, b: f32"), "3:12", "the region 'a' has no `type`", ["null -> {type: u8}"]),
     (layout("bytes: f32"), "3:9", "collides with a member of every layout", ["bytes -> b"]),
     (layout("a: f32, a_count: f32"), "3:17", "collides with a region's count", ["a_count -> b"]),
     (layout("s: f32"), "3:9", "collides with the layout's own name", ["{s -> {b"]),
