@@ -73,27 +73,30 @@ CUSMITH_DEVICE void load_pieces(Tile& tile, corner<const u8> matrix) {
   using pieces = pieces_of<Tile>;
   constexpr u32 width = pieces::width;
   constexpr bool skews = pieces::grain < width;
-  share_out_alike<pieces::row_bytes, width, pieces::period>([&](u32 x, u32 first, u32 step) {
-    // Rounding changes nothing, but shows the compiler which shifts it can leave out.
-    const u32 skew = address_of(matrix.row(first)) % width / pieces::grain * pieces::grain;
-    const u32 rows_with_low = x >= skew && x + width <= matrix.bytes + skew ? matrix.rows : 0;
-    const u32 rows_with_high = skew != 0 && x + 2 * width <= matrix.bytes + skew ? matrix.rows : 0;
-    const u8* start = matrix.row(first) + x - skew;
+  share_out<pieces::row_bytes, width>([&](u32 x, u32 first, u32 step) {
     CUSMITH_NO_UNROLL
     for (; first < Tile::kRows; first += rows_in_batch * step) {
       chunk<width> low[rows_in_batch] = {};
       chunk<width> high[rows_in_batch] = {};
+      u32 skew[rows_in_batch];
       CUSMITH_UNROLL
-      for (u32 i = 0; i < rows_in_batch; ++i, start += step * matrix.pitch) {
-        const auto* const from = reinterpret_cast<const chunk<width>*>(start);
-        if (first + i * step < rows_with_low) copy_chunk(low + i, from);
-        if (first + i * step < rows_with_high) copy_chunk(high + i, from + 1);
+      for (u32 i = 0; i < rows_in_batch; ++i) {
+        const u32 row = first + i * step;
+        const u8* const start = matrix.row(row) + x;
+        skew[i] = skews ? static_cast<u32>(address_of(start)) % width : 0;
+        const auto* const from = reinterpret_cast<const chunk<width>*>(start - skew[i]);
+        const u32 end = row < matrix.rows ? matrix.bytes + skew[i] : 0;
+        if (x >= skew[i] && x + width <= end) copy_chunk(low + i, from);
+        if (skew[i] != 0 && x + 2 * width <= end) copy_chunk(high + i, from + 1);
       }
       CUSMITH_UNROLL
       for (u32 i = 0; i < rows_in_batch; ++i) {
         if (first + i * step >= Tile::kRows) continue;
         chunk<width> piece = low[i];
-        if constexpr (skews) piece = shifted(piece, high[i], skew);
+        if constexpr (skews) {
+          // Rounding changes nothing, but shows the compiler which shifts it can leave out.
+          piece = shifted(piece, high[i], skew[i] / pieces::grain * pieces::grain);
+        }
         copy_chunk(&pieces::at(tile, first + i * step, x), &piece);
       }
     }

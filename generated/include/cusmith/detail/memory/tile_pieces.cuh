@@ -54,9 +54,6 @@ struct pieces_of {
   /// What any row of a matrix is aligned to.
   static constexpr u32 grain = smaller(u32{alignof(element)}, width);
 
-  /// Any matrix's rows start at the same place in a piece again after so many.
-  static constexpr u32 period = width / grain;
-
   /// Whether rows that are so far apart are swizzled alike. Any swizzle repeats after 32 rows.
   CUSMITH_FUNCTION static constexpr bool repeats_after(u32 rows) {
     for (u32 row = 0; row < 32; ++row) {
@@ -87,20 +84,8 @@ CUSMITH_DEVICE void share_out(Visit visit) {
   }
 }
 
-/// The same, where `step` is a multiple of `Period`. Rows that lie so far apart are aligned alike,
-/// so a thread works out only once how to cut them.
-template <u32 Bytes, u32 Width, u32 Period, class Visit>
-CUSMITH_DEVICE void share_out_alike(Visit visit) {
-  share_out<Bytes, Width>([&](u32 x, u32 row, u32 step) {
-    const u32 apart = larger(step / Period, 1) * Period;
-    CUSMITH_NO_UNROLL
-    for (; row < apart; row += step) visit(x, row, apart);
-  });
-}
-
 /// Loads go out so many at a time, since the compiler moves none above a store that might alias it.
 inline constexpr u32 rows_in_batch = 4;
-inline constexpr u32 ends_in_batch = 8;
 
 /// Copies what lies before each row's first aligned piece in the matrix, and after its last.
 /// `from(row, x)` and `to(row, x)` give the chunks there.
@@ -109,23 +94,25 @@ CUSMITH_DEVICE void copy_ends(corner<Byte> matrix, From from, To to) {
   constexpr u32 width = pieces_of<Tile>::width;
   constexpr u32 grain = pieces_of<Tile>::grain;
   if (matrix.is_made_of(width)) return;
-  share_out_alike<width, grain, pieces_of<Tile>::period>([&](u32 slot, u32 top, u32 step) {
-    const u32 head = static_cast<u32>(0 - address_of(matrix.row(top))) % width;
-    const u32 body = (larger(matrix.bytes, head) - head) / width * width;
+  share_out<width, grain>([&](u32 slot, u32 top, u32 step) {
     // A row's two ends make up one piece, or up to two if its length is ragged.
     CUSMITH_NO_UNROLL
-    for (u32 x = slot < head ? slot : slot + body; x < matrix.bytes;
-         x += x < head ? body + width : width) {
+    for (; slot < width + matrix.bytes % width; slot += width) {
       CUSMITH_NO_UNROLL
-      for (u32 first = top; first < matrix.rows; first += ends_in_batch * step) {
-        chunk<grain> loaded[ends_in_batch];
+      for (u32 first = top; first < matrix.rows; first += rows_in_batch * step) {
+        chunk<grain> loaded[rows_in_batch];
+        u32 x[rows_in_batch];
         CUSMITH_UNROLL
-        for (u32 i = 0; i < ends_in_batch; ++i) {
-          if (first + i * step < matrix.rows) loaded[i] = *from(first + i * step, x);
+        for (u32 i = 0; i < rows_in_batch; ++i) {
+          const u32 row = first + i * step;
+          const u32 head = static_cast<u32>(0 - address_of(matrix.row(row))) % width;
+          const u32 body = (larger(matrix.bytes, head) - head) / width * width;
+          x[i] = row >= matrix.rows ? matrix.bytes : slot + (slot < head ? 0 : body);
+          if (x[i] < matrix.bytes) loaded[i] = *from(row, x[i]);
         }
         CUSMITH_UNROLL
-        for (u32 i = 0; i < ends_in_batch; ++i) {
-          if (first + i * step < matrix.rows) *to(first + i * step, x) = loaded[i];
+        for (u32 i = 0; i < rows_in_batch; ++i) {
+          if (x[i] < matrix.bytes) *to(first + i * step, x[i]) = loaded[i];
         }
       }
     }
