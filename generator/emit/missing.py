@@ -31,7 +31,7 @@ def missing_headers() -> Iterator[File]:
 
 
 def absent_header(config: Config) -> File:
-    """A section that implies another brings that one's real classes, which need no stand-in."""
+    """`config` has what its sections imply, and those real classes need no stand-in."""
 
     def tags(offered: Callable[[Type], list[str]]) -> dict[str, str]:
         return {name: tag_name(name) for type_ in TYPES.values() for name in offered(type_)}
@@ -39,10 +39,10 @@ def absent_header(config: Config) -> File:
     sections = {}
     if not config.scatter:
         sections["scatter"] = tags(scatter_operations)
-        if not config.reducers:
-            sections["reducers"] = tags(reducer_operations)
-        if not config.buffers and not config.shared_memory:
-            sections["buffers"] = {}
+    if not config.reducers:
+        sections["reducers"] = tags(reducer_operations)
+    if not config.buffers and not config.shared_memory:
+        sections["buffers"] = {}
     return File("absent.cuh", "absent.cuh", {"sections": sections})
 
 

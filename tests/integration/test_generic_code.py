@@ -290,6 +290,14 @@ def test_a_template_may_name_the_calls_of_a_section_that_is_left_out(tmp_path):
     assert list(logs(tmp_path, generate(tmp_path, "{}"), source)) == [""] * 3
 
 
+def test_an_exact_scatter_alone_leaves_the_reducers_out(tmp_path):
+    include = generate(tmp_path, "scatter: {types: f32, operations: exact_sum}")
+    statement, remedy = ABSENT[0]
+    for log in logs(tmp_path, include, calling("all", statement)):
+        [error] = errors_in(log)
+        assert re.search(remedy, error)
+
+
 @cache
 def assertions(sm):
     """Every trait of every type and operation, as `explain` has them for the root config."""
