@@ -162,6 +162,7 @@ MISTAKES = [
         "looks like a path; rename it",
         ["a/b -> t"],
     ),
+    (custom(SIZED, "  names: {cpp: U, size: 4}"), "3:3", "own headers; rename", ["names -> u"]),
     (custom(SIZED, "  T: {cpp: U, size: 4}"), "3:3", "collides with the type 't'", ["T: -> u:"]),
     (
         custom(SIZED, "  u: {cpp: T, size: 4}"),
