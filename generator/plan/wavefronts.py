@@ -79,8 +79,6 @@ def _pattern(tile: Tile, access: str, panel_columns: int) -> Pattern:
         rows, columns = (each - each % fragment.side for each in (tile.rows, tile.columns))
         shape = fragment.served_rows, fragment.served_bytes // PIECE_BYTES
         groups = _blocks(rows, columns, shape, piece, shape[1] * piece)
-    elif access == "tma":
-        groups = Counter()
     else:
         height = MATRIX_ROWS if access == "ldmatrix" else lanes_served(PIECE_BYTES)
         groups = _blocks(tile.rows, tile.columns, (height, 1), piece, piece)
