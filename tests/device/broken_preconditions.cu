@@ -6,6 +6,9 @@
 #include <cuda/barrier>
 #include <cusmith/all.cuh>
 #include <string>
+#include <vector>
+
+#include "../../examples/example.cuh"
 
 namespace {
 
@@ -143,19 +146,9 @@ __global__ void violate_on_device(int which, unsigned char* memory, unsigned int
 int child(bool on_device, int which) {
   alignas(16) static unsigned char memory[256];
   if (!on_device) return violate(which, memory, 0), 0;
-  unsigned char* global = nullptr;
-  cudaMalloc(&global, sizeof memory);
+  unsigned char* const global = example::to_device(std::vector<unsigned char>(sizeof memory));
   violate_on_device<<<1, 1, 64>>>(which, global, 0);
   return cudaDeviceSynchronize() == cudaErrorAssert ? 1 : 0;
-}
-
-/// Any other error is a broken GPU, which fails the test.
-bool has_no_gpu() {
-  int count = 0;
-  int driver = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  cudaDriverGetVersion(&driver);
-  return status == cudaErrorNoDevice || status == cudaErrorStubLibrary || driver == 0;
 }
 
 bool is_reported(const std::string& command, const char* message) {
@@ -172,7 +165,7 @@ int main(int argc, char** argv) {
   if (argc < 2) return 2;
   const bool on_device = std::string(argv[1]) == "device";
   if (argc == 3) return child(on_device, std::stoi(argv[2]));
-  if (on_device && has_no_gpu()) return 77;
+  if (on_device) example::require_gpu();
   int which = 0;
   int missed = 0;
   for (const violation& each : violations) {

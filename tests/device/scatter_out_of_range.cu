@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "../../examples/example.cuh"
+
 int main(int argc, char** argv) {
   using namespace cusmith::detail::scattering;
   const std::map<std::string, tuning> ways = {
@@ -23,20 +25,16 @@ int main(int argc, char** argv) {
       {"exact_sparse", {method::copies, staging::sparse}},
   };
   if (argc != 2) return 2;
-  if (int devices = 0; cudaGetDeviceCount(&devices) != cudaSuccess) return 77;
+  example::require_gpu();
 
   constexpr int cells = 100;
   constexpr int count = 2000;
   std::vector<int> indices(count, cells - 1);
   indices[1234] = cells;
-  int* index = nullptr;
-  __half* halves = nullptr;
-  cudaMalloc(&index, count * sizeof(int));
   const std::string way = argv[1];
   const std::size_t width = way == "exact_rows" ? 2 : 1;
-  cudaMalloc(&halves, (count + cells) * width * sizeof(__half));
-  cudaMemset(halves, 0, (count + cells) * width * sizeof(__half));
-  cudaMemcpy(index, indices.data(), count * sizeof(int), cudaMemcpyHostToDevice);
+  int* const index = example::to_device(indices);
+  __half* const halves = example::to_device(std::vector<__half>((count + cells) * width));
   const arguments given{cells, count, width, false, nullptr, 0, nullptr};
   __half* const out = halves + count * width;
   if (way.rfind("exact", 0) == 0) {
