@@ -49,6 +49,12 @@ constexpr violation violations[] = {
     {"a reducer's index is out of bounds", true, true},
     {"a reducer's row is out of bounds", true, true},
     {"bound is negative or not finite", true, true},
+    {"a fixed_scale's unit is beyond any float", true, true},
+    {"a fixed_scale's unit is beyond any float", true, true},
+    {"a reducer's range is not aligned for its type", true},
+    {"a reducer's range is in neither global nor shared memory", false},
+    {"a block_reducer's storage is not shared memory", false, true},
+    {"a block_reducer's storage is not shared memory", false, true},
 };
 
 #ifdef CUSMITH_CHECKED
@@ -134,6 +140,26 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
     case 26:
       memory[0] = fixed_scale::for_bound(zero - 1.0).exponent();
       return;
+    case 27:
+      memory[0] = fixed_scale::with_unit(static_cast<int>(zero) + 1024).exponent();
+      return;
+    case 28:
+      memory[0] = fixed_scale::with_unit(static_cast<int>(zero) - 1201).exponent();
+      return;
+    case 29:
+      return make_reducer<op::add>(reinterpret_cast<float*>(memory + 2 + zero), 4).update(0, 1.0F);
+#ifdef __CUDA_ARCH__
+    case 30: {
+      unsigned int local[2] = {};
+      return make_reducer<op::add>(local + zero, 1).update(0, 1U);
+    }
+    case 31:
+      return block_reducer(make_reducer<op::add>(floats, 4), floats + 4 + zero).clear();
+    case 32: {
+      auto* const sum = reinterpret_cast<exact_sum<float>*>(memory);
+      return block_reducer(make_reducer<op::exact_sum>(sum, 1), sum + 1 + zero).clear();
+    }
+#endif
     default:
       return;
   }
