@@ -7,11 +7,11 @@
 #include <cusmith/scatter/f64.cuh>
 #include <cusmith/scatter/i32.cuh>
 #include <cusmith/scatter/u8.cuh>
-#include <memory>
 #include <random>
 #include <vector>
 
 #include "harness/cases.hpp"
+#include "harness/device_memory.hpp"
 
 #define EXPECT(...) expect_on_host((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #define SUCCEEDS(...) EXPECT((__VA_ARGS__) == cudaSuccess)
@@ -30,27 +30,20 @@ template <class T>
 class array {
  public:
   /// Of zeros.
-  explicit array(size_t count) : count_(count) {
-    void* memory = nullptr;
-    SUCCEEDS(cudaMalloc(&memory, detail::round_up(count * sizeof(T), 4)));
-    memory_.reset(memory);
-    SUCCEEDS(cudaMemset(memory, 0, count * sizeof(T)));
+  explicit array(size_t count) : count_(count), memory_(detail::round_up(count * sizeof(T), 4)) {
+    SUCCEEDS(cudaMemset(data(), 0, count * sizeof(T)));
   }
-  array(const std::vector<T>& from) : array(from.size()) {
-    SUCCEEDS(cudaMemcpy(data(), from.data(), count_ * sizeof(T), cudaMemcpyDefault));
-  }
+  array(const std::vector<T>& from) : array(from.size()) { memory_.upload(from); }
 
-  T* data() const { return static_cast<T*>(memory_.get()); }
+  T* data() const { return memory_.as<T>(); }
 
   std::vector<T> read(size_t first = 0, size_t most = ~size_t{0}) const {
-    std::vector<T> copy(detail::smaller(count_ - first, most));
-    SUCCEEDS(cudaMemcpy(copy.data(), data() + first, copy.size() * sizeof(T), cudaMemcpyDefault));
-    return copy;
+    return memory_.download<T>(detail::smaller(count_ - first, most), first);
   }
 
  private:
   size_t count_;
-  std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
+  device_memory memory_;
 };
 
 template <class T>
