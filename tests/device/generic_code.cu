@@ -4,22 +4,10 @@
 #include <cusmith/atomic/pointer.cuh>
 #include <cusmith/copy.cuh>
 
-#include "harness/routines.cuh"
+#include "together.cuh"
 
 namespace cusmith::testing {
 namespace {
-
-/// Spreads `count` calls over the block, between barriers.
-template <class Function>
-CUSMITH_FUNCTION void together(unsigned int count, Function function) {
-#if CUSMITH_SM
-  __syncthreads();
-  for (unsigned int i = thread_in_block(); i < count; i += threads_in_block()) function(i);
-  __syncthreads();
-#else
-  for (unsigned int i = 0; i < count; ++i) function(i);
-#endif
-}
 
 struct volatile_flag : routine_defaults {
   CUSMITH_FUNCTION static void run(probe test) {
@@ -44,7 +32,7 @@ struct linked_lists : routine_defaults {
     node** const heads = reinterpret_cast<node**>(test.scratch);
     node* const pool = reinterpret_cast<node*>(test.scratch + 64);
     node** const free = heads + 2;
-    together(1, [&](unsigned int) { atomic::store(free, pool); });
+    alone([&] { atomic::store(free, pool); });
     together(count, [&](unsigned int i) {
       node* const mine = atomic::fetch_add(free, 1);
       mine->number = i + 1;

@@ -3,7 +3,7 @@
 
 #include <cusmith/all.cuh>
 
-#include "harness/routines.cuh"
+#include "together.cuh"
 
 namespace cusmith::testing {
 
@@ -14,23 +14,6 @@ using u32 = unsigned int;
 class bench {
  public:
   CUSMITH_FUNCTION explicit bench(u8* memory) : memory_(memory) {}
-
-  /// Spreads `count` calls over the block, between barriers.
-  template <class Function>
-  CUSMITH_FUNCTION void together(u32 count, Function function) const {
-#if CUSMITH_SM
-    __syncthreads();
-    for (u32 i = thread_in_block(); i < count; i += threads_in_block()) function(i);
-    __syncthreads();
-#else
-    for (u32 i = 0; i < count; ++i) function(i);
-#endif
-  }
-
-  template <class Function>
-  CUSMITH_FUNCTION void alone(Function function) const {
-    together(1, [&](u32) { function(); });
-  }
 
   /// Zeroed memory that starts with `bits`.
   template <class T, class Bits = u32>

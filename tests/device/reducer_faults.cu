@@ -9,10 +9,10 @@ namespace {
 KNOWN_FAULT(signed_zeros, "an arg cell takes -0 for +0") {
   const float values[] = {-0.0F, 0.0F};
   auto* const greatest = on.cell<arg_max<float>>();
-  on.together(2, [&](u32 i) { greatest->update(values[i], i); });
+  together(2, [&](u32 i) { greatest->update(values[i], i); });
   CUSMITH_EXPECT(greatest->index() == 1);
   auto* const least = on.cell<arg_min<float>>();
-  on.together(2, [&](u32 i) { least->update(values[1 - i], i); });
+  together(2, [&](u32 i) { least->update(values[1 - i], i); });
   CUSMITH_EXPECT(least->index() == 1);
 }
 
@@ -21,7 +21,7 @@ KNOWN_FAULT(narrow_terms, "a sum of narrow floats stalls") {
   const auto sums = make_reducer<op::add>(cells, 6);
   aligned_buffer<__half, 2> row;
   row.fill(reinterpret<__half>(static_cast<unsigned short>(0x3800)));
-  on.together(5000, [&](u32) {
+  together(5000, [&](u32) {
     sums.update(0, reinterpret<__half>(static_cast<unsigned short>(0x3C00)));
     sums.update(1, reinterpret<__nv_bfloat16>(static_cast<unsigned short>(0x3F80)));
     sums.update(2, reinterpret<__nv_fp8_e4m3>(u8{0x38}));
@@ -33,7 +33,7 @@ KNOWN_FAULT(narrow_terms, "a sum of narrow floats stalls") {
 
 KNOWN_FAULT(widened_terms, "a narrower term is rounded or flushed on its way into an exact sum") {
   auto* const cell = on.cell<exact_sum<float>>();
-  on.alone([&] {
+  alone([&] {
     cell->update(reinterpret<__half>(static_cast<unsigned short>(1)));
     cell->update(short{-3});
     cell->update(3.0F);
@@ -49,7 +49,7 @@ KNOWN_FAULT(bounds, "a fixed-point sum overflows at its bound, or in silence bey
   const fixed_scale scale = fixed_scale::for_bound(1000);
   CUSMITH_EXPECT(scale.exponent() == -46 && fixed_scale::for_bound(1024).exponent() == -45);
   auto* const sums = on.cell<fixed_sum<float>>();
-  on.together(100, [&](u32 i) {
+  together(100, [&](u32 i) {
     sums[0].update(i == 0 ? 1000.0F : 0x1p-47F, scale);
     sums[1].update(i == 0 ? -1024.0F : 1.0F, scale);
     sums[2].update(1000.0F, scale);
@@ -116,7 +116,7 @@ struct nested_waits : routine_defaults {
     __shared__ aligned_buffer<u8, 32> storage;
     const bench on(test.scratch);
     float* const cells = on.cell<float>();
-    on.together(64, [&](u32 i) { cells[i] = 1; });
+    together(64, [&](u32 i) { cells[i] = 1; });
     const block_reducer mine(make_reducer<op::mul>(cells, 64), storage.data(), 32);
     mine.clear();
     for (u32 turn = 0; turn < 200; ++turn) {
@@ -125,7 +125,7 @@ struct nested_waits : routine_defaults {
       detail::warp::sync();
     }
     mine.flush();
-    on.together(64, [&](u32 i) { CUSMITH_EXPECT(on.word(i) == as_word(1.0F)); });
+    together(64, [&](u32 i) { CUSMITH_EXPECT(on.word(i) == as_word(1.0F)); });
   }
 };
 CUSMITH_ROUTINE_CASE("known fault: a reducer hangs in a divergent warp", nested_waits);
