@@ -1,7 +1,7 @@
 # Hand-written rows join the generated ones, over the same harness.
 target_sources(cusmith_matrix_tests PRIVATE
   device/known_faults.cu device/reducer_faults.cu device/shared_faults.cu device/cluster.cu
-  device/host_threads.cpp device/generic_code.cu device/packed_algorithms.cpp
+  device/plain_cpp.cpp device/generic_code.cu device/packed_algorithms.cpp
   device/scatter_calls.cu)
 target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
 

@@ -1,4 +1,4 @@
-// The headers in a plain C++ file, used from host threads.
+// The headers in a plain C++ file, which no CUDA compiler sees.
 #include <catch2/catch_test_macros.hpp>
 #include <cusmith/all.cuh>
 #include <cusmith/system.cuh>
@@ -46,7 +46,7 @@ TEST_CASE("an arg cell tells 64-bit integers apart that a double can't", "[host]
   REQUIRE(best.index() == 1);
 }
 
-TEST_CASE("a plain store is seen by the next atomic, and the reverse", "[host]") {
+TEST_CASE("fetch_update stores its function's result, and returns the old value", "[host]") {
   float cell = 1.5F;
   CHECK(cusmith::atomic::fetch_update(&cell, [](float x) { return x * 3; }) == 1.5F);
   CHECK(cell == 4.5F);
