@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 from ..catalog.types import Type
 from ..errors import quoted
-from .document import Node, Scalar, is_null
+from .document import Node, Scalar
 from .reader import Reader
 from .shared_model import Layout, Region, SharedMemory, Tile
 from .tiles import check_architectures, read_tiles
@@ -58,7 +58,7 @@ def _regions(
     for key, entry in entries:
         reader.name(key, "region", taken)
         keys: dict[str, Node] = {"type": entry}
-        if not isinstance(entry, Scalar) or is_null(entry):
+        if not isinstance(entry, Scalar) or not entry.text:
             what = f"the region {quoted(key.text)}"
             keys = reader.keys(entry, what, ("type", "count", "align"), required=("type",))
         name = reader.scalar(keys.get("type"), "`type`")

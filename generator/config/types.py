@@ -12,8 +12,6 @@ from .reader import Reader
 
 # Built in only since 0.2, so a config may have a type of its own by such a name.
 _YIELDING_TYPES = ("pointer", "f32x3", "f32x4")
-# These lie in detail/types/, where each type has a header by its name.
-_OWN_HEADERS = ("names", "narrow_floats")
 
 
 class TypeTable:
@@ -23,7 +21,7 @@ class TypeTable:
         self._custom: dict[str, Type | None] = {}
         # Which custom type each C++ type is, by the built-in's name if it is one.
         self._owners: dict[str, tuple[str, Location]] = {}
-        taken = dict.fromkeys(_OWN_HEADERS, "one of cusmith's own headers")
+        taken: dict[str, str] = {}
         for key, entry in reader.entries(custom_types, "`custom_types`"):
             built_in = synonyms.type_name(key.text)
             if reserved := built_in not in (None, *_YIELDING_TYPES):

@@ -33,9 +33,10 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
     yield absent_header(config)
 
     declared = [type_.cpp for type_ in TYPES.values() if type_.header]
-    yield File("detail/types/names.cuh", "types/names.cuh", {"declared": declared})
+    # Each type has a header there by its name, which can't have a hyphen.
+    yield File("detail/types/built-in-names.cuh", "types/names.cuh", {"declared": declared})
     narrow = [type_ for type_ in TYPES.values() if type_.kind == "float" and type_.size < 4]
-    yield File("detail/types/narrow_floats.cuh", "reducer/narrow_floats.cuh", {"narrow": narrow})
+    yield File("detail/types/narrow-floats.cuh", "reducer/narrow_floats.cuh", {"narrow": narrow})
     for type_ in (*TYPES.values(), *used):
         context: dict[str, object] = {"type": type_, "arithmetic_header": _arithmetic_header(type_)}
         if type_.custom:

@@ -132,7 +132,6 @@ MISTAKES = [
     (layout("a: f32", "tile"), "3:5", "collides with `shared::tile`", ["tile -> b"]),
     (layout("a: f32", "M_PI"), "3:5", "is a macro", ["M_PI -> b"]),
     (layout("alloca: f32"), "3:9", "is a macro", ["alloca -> b"]),
-    (layout("a: null, b: f32"), "3:12", "the region 'a' has no `type`", ["null -> {type: u8}"]),
     (layout("bytes: f32"), "3:9", "collides with a member of every layout", ["bytes -> b"]),
     (layout("a: f32, a_count: f32"), "3:17", "collides with a region's count", ["a_count -> b"]),
     (layout("s: f32"), "3:9", "collides with the layout's own name", ["{s -> {b"]),
@@ -162,7 +161,6 @@ MISTAKES = [
         "looks like a path; rename it",
         ["a/b -> t"],
     ),
-    (custom(SIZED, "  names: {cpp: U, size: 4}"), "3:3", "own headers; rename", ["names -> u"]),
     (custom(SIZED, "  T: {cpp: U, size: 4}"), "3:3", "collides with the type 't'", ["T: -> u:"]),
     (
         custom(SIZED, "  u: {cpp: T, size: 4}"),

@@ -3,6 +3,7 @@
 import codecs
 import cProfile
 import re
+from pathlib import Path
 
 import pytest
 
@@ -202,3 +203,14 @@ def test_a_common_word_can_name_a_region_an_operation_or_a_type(read, name):
         f"shared_memory: {{layouts: {{s: {{{name}: f32}}}}}}"
     )
     assert list(config.atomics.values()) == [(name,)]
+
+
+def test_a_null_region_counts_as_left_out(read):
+    config = read("shared_memory: {layouts: {scratch: {a: null, b: f32}}}")
+    assert [region.name for region in config.shared_memory.layouts[0].regions] == ["b"]
+
+
+def test_no_custom_type_can_take_the_place_of_another_header(output):
+    own = [Path(path) for path in output("reducers: {types: f32, operations: add}")]
+    stems = {path.stem for path in own if path.parent.name == "types"}
+    assert {stem for stem in stems if stem.isidentifier()} == {"f32"}
