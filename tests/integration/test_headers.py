@@ -11,6 +11,12 @@ REFUSED = [
     ("atomic::store(i, 1.0);", "deleted function"),
     ("make_reducer<op::add>(i, 1).update(0, 0.5);", "deleted function"),
     ("make_reducer<op::add>((float*)i, 1).update(0.5F, 0);", "are the arguments swapped"),
+    ("make_reducer<op::add>((float*)i, 1).update_unchecked(0.5F, 0);", "swapped"),
+    ("((shared::tile<int, 4, 4>*)i)->operator()(0, 0.5F) = 1;", "deleted function"),
+    ("((shared::square_u32*)i)->load(0.5, 0);", "deleted function"),
+    ("((shared::square_u32*)i)->store(0, 0.5F, {});", "deleted function"),
+    ("shared::warp_strided<int>()[0.5F] = 1;", "deleted function"),
+    ("shared::byte_scratch(4).data(0.5F) = 1;", "can't be a float"),
     ("((arg_max<float>*)i)->update(0, 0.5F);", "are the arguments swapped"),
     ("make_reducer<op::exact_sum>((exact_sum<float>*)i, 1).update(0.5F, 0.5F);", "swapped"),
     ("((exact_sum<float>*)i)->update(0.1);", "would round this term"),
@@ -39,7 +45,7 @@ REFUSED = [
 @pytest.mark.parametrize(("statement", "message"), REFUSED)
 def test_a_misuse_does_not_compile(statement, message):
     """By NVRTC, which has nvcc's front end and starts faster."""
-    headers = ("atomic/i32", "reducer/i32", "reducer/f32", "buffer/i4", "copy")
+    headers = ("atomic/i32", "reducer/i32", "reducer/f32", "buffer/i4", "copy", "shared")
     source = "".join(f"#include <cusmith/{name}.cuh>\n" for name in headers)
     source += f"using namespace cusmith;\n__global__ void k(int* i) {{ {statement} }}"
     log = nvrtc(source, "-arch=compute_90")
