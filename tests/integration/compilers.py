@@ -67,14 +67,14 @@ def nvrtc(source, *flags, include=INCLUDE):
 
 
 @cache
-def explained(sm):
-    """The root config's variants that a kernel can call on an architecture, as `cusmith explain`
-    has them. A scatter is a call of the host."""
+def explained(sm, families=("atomic", "reducer")):
+    """The root config's variants that can be called on an architecture, as `cusmith explain` has
+    them. By default only those for a kernel, as a scatter is a call of the host."""
     cells = json.loads(cusmith("explain", ROOT / "config.yaml", "--arch", sm, "--json").stdout)
     return [
         cell
         for cell in cells["cells"]
-        if cell["method"] != "unavailable" and cell["family"] != "scatter"
+        if cell["method"] != "unavailable" and cell["family"] in families
     ]
 
 

@@ -298,10 +298,37 @@ def test_an_exact_scatter_alone_leaves_the_reducers_out(tmp_path):
         assert re.search(remedy, error)
 
 
+SCATTER_MISUSES = [
+    ("op::max", "float", "(float*)p", "add '{types: f32, operations: max}' to 'scatter'"),
+    ("op::add", "float", "(double*)p", "values and its output have one type"),
+    ("op::add", "int", "giving<float>{}", "values and its output have one type"),
+    ("op::exact_sum", "float", "giving<double>{}", "values and its output have one type"),
+    ("op::exact_sum", "float", "by_proxy<double>{}", "values and its output have one type"),
+    ("op::exact_sum", "float", "by_proxy<float>{}", ""),
+]
+
+
+@pytest.mark.parametrize(("operation", "type_", "values", "message"), SCATTER_MISUSES)
+def test_a_scatter_refuses_a_misuse(tmp_path, operation, type_, values, message):
+    config = "scatter: [{types: [i32, f32], operations: add}, {types: f32, operations: exact_sum}]"
+    source = f"""{including("scatter")}using namespace cusmith;
+        template <class T> struct giving {{ __device__ T operator[](long) const {{ return 1; }} }};
+        template <class T> struct by_proxy {{
+          using value_type = T;
+          struct proxy {{ __device__ operator T() const {{ return 1; }} }};
+          __device__ proxy operator[](long) const {{ return {{}}; }}
+        }};
+        auto call({type_}* p, int* i) {{ return scatter<{operation}>(p, 1, i, {values}, 1); }}"""
+    done = nvcc(tmp_path, source, "-ptx", include=generate(tmp_path, config), check=False)
+    assert (done.returncode != 0) == bool(message), done.stdout
+    assert message in done.stdout
+
+
 @cache
 def assertions(sm):
     """Every trait of every type and operation, as `explain` has them for the root config."""
-    listed = {(each["family"], each["type"], each["operation"]) for each in explained(90)}
+    families = ("atomic", "reducer", "scatter")
+    listed = {(each["family"], each["type"], each["operation"]) for each in explained(90, families)}
     native = {
         (each["type"], each["operation"])
         for each in explained(sm)
@@ -312,8 +339,7 @@ def assertions(sm):
         cpp = "int*" if type_.kind == "pointer" else type_.cpp
         for name in (*OPERATIONS, *BASIC_OPERATIONS, *CELL_OPERATIONS):
             expected = {
-                f"has_{family}": (family, type_.name, name) in listed
-                for family in ("atomic", "reducer")
+                f"has_{family}": (family, type_.name, name) in listed for family in families
             }
             expected["is_native"] = (type_.name, name) in native
             lines += [
