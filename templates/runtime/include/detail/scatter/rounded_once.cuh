@@ -1,4 +1,5 @@
 // Sums and products of floats under 32 bits: gathered in f32, then combined with `out` and rounded.
+// The f32 table takes up to one share of scratch, and the method or the owners the other.
 #pragma once
 
 #include "../arithmetic/small_floats.cuh"

@@ -1,4 +1,5 @@
-// Every number that only affects speed or scratch. They were chosen on an H200.
+// The numbers that only affect speed or scratch; exact/tuning.cuh has more. They were chosen on an
+// H200.
 #pragma once
 
 #include "../platform/base.cuh"
@@ -20,7 +21,7 @@ struct tuning {
   u64 widest_slice = 1 << 20;
   u64 most_in_window = 1U << 31;
   u64 most_in_pass = 1 << 30;
-  /// Each of these two may take this much: the staged f32 results, and the sorted updates.
+  /// A call takes up to two such shares. Each route says how it divides them among its lists.
   u64 scratch_share = 512 << 20;
   u32 most_shared_bytes = ~0U;
 
@@ -79,6 +80,14 @@ struct tuning {
 // What kernels are compiled for.
 
 inline constexpr u32 most_threads = 1024;
+
+inline constexpr u32 staging_threads = 256;
+inline constexpr int held_for_staging = 4;
+inline constexpr u32 positions_threads = 256;
+inline constexpr int held_for_positions = 4;
+
+/// A bucket's job has at least so many updates before it is split.
+inline constexpr u32 least_in_job = 8192;
 
 inline constexpr u32 cached_threads = 256;
 inline constexpr u32 cache_slots = 256;

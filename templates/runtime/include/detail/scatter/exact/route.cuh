@@ -1,4 +1,5 @@
 // The route of op::exact_sum: renumbers the rows of a sparse table, and picks a way to sum.
+// Renumbering takes up to half a share of scratch, and either way one and a half.
 #pragma once
 
 #include "../staging.cuh"

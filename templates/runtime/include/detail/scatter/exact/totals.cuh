@@ -1,4 +1,4 @@
-// Where the sums of a block go. A block that saw all of an element's terms rounds them into `out`.
+// Where the sums of a job go. A job that saw all of an element's terms rounds them into `out`.
 // Any other adds its sums to totals in scratch, which a later kernel rounds.
 #pragma once
 
@@ -29,7 +29,7 @@ struct destination {
 };
 
 /// Limbs of 64 bits for all of a float's places, and then the marks. Each has a plane of its own,
-/// so that adjacent lanes update adjacent words. A block adds one digit to a limb, so none
+/// so that adjacent lanes update adjacent words. A job adds a digit or two to a limb, so none
 /// overflows.
 template <class Float>
 struct totals {
