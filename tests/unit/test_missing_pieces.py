@@ -1,0 +1,24 @@
+"""A contributor who forgets a piece of a new operation or algorithm is told which."""
+
+from dataclasses import replace
+
+import pytest
+
+from generator.catalog.operations import OPERATIONS
+from generator.catalog.types import TYPES
+from generator.plan import scatter
+from generator.plan.identities import identity
+from generator.plan.records import Function
+from generator.plan.scatter_algorithms import ByInstruction
+
+
+def test_an_identity_that_a_type_lacks_is_named():
+    operation = replace(OPERATIONS["add"], name="spread", identity="middle")
+    with pytest.raises(LookupError, match="spread starts from middle; f32 has none"):
+        identity(Function(TYPES["f32"], operation))
+
+
+def test_an_algorithm_without_a_macro_is_named(output, monkeypatch):
+    monkeypatch.setattr(scatter, "ByInstruction", type("ByMagic", (ByInstruction,), {}))
+    with pytest.raises(LookupError, match="the algorithm ByMagic has no macro"):
+        output("scatter: {types: i32, operations: add}")
