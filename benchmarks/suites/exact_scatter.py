@@ -3,7 +3,7 @@
 from targets import Suite, Time
 
 _SCALARS = ("exact scatter",)
-_ALL = (*_SCALARS, "exact scatter, rows of 16", "exact scatter, rows of 128")
+_ALL = (*_SCALARS, *(f"exact scatter, rows of {width}" for width in (16, 32, 128)))
 _SMALL = tuple(f"uniform {cells}" for cells in (1, 16, 256, 1024, 4096, 2**14))
 
 SUITE = Suite(

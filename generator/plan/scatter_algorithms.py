@@ -38,5 +38,6 @@ class InLimbs(Algorithm):
     def reason(self) -> str:
         return (
             f"Blocks sum by {self.add.ptx} on long integers in shared memory, as wide as the terms "
-            "need. The updates of a large table are first sorted into buckets that fit there."
+            "need. The updates of a large table are first sorted into buckets that fit there. "
+            "Wide rows are sorted by index instead, and summed in registers between two bounds."
         )
