@@ -18,7 +18,7 @@ def reducer_family(plan: Plan) -> Family:
         family.tests.append(File(f"reducer_{type_.name}.cu", "tests/reducer.cu", context))
     family.tests += plain_tests(
         "harness/check_reducer.cpp",
-        "harness/check_cells.cpp",
+        "harness/check_arg_cell.cpp",
         "harness/check_sums.cpp",
         "harness/exact_reference.cpp",
         "harness/reference.cpp",

@@ -15,8 +15,8 @@ CXXFLAGS ?= -O1
 flags = -std=c++17 $(CXXFLAGS) -MMD -pthread -I$(HERE) -I$(GENERATED)/include -I$(GENERATED)/tests \
   -isystem $(CUDA)/include
 harness = $(notdir $(basename $(wildcard $(addprefix $(GENERATED)/tests/harness/, \
-  run.cpp inputs*.cpp reference*.cpp check_atomic*.cpp check_reducer*.cpp check_cells.cpp check_sums.cpp exact_reference.cpp \
-  check_routine.cpp))))
+  run.cpp inputs*.cpp reference*.cpp check_atomic*.cpp check_reducer*.cpp check_arg_cell.cpp \
+  check_sums.cpp exact_reference.cpp check_routine.cpp))))
 
 ifeq ($(DEVICE),simulated)
   device = threads runtime instructions

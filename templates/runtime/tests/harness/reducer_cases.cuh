@@ -1,4 +1,4 @@
-// Cases for reducers and their cells.
+// Cases for reducer and block_reducer.
 #pragma once
 
 #include <cusmith/api/reducer/block_reducer.cuh>
@@ -91,24 +91,6 @@ test_case reducer_case(const char* name, const char* type, const char* operation
 
 void check_rows(const test_case& subject, bool on_device);
 
-/// An arg cell is updated by one step, and read by another. An empty one reads as the index ~0.
-template <class Cell, class T>
-struct arg_call {
-  static_assert(__is_trivial(Cell));
-
-  using cell_type = Cell;
-  static constexpr bool wide = sizeof(Cell) == 16;
-  static constexpr bool can_privatize = false;
-
-  template <bool Generic>
-  CUSMITH_FUNCTION static value run(Cell* cells, const job& work, unsigned int i) {
-    const step call = work.steps[i];
-    Cell& cell = cells[call.cell];
-    if (call.how == form::bare) return cell.update(from_value<T>(call.a), call.b.low), value{};
-    return {value_of(cell.value()).low, cell.empty() ? ~0ULL : cell.index()};
-  }
-};
-
 }  // namespace cusmith::testing
 
 // The enclosing namespace gives `T` and `reference_type`. A `wide` case needs 16-byte atomics.
@@ -119,7 +101,3 @@ struct arg_call {
 #define CUSMITH_ROWS_CASE(name, operation, tag, row_length) \
   CUSMITH_TEST_ADD(check_rows,                              \
                    reducer_case<tag, T, row_length, false, true>(name, reference_type, operation))
-
-#define CUSMITH_ARG_CASE(name, cell, Index) \
-  CUSMITH_TEST_ADD(check_arg_cell,          \
-                   case_of_steps<arg_call<cell<T, Index>, T>>(name, reference_type, #cell))
