@@ -36,6 +36,7 @@ def scatter_family(plan: Plan) -> Family:
     family.tests += plain_tests(
         "harness/check_scatter.cpp",
         "harness/scatter_loads.cpp",
+        "harness/scatter_reference.cpp",
         "harness/exact_reference.cpp",
         "harness/reference.cpp",
         "harness/inputs.cpp",

@@ -8,7 +8,7 @@
 
 #include "device_memory.hpp"
 #include "scatter_job.hpp"
-#include "scatter_loads.hpp"
+#include "scatter_reference.hpp"
 
 namespace cusmith::testing {
 namespace {
@@ -243,8 +243,9 @@ void check_graph(const scatter_call& call, const loaded& arrays, const tuning* t
 void check_scatter(const test_case& subject, bool) {
   const scatter_call call = calls().at(subject.name);
   const std::vector<way> all = ways(subject);
-  for (const scatter_load& load : scatter_loads(subject)) {
+  for (scatter_load& load : scatter_loads(subject)) {
     INFO("load: " << load.name);
+    solve(subject, load);
     const loaded arrays[] = {{subject, load, 0}, {subject, load, 1}};
     check_streams(call, arrays[0], arrays[1], nullptr);
     for (const way& each : all) {
