@@ -7,6 +7,9 @@ target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/g
 
 cusmith_add_library(custom_types CONFIG device/custom/config.yaml TESTS)
 target_include_directories(custom_types INTERFACE device/custom)
+target_sources(custom_types_tests PRIVATE device/custom/less_aligned.cu)
+target_include_directories(custom_types_tests PRIVATE
+  "${CMAKE_CURRENT_BINARY_DIR}/_cusmith/custom_types.dir/generated/tests")
 target_compile_definitions(custom_types_tests PRIVATE CUSMITH_CHECKED)
 
 cusmith_add_library(fast_math CONFIG device/fast_math.yaml TESTS)

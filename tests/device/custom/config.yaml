@@ -38,6 +38,7 @@ custom_types:
   own_float: {cpp: "user::Metres", header: user/types.h, like: f32}
   own_vector: {cpp: "user::Velocity", header: user/types.h, like: f32x3}
   own_int: {cpp: "user::Id", header: user/types.h, like: i32}
+  own_complex: {cpp: "user::Phasor", header: user/types.h, like: c64, align: 4}
 
 atomics:
   - types: [colour, extent, tagged, sample, span, own_half, own_int]
@@ -48,6 +49,12 @@ atomics:
 reducers:
   - types: [own_half, own_float, own_int]
     operations: [add, max, arg_min]
+  - types: [own_complex]
+    operations: [add]
+
+scatter:
+  - types: [own_complex, own_float]
+    operations: [add]
 
 buffers:
   - types: [colour, extent, tagged, sample, span, point]

@@ -47,6 +47,11 @@ struct Velocity {
   float x, y, z;
 };
 
+/// Less aligned than the cuFloatComplex that it is like.
+struct Phasor {
+  float real, imaginary;
+};
+
 enum class Id : int {};
 
 /// Argument-dependent lookup must not bring this into cusmith's code.
