@@ -3,6 +3,7 @@
 #include <cusmith/atomic/i32.cuh>
 #include <cusmith/atomic/pointer.cuh>
 #include <cusmith/copy.cuh>
+#include <cusmith/reducer/i32.cuh>
 
 #include "together.cuh"
 
@@ -18,6 +19,18 @@ struct volatile_flag : routine_defaults {
   }
 };
 CUSMITH_ROUTINE_CASE("a flag declared volatile", volatile_flag);
+
+/// The remainder keeps the index in range, so the histogram does without the check.
+struct unchecked_histogram : routine_defaults {
+  CUSMITH_FUNCTION static void run(probe test) {
+    int* const cells = reinterpret_cast<int*>(test.scratch);
+    const auto bins = make_reducer<op::add>(cells + 1, 8);
+    together(800, [&](unsigned int i) { bins.update_unchecked(i % 8, static_cast<int>(i)); });
+    for (int k = 0; k < 8; ++k) CUSMITH_EXPECT(cells[1 + k] == 39600 + 100 * k);
+    CUSMITH_EXPECT(cells[0] == 0 && cells[9] == 0);
+  }
+};
+CUSMITH_ROUTINE_CASE("a histogram by update_unchecked", unchecked_histogram);
 
 struct node {
   node* next;
