@@ -1,5 +1,5 @@
 // What a scatter promises whatever its variant: index types, iterators, sizes, errors and rounding.
-#include <cstdint>
+#include <algorithm>
 #include <cusmith/scatter/bf16.cuh>
 #include <cusmith/scatter/f16.cuh>
 #include <cusmith/scatter/f16x2.cuh>
@@ -25,6 +25,7 @@ namespace {
 
 using detail::size_t;
 using detail::scattering::method;
+using detail::scattering::staging;
 
 template <class T>
 class array {
@@ -201,6 +202,53 @@ SCATTER_TEST("an exact scatter has one result, for any table and from iterators"
   }
 }
 
+/// Each of `triples` rows, which `row(i, random)` names, gets a term, a small integer and the
+/// term's negation, far apart in the input. The public call must plan as `route` does.
+template <class Row>
+void check_exact_sums(size_t cells, size_t width, size_t triples,
+                      const detail::scattering::tuning& route, Row row) {
+  const size_t count = 3 * triples;
+  detail::scattering::call<op::exact_sum, float> planned(
+      {cells, count, width, false, nullptr, 0, nullptr}, route);
+  EXPECT(scatter_scratch_bytes<op::exact_sum, float>(cells, count, {width}) ==
+         planned.scratch_bytes());
+
+  std::vector<float> expected(cells * width);
+  for (size_t at = 0; at < expected.size(); ++at) expected[at] = static_cast<float>(at % 5);
+  const array<float> out(expected);
+  std::minstd_rand random;
+  std::vector<int> indices(count);
+  std::vector<float> terms(count * width);
+  for (size_t i = 0; i < triples; ++i) {
+    const size_t cell = row(i, random);
+    indices[i] = indices[triples + i] = indices[2 * triples + i] = static_cast<int>(cell);
+    for (size_t k = 0; k < width; ++k) {
+      const float term = random() % 64 == 0 ? 0x1p60F : static_cast<float>(random() % 1000) / 7;
+      const auto kept = static_cast<float>(1 + random() % 7);
+      terms[i * width + k] = term;
+      terms[(triples + i) * width + k] = kept;
+      terms[(2 * triples + i) * width + k] = -term;
+      expected[cell * width + k] += kept;
+    }
+  }
+  const array<int> index(indices);
+  const array<float> values(terms);
+  SUCCEEDS(scatter<op::exact_sum>(out.data(), cells, index.data(), values.data(), count, {width}));
+  EXPECT(out.read() == expected);
+}
+
+SCATTER_TEST("an exact scatter fills a dense table of 2^26 cells") {
+  constexpr size_t cells = 1 << 26;
+  check_exact_sums(
+      cells, 1, (1 << 24) / 3 + 1, {method::automatic, staging::dense},
+      [](size_t i, auto& random) { return i < 2 ? i * (cells - 1) : random() % cells; });
+}
+
+SCATTER_TEST("an exact scatter sums many rows of 128, of which one is hot") {
+  check_exact_sums(5000, 128, 16411, {method::ordered_rows, staging::dense},
+                   [](size_t i, auto& random) { return i % 2 == 0 ? 77 : random() % 5000; });
+}
+
 SCATTER_TEST("an exact scatter counts past 2^32 updates, in bounded scratch") {
   const array<float> out(5);
   SUCCEEDS(scatter<op::exact_sum>(out.data(), 5, cycle{5}, cancelling<float>{}, size_t{15} << 29));
@@ -240,10 +288,11 @@ SCATTER_TEST("scatter refuses bad arguments, and leaves its table alone") {
   const array<long long> positions(4);
   int* const none = nullptr;
   auto* const odd = reinterpret_cast<int*>(reinterpret_cast<char*>(ones.data()) + 1);
+  auto* const odd_out = reinterpret_cast<int*>(reinterpret_cast<char*>(out.data()) + 1);
   const size_t too_many = size_t{1} << 62;
   for (const cudaError_t status : {
            scatter<op::add>(none, 4, ones.data(), ones.data(), 2),
-           scatter<op::add>(odd, 2, ones.data(), ones.data(), 2),
+           scatter<op::add>(odd_out, 2, ones.data(), ones.data(), 2),
            scatter<op::add>(out.data(), 4, none, ones.data(), 2),
            scatter<op::add>(out.data(), 4, odd, ones.data(), 2),
            scatter<op::add>(out.data(), 4, ones.data(), none, 2),
@@ -259,6 +308,61 @@ SCATTER_TEST("scatter refuses bad arguments, and leaves its table alone") {
   }
   EXPECT(out.read() == std::vector<int>(4));
   EXPECT(positions.read() == std::vector<long long>(4));
+}
+
+/// A scatter's arrays in one allocation: where each starts, in ints.
+struct packed_arrays {
+  enum name { out, index, values, positions };
+  static constexpr size_t cells = 3;
+  static constexpr size_t count = 5;
+  static constexpr size_t width = 2;
+  static constexpr size_t ints[] = {(cells * width), count, (count * width), (2 * cells * width)};
+
+  /// Sends twos to row 1. A refused call must change nothing, and any other only its results.
+  void check(bool finds_positions, cudaError_t status) const {
+    std::vector<int> image(256);
+    std::fill_n(&image[start[index]], ints[index], 1);
+    std::fill_n(&image[start[values]], ints[values], 2);
+    const array<int> memory(image);
+    const auto at = [&](name which) { return memory.data() + start[which]; };
+    if (finds_positions) {
+      EXPECT(scatter_arg<op::max>(at(out), reinterpret_cast<long long*>(at(positions)), cells,
+                                  at(index), at(values), count, {width}) == status);
+    } else {
+      EXPECT(scatter<op::add>(at(out), cells, at(index), at(values), count, {width}) == status);
+    }
+    if (status == cudaSuccess) {
+      std::fill_n(&image[start[out] + width], width, finds_positions ? 2 : 10);
+      if (finds_positions) {
+        std::fill_n(&image[start[positions]], ints[positions], -1);
+        std::fill_n(&image[start[positions] + 2 * width], 2 * width, 0);
+      }
+    }
+    EXPECT(memory.read() == image);
+  }
+
+  size_t start[4] = {32, 96, 160, 224};
+};
+
+/// Slides the array `moved` from just before `fixed` to just after it.
+void check_overlaps(bool finds_positions, packed_arrays::name fixed, packed_arrays::name moved) {
+  packed_arrays arrays;
+  const size_t before = arrays.start[fixed] - packed_arrays::ints[moved];
+  const size_t after = arrays.start[fixed] + packed_arrays::ints[fixed];
+  for (size_t start = before; start <= after; ++start) {
+    arrays.start[moved] = start;
+    const bool only_touches = start == before || start == after;
+    arrays.check(finds_positions, only_touches ? cudaSuccess : cudaErrorInvalidValue);
+  }
+}
+
+SCATTER_TEST("scatter refuses arrays that overlap what it writes, and takes those that touch") {
+  for (const auto input : {packed_arrays::index, packed_arrays::values}) {
+    check_overlaps(false, packed_arrays::out, input);
+    check_overlaps(true, packed_arrays::out, input);
+    check_overlaps(true, packed_arrays::positions, input);
+  }
+  check_overlaps(true, packed_arrays::positions, packed_arrays::out);
 }
 
 SCATTER_TEST("scatter takes sizes of zero") {
@@ -282,17 +386,21 @@ SCATTER_TEST("scatter reports a failed allocation, and leaves its table alone") 
   // Without a limit on scratch, these updates would stage more than any device has.
   detail::scattering::tuning unbounded;
   unbounded.scratch_share = size_t{1} << 50;
-  unbounded.forced_staging = detail::scattering::staging::dense;
-  const array<__half> out(4);
-  const array<__half> terms(std::vector<__half>(4, reinterpret<__half>(std::uint16_t{0x3C00})));
-  const array<int> index(4);
+  unbounded.forced_staging = staging::dense;
+  // The table is said to be huge, so it comes after the indices and the terms, not to overlap them.
+  std::vector<unsigned short> image(16);
+  std::fill_n(&image[8], 4, 0x3C00);
+  const array<unsigned short> memory(image);
+  auto* const index = reinterpret_cast<int*>(memory.data());
+  auto* const terms = reinterpret_cast<__half*>(memory.data() + 8);
+  __half* const out = terms + 4;
   detail::scattering::call<op::add, __half> greedy(
       {size_t{1} << 44, 4, 1, false, nullptr, 0, nullptr}, unbounded);
-  EXPECT(greedy.run(out.data(), index.data(), terms.data()) == cudaErrorMemoryAllocation);
-  EXPECT(as_word(out.read()[0]) == 0);
+  EXPECT(greedy.run(out, index, terms) == cudaErrorMemoryAllocation);
+  EXPECT(memory.read() == image);
   // The runtime still remembers that error, which is not the next call's.
-  SUCCEEDS(scatter<op::add>(out.data(), 4, index.data(), terms.data(), 4));
-  EXPECT(as_word(out.read()[0]) == 0x4400);
+  SUCCEEDS(scatter<op::add>(out, 4, index, terms, 4));
+  EXPECT(memory.read(12)[0] == 0x4400);
   static_cast<void>(cudaGetLastError());
   SUCCEEDS(scatter_release_scratch());
 }
