@@ -73,8 +73,8 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/common.cu
     tests/copies.cu
     tests/harness/cases.cpp
+    tests/harness/check_arg_cell.cpp
     tests/harness/check_atomic.cpp
-    tests/harness/check_cells.cpp
     tests/harness/check_reducer.cpp
     tests/harness/check_routine.cpp
     tests/harness/check_scatter.cpp
@@ -84,6 +84,7 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/harness/reference.cpp
     tests/harness/run.cpp
     tests/harness/scatter_loads.cpp
+    tests/harness/scatter_reference.cpp
     tests/layouts.cu
     tests/options.cu
     tests/reducer_bf16.cu

@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "device_memory.hpp"
+
 namespace cusmith::testing {
 namespace {
 
@@ -28,7 +30,7 @@ void skip_unless_runnable(const test_case& subject) {
     if (gpu_is_required()) FAIL("CUSMITH_REQUIRE_GPU is set, but: " << cudaGetErrorString(status));
     SKIP("no GPU to run on");
   }
-  if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
+  require_success(status);
   if (subject.device_can != nullptr && !subject.device_can()) {
     if (gpu_is_required())
       FAIL("CUSMITH_REQUIRE_GPU is set, but this needs a later architecture or CUDA release");

@@ -6,10 +6,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cstring>
 #include <map>
-#include <memory>
 
+#include "device_memory.hpp"
 #include "scatter_job.hpp"
-#include "scatter_loads.hpp"
+#include "scatter_reference.hpp"
 
 namespace cusmith::testing {
 namespace {
@@ -23,22 +23,17 @@ std::map<std::string, scatter_call>& calls() {
   return by_name;
 }
 
-void succeed(cudaError_t status) {
-  if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
-}
-
 /// An array that starts `lead` bytes into its allocation. It ends within the allocation's last
 /// word, so that compute-sanitizer sees any access past that.
 class device_bytes {
  public:
   device_bytes(std::size_t bytes, std::size_t lead)
-      : lead_(lead), bytes_(bytes), image_((lead + bytes + 3) / 4 * 4, guard) {
-    void* memory = nullptr;
-    succeed(cudaMalloc(&memory, image_.size()));
-    memory_.reset(memory);
-  }
+      : lead_(lead),
+        bytes_(bytes),
+        image_((lead + bytes + 3) / 4 * 4, guard),
+        memory_(image_.size()) {}
 
-  void* data() const { return static_cast<char*>(memory_.get()) + lead_; }
+  void* data() const { return memory_.as<char>() + lead_; }
 
   /// Keeps the low `size` bytes of each element.
   template <class T>
@@ -49,14 +44,11 @@ class device_bytes {
     restore();
   }
 
-  void restore() const {
-    succeed(cudaMemcpy(memory_.get(), image_.data(), image_.size(), cudaMemcpyHostToDevice));
-  }
+  void restore() const { memory_.upload(image_); }
 
   template <class T>
   std::vector<T> download(std::size_t size) const {
-    std::vector<unsigned char> now(image_.size());
-    succeed(cudaMemcpy(now.data(), memory_.get(), now.size(), cudaMemcpyDeviceToHost));
+    const auto now = memory_.download<unsigned char>(image_.size());
     const auto is_guard = [](unsigned char byte) { return byte == guard; };
     if (!std::all_of(now.data(), now.data() + lead_, is_guard) ||
         !std::all_of(now.data() + lead_ + bytes_, now.data() + now.size(), is_guard)) {
@@ -75,7 +67,7 @@ class device_bytes {
   std::size_t lead_;
   std::size_t bytes_;
   std::vector<unsigned char> image_;
-  std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
+  device_memory memory_;
 };
 
 /// A load on the device. Its arrays start `lead` elements past an aligned address.
@@ -197,7 +189,7 @@ std::vector<way> ways(const test_case& subject) {
 
 class stream {
  public:
-  stream() { succeed(cudaStreamCreate(&handle_)); }
+  stream() { require_success(cudaStreamCreate(&handle_)); }
   stream(const stream&) = delete;
   ~stream() { cudaStreamDestroy(handle_); }
   operator cudaStream_t() const { return handle_; }
@@ -214,7 +206,7 @@ void check_streams(const scatter_call& call, const loaded& one, const loaded& ot
   scatter_job second = other.job(tuned, streams[1]);
   scatter_job question = first;
   question.out = nullptr;
-  succeed(call.run(question));
+  require_success(call.run(question));
   const device_bytes scratch(question.scratch_bytes, 1);
   scratch.restore();
   first.scratch = scratch.data();
@@ -224,8 +216,8 @@ void check_streams(const scatter_call& call, const loaded& one, const loaded& ot
     REQUIRE(one.is_unchanged());
   }
   first.scratch_bytes = question.scratch_bytes;
-  succeed(call.run(first));
-  succeed(call.run(second));
+  require_success(call.run(first));
+  require_success(call.run(second));
   one.check(call.finds_positions);
   other.check(call.finds_positions);
 }
@@ -234,26 +226,27 @@ void check_graph(const scatter_call& call, const loaded& arrays, const tuning* t
   const stream captured;
   scatter_job work = arrays.job(tuned, captured);
   cudaGraph_t graph = nullptr;
-  succeed(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
+  require_success(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
   const cudaError_t status = call.run(work);
-  succeed(cudaStreamEndCapture(captured, &graph));
-  succeed(status);
+  require_success(cudaStreamEndCapture(captured, &graph));
+  require_success(status);
   cudaGraphExec_t executable = nullptr;
-  succeed(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+  require_success(cudaGraphInstantiateWithFlags(&executable, graph, 0));
   REQUIRE(arrays.is_unchanged());
   for (int replay = 0; replay < 2; ++replay) {
-    succeed(cudaGraphLaunch(executable, captured));
+    require_success(cudaGraphLaunch(executable, captured));
     arrays.check(call.finds_positions);
   }
-  succeed(cudaGraphExecDestroy(executable));
-  succeed(cudaGraphDestroy(graph));
+  require_success(cudaGraphExecDestroy(executable));
+  require_success(cudaGraphDestroy(graph));
 }
 
 void check_scatter(const test_case& subject, bool) {
   const scatter_call call = calls().at(subject.name);
   const std::vector<way> all = ways(subject);
-  for (const scatter_load& load : scatter_loads(subject)) {
+  for (scatter_load& load : scatter_loads(subject)) {
     INFO("load: " << load.name);
+    solve(subject, load);
     const loaded arrays[] = {{subject, load, 0}, {subject, load, 1}};
     check_streams(call, arrays[0], arrays[1], nullptr);
     for (const way& each : all) {
@@ -265,7 +258,7 @@ void check_scatter(const test_case& subject, bool) {
       }
       for (const loaded& placed : arrays) {
         scatter_job work = placed.job(&each.tuned);
-        succeed(call.run(work));
+        require_success(call.run(work));
         placed.check(call.finds_positions);
       }
     }

@@ -7,50 +7,15 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cstring>
 #include <iomanip>
-#include <memory>
 #include <thread>
 
+#include "device_memory.hpp"
 #include "float_mode.hpp"
 
 namespace cusmith::testing {
 namespace {
 
 constexpr unsigned int cluster_blocks = 4;
-
-void require_success(cudaError_t status) {
-  if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
-}
-
-class device_memory {
- public:
-  /// Grows only, for memory whose end doesn't matter.
-  void* reserve(std::size_t bytes) {
-    if (bytes > bytes_) {
-      void* fresh = nullptr;
-      require_success(cudaMalloc(&fresh, bytes));
-      pointer_.reset(fresh);
-      bytes_ = bytes;
-    }
-    return pointer_.get();
-  }
-
-  template <class T>
-  T* upload(const std::vector<T>& from) {
-    void* const to = reserve(from.size() * sizeof(T));
-    require_success(cudaMemcpy(to, from.data(), from.size() * sizeof(T), cudaMemcpyHostToDevice));
-    return static_cast<T*>(to);
-  }
-
-  template <class T>
-  void download(std::vector<T>& to) const {
-    require_success(
-        cudaMemcpy(to.data(), pointer_.get(), to.size() * sizeof(T), cudaMemcpyDeviceToHost));
-  }
-
- private:
-  std::unique_ptr<void, cudaError_t (*)(void*)> pointer_{nullptr, cudaFree};
-  std::size_t bytes_ = 0;
-};
 
 void run_on_threads(const test_case& subject, const job& work) {
   const unsigned int thread_count = work.step_count < 64 ? 1 : 4;
@@ -75,6 +40,10 @@ void run_on_threads(const test_case& subject, const job& work) {
 }
 
 }  // namespace
+
+void require_success(cudaError_t status) {
+  if (status != cudaSuccess) FAIL("CUDA: " << cudaGetErrorString(status));
+}
 
 std::ostream& operator<<(std::ostream& stream, hex shown) {
   const value halves = to_value(shown.number);
@@ -140,7 +109,9 @@ std::vector<value> run(const test_case& subject, trial& work) {
 
   static device_memory steps;
   static device_memory device_results;
-  device_memory cells;
+  steps.reserve(step_count * sizeof(step));
+  device_results.reserve(step_count * sizeof(value));
+  const device_memory cells(bytes);
   task.memory = cells.upload(work.memory);
   task.steps = steps.upload(work.steps);
   task.results = device_results.upload(results);
@@ -151,9 +122,8 @@ std::vector<value> run(const test_case& subject, trial& work) {
                                                 : work.launch.grid;
   subject.launch(task, grid, work.launch.block, staged || clustered ? bytes : work.storage_bytes);
   require_success(cudaGetLastError());
-  cells.download(work.memory);
-  device_results.download(results);
-  return results;
+  work.memory = cells.download<unsigned char>(bytes);
+  return device_results.download<value>(step_count);
 }
 
 }  // namespace cusmith::testing

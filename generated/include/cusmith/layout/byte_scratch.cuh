@@ -22,7 +22,8 @@ class byte_scratch : public detail::layout<1, 1> {
   CUSMITH_DEVICE unsigned char* data() const {
     return region_data<unsigned char>(0);
   }
-  CUSMITH_DEVICE unsigned char& data(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE unsigned char& data(Index index) const {
     return region_element<unsigned char>(0, index);
   }
 #endif

@@ -32,19 +32,22 @@ class mixed_scratch : public detail::layout<3, 16> {
   CUSMITH_DEVICE unsigned char* flags() const {
     return region_data<unsigned char>(0);
   }
-  CUSMITH_DEVICE unsigned char& flags(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE unsigned char& flags(Index index) const {
     return region_element<unsigned char>(0, index);
   }
   CUSMITH_DEVICE double* sums() const {
     return region_data<double>(1);
   }
-  CUSMITH_DEVICE double& sums(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE double& sums(Index index) const {
     return region_element<double>(1, index);
   }
   CUSMITH_DEVICE __int128_t* totals() const {
     return region_data<__int128_t>(2);
   }
-  CUSMITH_DEVICE __int128_t& totals(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE __int128_t& totals(Index index) const {
     return region_element<__int128_t>(2, index);
   }
 #endif

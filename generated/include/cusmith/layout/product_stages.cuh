@@ -28,13 +28,15 @@ class product_stages : public detail::layout<2, 16> {
   CUSMITH_DEVICE shared::a_tile* a() const {
     return region_data<shared::a_tile>(0);
   }
-  CUSMITH_DEVICE shared::a_tile& a(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE shared::a_tile& a(Index index) const {
     return region_element<shared::a_tile>(0, index);
   }
   CUSMITH_DEVICE shared::b_tile* b() const {
     return region_data<shared::b_tile>(1);
   }
-  CUSMITH_DEVICE shared::b_tile& b(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE shared::b_tile& b(Index index) const {
     return region_element<shared::b_tile>(1, index);
   }
 #endif

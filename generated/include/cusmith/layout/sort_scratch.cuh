@@ -32,19 +32,22 @@ class sort_scratch : public detail::layout<3, 128> {
   CUSMITH_DEVICE unsigned long long* keys() const {
     return region_data<unsigned long long>(0);
   }
-  CUSMITH_DEVICE unsigned long long& keys(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE unsigned long long& keys(Index index) const {
     return region_element<unsigned long long>(0, index);
   }
   CUSMITH_DEVICE __half* values() const {
     return region_data<__half>(1);
   }
-  CUSMITH_DEVICE __half& values(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE __half& values(Index index) const {
     return region_element<__half>(1, index);
   }
   CUSMITH_DEVICE unsigned int* bins() const {
     return region_data<unsigned int>(2);
   }
-  CUSMITH_DEVICE unsigned int& bins(detail::size_t index) const {
+  template <class Index>
+  CUSMITH_DEVICE unsigned int& bins(Index index) const {
     return region_element<unsigned int>(2, index);
   }
 #endif

@@ -72,7 +72,8 @@ template <>
 struct variant<op::arg_max, types::f16> : variant<op::max, types::f16> {};
 
 /// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
-/// of a large table are first sorted into buckets that fit there.
+/// of a large table are first sorted into buckets that fit there. Wide rows are sorted by index
+/// instead, and summed in registers between two bounds.
 template <>
 struct variant<op::exact_sum, types::f16> {
   using route = correctly_rounded<f16>;

@@ -78,7 +78,8 @@ template <>
 struct variant<op::arg_max, types::f32> : variant<op::max, types::f32> {};
 
 /// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
-/// of a large table are first sorted into buckets that fit there.
+/// of a large table are first sorted into buckets that fit there. Wide rows are sorted by index
+/// instead, and summed in registers between two bounds.
 template <>
 struct variant<op::exact_sum, types::f32> {
   using route = correctly_rounded<f32>;

@@ -71,7 +71,8 @@ template <>
 struct variant<op::arg_max, types::f64> : variant<op::max, types::f64> {};
 
 /// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
-/// of a large table are first sorted into buckets that fit there.
+/// of a large table are first sorted into buckets that fit there. Wide rows are sorted by index
+/// instead, and summed in registers between two bounds.
 template <>
 struct variant<op::exact_sum, types::f64> {
   using route = correctly_rounded<f64>;

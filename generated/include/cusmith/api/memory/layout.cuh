@@ -76,8 +76,10 @@ class layout {
     return reinterpret_cast<T*>(dynamic_memory() + dynamic_padding<Align>() + offsets_[index]);
   }
 
-  template <class T>
-  CUSMITH_DEVICE T& region_element(int index, size_t element) const {
+  template <class T, class Element>
+  CUSMITH_DEVICE T& region_element(int index, Element given) const {
+    static_assert(!is_floating<Element>, "an index can't be a float");
+    const size_t element = given;
     CUSMITH_REQUIRE(element < counts_[index], "a region's index is out of bounds");
     return region_data<T>(index)[element];
   }

@@ -2,6 +2,7 @@
 // A block's shared memory: its sizes, and typed views of the dynamic part.
 #pragma once
 
+#include "../../detail/arithmetic/operands.cuh"
 #include "../../detail/platform/block.cuh"
 #include "../../detail/platform/shared_memory.cuh"
 
@@ -45,6 +46,8 @@ class warp_view {
                     "the launch has too little dynamic shared memory for this index");
     return data()[index * stride_];
   }
+  template <class Float, detail::enable_if<detail::is_floating<Float>> = 0>
+  void operator[](Float an_index_is_no_float) const = delete;
 
  private:
   unsigned int first_;

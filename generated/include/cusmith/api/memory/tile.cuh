@@ -7,6 +7,9 @@
 namespace cusmith {
 namespace detail {
 
+template <class Row, class Column>
+using if_either_is_float = enable_if<is_floating<Row> || is_floating<Column>>;
+
 /// A class, so that its error comes before any about a missing buffer.
 template <bool Wide>
 struct has_pieces {
@@ -37,6 +40,10 @@ class basic_tile {  // NOLINT(bugprone-crtp-constructor-accessibility): a tile i
   CUSMITH_FUNCTION const T& operator()(unsigned int row, unsigned int column) const {
     return data()[checked_offset(row, column)];
   }
+  template <class Row, class Column, detail::if_either_is_float<Row, Column> = 0>
+  void operator()(Row an_index_is_no_float, Column) const = delete;
+  template <class Row, class Column, detail::if_either_is_float<Row, Column> = 0>
+  void operator()(Row an_index_is_no_float, Column) = delete;
 
   /// Where `offset` counts from.
   CUSMITH_FUNCTION T* data() { return reinterpret_cast<T*>(units_); }
@@ -54,6 +61,10 @@ class basic_tile {  // NOLINT(bugprone-crtp-constructor-accessibility): a tile i
     static_assert(detail::has_pieces<Wide>::value);
     piece.store_aligned(data() + checked_offset(row, column));
   }
+  template <class Row, class Column, detail::if_either_is_float<Row, Column> = 0>
+  void load(Row an_index_is_no_float, Column) const = delete;
+  template <class Row, class Column, detail::if_either_is_float<Row, Column> = 0>
+  void store(Row an_index_is_no_float, Column, const aligned_buffer<T, 16 / sizeof(T)>&) = delete;
 
  private:
   CUSMITH_FUNCTION static unsigned int checked_offset(unsigned int row, unsigned int column) {

@@ -45,8 +45,8 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
                                bool own_type)
       : words_(detail::range_of<Op, decltype(Scope)>(target.data(), target.size()), storage, bytes,
                own_type) {
-    CUSMITH_REQUIRE(detail::either(bytes == 0, detail::in_shared(storage)),
-                    "a block_reducer's storage is not shared memory");
+    CUSMITH_ENSURE(detail::either(bytes == 0, detail::in_shared(storage)),
+                   "a block_reducer's storage is not shared memory");
   }
 
   template <int N, class Operand>

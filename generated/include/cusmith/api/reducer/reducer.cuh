@@ -42,9 +42,10 @@ class updates {
   }
 
   /// For a caller that has made sure of `index < size()`.
-  CUSMITH_FUNCTION void update_unchecked(size_t index, operand_of<T> operand) const {
+  template <class Index>
+  CUSMITH_FUNCTION void update_unchecked(Index index, operand_of<T> operand) const {
     const T& value = operand;
-    pass_on<1, false>(index, &value);
+    pass_on<1, false>(as_index(index), &value);
   }
 
  private:

@@ -17,7 +17,8 @@ struct scatter_options {
   cudaStream_t stream = nullptr;
   /// Ignores an update whose index is outside the table, which otherwise stops the kernel.
   bool skip_out_of_range = false;
-  /// Device memory for the call's own use. If null, it is allocated and freed on the stream.
+  /// Device memory for the call's own use. If null, it is allocated and freed on the stream, from a
+  /// pool that keeps it until `scatter_release_scratch`.
   void* scratch = nullptr;
   detail::size_t scratch_bytes = 0;
 };

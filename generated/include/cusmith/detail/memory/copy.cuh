@@ -5,7 +5,7 @@
 #include "../arithmetic/operands.cuh"
 #include "../platform/async_copy.cuh"
 #include "../platform/spaces.cuh"
-#include "../platform/words.cuh"
+#include "shifting.cuh"
 
 namespace cusmith::detail {
 
@@ -68,22 +68,6 @@ CUSMITH_FUNCTION void copy_chunks(member me, u8* to, const u8* from, size_t byte
              [source](size_t i) { return read_chunk(source + i); });
 }
 
-/// The 16 bytes that start `skew` bytes into `low` and go on in `high`.
-CUSMITH_FUNCTION chunk<16> straddle(chunk<16> low, chunk<16> high, u32 skew) {
-  u32 words[] = {low.parts[0],  low.parts[1],  low.parts[2],  low.parts[3],
-                 high.parts[0], high.parts[1], high.parts[2], high.parts[3]};
-  CUSMITH_UNROLL
-  for (int k = 0; k < 6; ++k) words[k] = (skew & 8) != 0 ? words[k + 2] : words[k];
-  CUSMITH_UNROLL
-  for (int k = 0; k < 5; ++k) words[k] = (skew & 4) != 0 ? words[k + 1] : words[k];
-  chunk<16> result;
-  CUSMITH_UNROLL
-  for (int k = 0; k < 4; ++k) {
-    result.parts[k] = static_cast<u32>((u64{words[k + 1]} << 32 | words[k]) >> skew % 4 * 8);
-  }
-  return result;
-}
-
 /// Stores aligned 16-byte chunks whatever the two addresses: a source that is out of step is read
 /// in aligned chunks too, and shifted in registers. Single bytes are left only at the two ends.
 template <bool Async>
@@ -104,7 +88,7 @@ CUSMITH_FUNCTION void copy_unaligned(member me, u8* to, const u8* from, size_t b
   } else if (body != 0) {
     const auto* const source = reinterpret_cast<const chunk<16>*>(from + head - skew);
     store_each(me, reinterpret_cast<chunk<16>*>(to + head), body / 16, [source, skew](size_t i) {
-      return straddle(read_chunk(source + i), read_chunk(source + i + 1), skew);
+      return shifted(read_chunk(source + i), read_chunk(source + i + 1), skew);
     });
   }
 

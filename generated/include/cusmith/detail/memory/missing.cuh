@@ -6,7 +6,7 @@
 #pragma once
 
 #include "../arithmetic/type_of.cuh"
-#include "../types/names.cuh"
+#include "../types/built-in-names.cuh"
 
 namespace cusmith::detail {
 

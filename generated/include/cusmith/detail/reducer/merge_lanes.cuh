@@ -26,6 +26,14 @@ CUSMITH_FUNCTION void rejoin(lane_set lanes) {
 /// Without `opaque`, the compiler shifts first, and takes three instructions for one.
 CUSMITH_FUNCTION bool has_bit(u32 number, u32 bit) { return opaque(number & bit) != 0; }
 
+/// Moves each element down. A loop that takes the first element and calls this needs no
+/// unrolling, where a run-time index would put the array in local memory.
+template <int Places = 1, class T, int N>
+CUSMITH_FUNCTION void advance(T (&array)[N]) {
+  CUSMITH_UNROLL
+  for (int j = Places; j < N; ++j) array[j - Places] = array[j];
+}
+
 /// Lanes are compared by this, which costs half as much as their whole addresses.
 CUSMITH_FUNCTION u32 low_half(const void* address) { return static_cast<u32>(address_of(address)); }
 

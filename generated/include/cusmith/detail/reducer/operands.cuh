@@ -2,7 +2,7 @@
 // What the reducers accept as an index and as an operand.
 #pragma once
 
-#include "../types/narrow_floats.cuh"
+#include "../types/narrow-floats.cuh"
 
 namespace cusmith::detail {
 

@@ -96,8 +96,7 @@ CUSMITH_FUNCTION void send_elements(Bits* row, Bits (&values)[N]) {
   CUSMITH_NO_UNROLL
   for (int done = 0; done < N; ++done) {
     Reduction::update(row + done, values[0], Access{});
-    CUSMITH_UNROLL
-    for (int k = 0; k + 1 < N; ++k) values[k] = values[k + 1];
+    advance(values);
   }
 }
 

@@ -77,8 +77,7 @@ CUSMITH_FUNCTION void sum_over_teams(lane_set lanes, lane_set team, Bits* row, B
   Reduction::update(row + rank, values[0], Access{});
   CUSMITH_NO_UNROLL
   for (u32 place = rank + size; place < N; place += size) {
-    CUSMITH_UNROLL
-    for (int k = 0; k + 1 < N; ++k) values[k] = values[k + 1];
+    advance(values);
     Reduction::update(row + place, values[0], Access{});
   }
 }

@@ -124,8 +124,8 @@ class block_sums {
  public:
   CUSMITH_DEVICE block_sums(Range cells, void* storage, size_t bytes)
       : target(cells), table_(storage, bytes, cells.slots()) {
-    CUSMITH_REQUIRE(either(bytes == 0, in_shared(storage)),
-                    "a block_reducer's storage is not shared memory");
+    CUSMITH_ENSURE(either(bytes == 0, in_shared(storage)),
+                   "a block_reducer's storage is not shared memory");
   }
 
   CUSMITH_DEVICE void clear() const { table_.clear(); }

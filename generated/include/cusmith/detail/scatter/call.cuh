@@ -2,6 +2,7 @@
 // From a call's arguments to its route: checks them, finds scratch, and slices very wide rows.
 #pragma once
 
+#include "arrays.cuh"
 #include "positions.cuh"
 #include "rounded_once.cuh"
 
@@ -17,46 +18,6 @@ struct arguments {
   size_t scratch_bytes;
   cudaStream_t stream;
 };
-
-/// Whether `rows` rows could exist, with room to spare for sums of their sizes.
-inline bool addressable(u64 rows, u64 width, size_t element_bytes) {
-  constexpr u64 most = u64{1} << 60;
-  return width <= most / element_bytes && (width == 0 || rows <= most / element_bytes / width);
-}
-
-/// An iterator can't be checked.
-template <class Iterator>
-bool usable(const Iterator&, bool) {
-  return true;
-}
-
-template <class T>
-bool usable(T* const& array, bool needed) {
-  return !needed || (array != nullptr && has_alignment(array, alignof(T)));
-}
-
-// All pointers to one type share their kernels, and so do all values of one size.
-
-template <class Iterator>
-Iterator as_indices(Iterator index) {
-  return index;
-}
-
-template <class Integer>
-const Integer* as_indices(Integer* index) {
-  return index;
-}
-
-template <class T, class Word, class Values>
-auto as_words(Values values) {
-  if constexpr (is_pointer<Values>) {
-    static_assert(is_any_of<Values, T*, const T*>,
-                  "a scatter's values and its output have one type");
-    return reinterpret_cast<const Word*>(values);
-  } else {
-    return iterated_words<Values, T, Word>{values};
-  }
-}
 
 /// A call of one variant, whose `T` has one or more of its route's elements.
 template <class Op, class T>
@@ -86,6 +47,10 @@ class call {
     if (!addressable(given_.cells, given_.width, sizeof(u64)) || !usable(positions, bytes != 0)) {
       return cudaErrorInvalidValue;
     }
+    const extent written(positions, given_.cells * given_.width);
+    if (written.overlaps({out, given_.cells * given_.width}) ||
+        overlaps_input(written, index, values))
+      return cudaErrorInvalidValue;
     const auto clear = [&] {
       return bytes == 0 ? cudaSuccess : cudaMemsetAsync(positions, 0xFF, bytes, on_.stream);
     };
@@ -103,6 +68,12 @@ class call {
   bool sizes_are_valid() const {
     return addressable(given_.cells, given_.width, sizeof(T)) &&
            addressable(given_.count, given_.width, sizeof(T));
+  }
+
+  template <class Index, class Values>
+  bool overlaps_input(extent written, Index index, Values values) const {
+    return written.overlaps({index, given_.count}) ||
+           written.overlaps({values, given_.count * given_.width});
   }
 
   sizes widest_slice() const {
@@ -124,6 +95,8 @@ class call {
     if (!usable(out, given_.cells != 0) || !usable(index, true) || !usable(values, true)) {
       return cudaErrorInvalidValue;
     }
+    if (overlaps_input({out, given_.cells * given_.width}, index, values))
+      return cudaErrorInvalidValue;
     CUSMITH_TRY(on_.open());
     const auto indices = as_indices(index);
     const auto words = as_words<T, element>(values);

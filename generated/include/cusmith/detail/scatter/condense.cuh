@@ -70,12 +70,14 @@ CUSMITH_DEVICE bool keys_rise(const batch<Partial, N>& held) {
   return count_lanes(ballot(whole_warp, rising)) >= lanes_in_order;
 }
 
-/// How many lanes start with a key twice in a row.
+/// The lanes that start with a key twice in a row.
+CUSMITH_DEVICE lane_set repeating_lanes(const u32* keys) {
+  return ballot(whole_warp, ((keys[0] == keys[1]) | (keys[1] == keys[2])) & (keys[1] != nowhere));
+}
+
 template <class Partial, int N>
 CUSMITH_DEVICE u32 lanes_repeating(const batch<Partial, N>& held) {
-  const u32* const keys = held.keys;
-  const bool repeats = ((keys[0] == keys[1]) | (keys[1] == keys[2])) & (keys[1] != nowhere);
-  return count_lanes(ballot(whole_warp, repeats));
+  return count_lanes(repeating_lanes(held.keys));
 }
 
 /// Merges each key that several lanes start with twice in a row, wherever else it is.
@@ -83,8 +85,7 @@ template <class P, class Partial, int N>
 CUSMITH_DEVICE void merge_busy_keys(batch<Partial, N>& held) {
   const u32* const keys = held.keys;
   for (;;) {
-    const bool repeats = ((keys[0] == keys[1]) | (keys[1] == keys[2])) & (keys[1] != nowhere);
-    const lane_set repeating = ballot(whole_warp, repeats);
+    const lane_set repeating = repeating_lanes(keys);
     if (repeating == 0) return;
     // Warps leave the result in different lanes, which may have different copies of the table.
     const lane_set preferred = repeating & whole_warp >> threadIdx.x / 32;

@@ -53,8 +53,6 @@ class job_list {
   }
 
  private:
-  static constexpr u32 least_in_job = 8192;
-
   u32* next_;
   u32* first_jobs_;
   u32 buckets_;

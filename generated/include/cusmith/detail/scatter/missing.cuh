@@ -7,7 +7,7 @@
 
 #include "../../op.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "../types/names.cuh"
+#include "../types/built-in-names.cuh"
 
 namespace cusmith::detail {
 

@@ -23,8 +23,6 @@ struct partials {
   /// Shared memory has no atomics under 32 bits.
   using partial = word<larger(sizeof(element), 4)>;
 
-  /// Updates of one element may be merged at any stage.
-  static constexpr bool merges = true;
   static constexpr bool has_instruction = !is_any_of<Keeper, by_exchange, by_reducer>;
   /// At the top of its word, a narrow integer wraps and compares as the word does.
   static constexpr u32 shift = has_instruction ? 8 * (sizeof(partial) - sizeof(element)) : 0;

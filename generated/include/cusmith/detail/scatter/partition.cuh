@@ -37,32 +37,28 @@ CUSMITH_DEVICE bool any_taken(const partition<Partial>& layout) {
   return any_in_block(some);
 }
 
-/// Unless `P::merges`, this only sorts: no two updates are merged, and none is sent to the table.
 template <class P, class Pass>
 __global__ __launch_bounds__(most_threads) void partition_kernel(
-    [[maybe_unused]] typename P::element* table, Pass in, partition<typename P::partial> layout) {
+    typename P::element* table, Pass in, partition<typename P::partial> layout) {
   using partial = typename P::partial;
   constexpr int held = held_for_partition<partial>;
   const tile_sorter<P> sorter(layout);
   const bool some_taken = any_taken(layout);
-  [[maybe_unused]] order_watch watch;
+  order_watch watch;
   bool in_use = false;
   for (u32 tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
     if (some_taken && layout.taken[tile]) continue;
     const u32 of_warp = this_warp() * (32 * held);
     const u32 start = tile * layout.tile_size() + of_warp;
     auto updates = lifted<P>(read_long_batch<typename P::operand, held>(in, start));
-    bool in_order = false;
-    if constexpr (P::merges) {
-      in_order = watch.in_order(updates);
-      condense<P>(updates);
-    }
+    const bool in_order = watch.in_order(updates);
+    condense<P>(updates);
     // Sorting a tile takes long enough for memory to fall idle.
     if (!in_order) prefetch_batch<held>(in, start + gridDim.x * layout.tile_size());
     if (in_use) block::sync();
     if (!in_order) {
       sorter.count(updates);
-    } else if constexpr (P::merges) {
+    } else {
       send_in_order<P>(table, in.keys(), updates, sorter.keys() + of_warp,
                        sorter.values() + of_warp);
     }

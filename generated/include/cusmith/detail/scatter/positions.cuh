@@ -8,9 +8,6 @@
 
 namespace cusmith::detail::scattering {
 
-inline constexpr u32 positions_threads = 256;
-inline constexpr int held_for_positions = 4;
-
 /// `positions` starts as -1, which is the largest unsigned number.
 template <class Format, class Pass>
 __global__ void positions_kernel(const typename Format::bits* out, u64* positions, Pass in) {

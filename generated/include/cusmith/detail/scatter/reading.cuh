@@ -157,7 +157,7 @@ CUSMITH_DEVICE batch<Word, N> read_pairs(const pass<Index, Values>& in, u32 star
 }
 
 /// The whole warp reads the `32 * N` elements from `start`, as far as there are any. `start` is a
-/// multiple of `Run`. Rows are whole: the pass's pitch is its width.
+/// multiple of `32 * N`. Rows are whole: the pass's pitch is its width.
 template <class Word, int N, int Run, class Index, class Values>
 CUSMITH_DEVICE batch<Word, N> read_batch(const pass<Index, Values>& in, u32 start) {
   const u32 last = in.elements() - 1;
@@ -222,14 +222,6 @@ CUSMITH_DEVICE void prefetch_array(const T* array, u32 count) {
   constexpr u32 step = 64 / sizeof(T);
   CUSMITH_NO_UNROLL
   for (u32 i = threadIdx.x * step; i < count; i += blockDim.x * step) prefetch(array + i);
-}
-
-/// Moves each element down. A loop that takes the first element and calls this needs no
-/// unrolling, where a run-time index would put the array in local memory.
-template <int Places = 1, class T, int N>
-CUSMITH_DEVICE void advance(T (&array)[N]) {
-  CUSMITH_UNROLL
-  for (int j = Places; j < N; ++j) array[j - Places] = array[j];
 }
 
 }  // namespace cusmith::detail::scattering

@@ -2,15 +2,10 @@
 // A call's input, and the passes into which the host cuts it so that kernels can count in 32 bits.
 #pragma once
 
-#include "../platform/words.cuh"
+#include "../arithmetic/operands.cuh"
 #include "context.cuh"
 
 namespace cusmith::detail::scattering {
-
-template <class T>
-inline constexpr bool is_pointer = false;
-template <class T>
-inline constexpr bool is_pointer<T*> = true;
 
 /// Divides numbers below 2^31 by a multiplication and a shift.
 class divider {

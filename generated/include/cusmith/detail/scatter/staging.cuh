@@ -10,9 +10,6 @@
 
 namespace cusmith::detail::scattering {
 
-inline constexpr u32 staging_threads = 256;
-inline constexpr int held_for_staging = 4;
-
 /// Gives the first update to have claimed `row` in a hash table, which may be `mine`. The table
 /// starts as all `nowhere`, has `mask + 1` slots, and is never full. `row_of` looks up an update's.
 template <class RowOf>

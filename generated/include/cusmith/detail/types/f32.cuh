@@ -4,7 +4,7 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "names.cuh"
+#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 

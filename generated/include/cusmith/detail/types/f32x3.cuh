@@ -9,7 +9,7 @@
 
 #include "../arithmetic/vectors.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "names.cuh"
+#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 

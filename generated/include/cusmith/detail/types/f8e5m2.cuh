@@ -6,7 +6,7 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "names.cuh"
+#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 

@@ -4,7 +4,7 @@
 
 #include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "names.cuh"
+#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 

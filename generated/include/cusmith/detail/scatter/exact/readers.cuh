@@ -3,6 +3,7 @@
 // band, from a given first one; a term of any other bucket has a key beyond all of those.
 #pragma once
 
+#include "../condense.cuh"
 #include "jobs.cuh"
 
 namespace cusmith::detail::scattering::exact {

@@ -60,7 +60,7 @@ class row_route {
   static u32 piece_for(sizes size, const context& on) {
     const tuning& tuned = on.tuned;
     const u64 fair =
-        size.count * crew_for(size.width) / (on.multiprocessors * row_job_threads_at_once);
+        size.count * crew_for(size.width) / (on.multiprocessors * row_job_blocks * row_job_threads);
     const u64 wanted = larger(smaller(fair, tuned.most_share_of_row), tuned.least_share_of_row);
     const u64 room = tuned.scratch_share / 2 / cell_bytes / size.width;
     return static_cast<u32>(

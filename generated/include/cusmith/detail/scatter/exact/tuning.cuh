@@ -26,11 +26,10 @@ inline constexpr u64 most_unsorted_terms = 1 << 22;
 /// Renumbering an update's row costs as much as clearing and reading this many sums.
 inline constexpr u64 renumbering_cost = 64;
 
-/// Wide rows: the blocks that sum them, the threads that keep a multiprocessor's loads busy, and
-/// the updates of a job that may begin last.
+/// Wide rows: the blocks that sum them on a multiprocessor, and the updates of a job that may begin
+/// last.
 inline constexpr u32 row_job_threads = 64;
 inline constexpr u32 row_job_blocks = 16;
-inline constexpr u32 row_job_threads_at_once = 1024;
 inline constexpr u32 longest_short_job = 24;
 /// The blocks that sort their updates.
 inline constexpr u32 listing_threads = 512;
