@@ -130,5 +130,44 @@ struct nested_waits : routine_defaults {
 };
 CUSMITH_ROUTINE_CASE("known fault: a reducer hangs in a divergent warp", nested_waits);
 
+/// Retries part a warp, so that several sets of its lanes are merging at once, in different turns.
+/// A branch within the merge would mix them.
+struct parted_warp : routine_defaults {
+  static constexpr bool runs_on_host = false;
+
+  CUSMITH_DEVICE static void run(probe test) {
+    using fp8 = __nv_fp8_e4m3;
+    constexpr u32 count = 24, calls = 2048;
+    __shared__ aligned_buffer<fp8, 32> storage;
+    __shared__ u32 greatest[count];
+    const bench on(test.scratch);
+    for (u32 round = 0; round < 200; ++round) {
+      fp8* const cells = on.cell<fp8>();
+      const auto for_each_row = [round](auto function) {
+        for (u32 i = thread_in_block(); i < calls; i += threads_in_block()) {
+          const u32 mixed = (i + round * calls) * 0x9E3779B1U;
+          const u32 drawn = (mixed ^ mixed >> 15) * 0x85EBCA6BU >> 8;
+          if (drawn % 4 != 0) function(i / 11 % (count - 1), drawn / 4 % 30 + i / 22);
+        }
+      };
+      together(count, [](u32 i) { greatest[i] = 0; });
+      for_each_row([](u32 index, u32 bits) {
+        atomicMax(greatest + index, bits);
+        atomicMax(greatest + index + 1, bits + 1);
+      });
+      const block_reducer mine(make_reducer<op::max>(cells, count), storage.data());
+      mine.clear();
+      for_each_row([&](u32 index, u32 bits) {
+        aligned_buffer<fp8, 2> row;
+        for (u32 k = 0; k < 2; ++k) row[k] = reinterpret<fp8>(static_cast<u8>(bits + k));
+        mine.update(index, row);
+      });
+      mine.flush();
+      together(count, [&](u32 i) { CUSMITH_EXPECT(as_word(cells[i]) == greatest[i]); });
+    }
+  }
+};
+CUSMITH_ROUTINE_CASE("known fault: a reducer mixes the lanes of a parted warp", parted_warp);
+
 }  // namespace
 }  // namespace cusmith::testing

@@ -43,13 +43,20 @@ def sass(folder, source, *flags, **options):
     return disassemble(folder / "result")
 
 
-def disassemble(cubin):
-    """Each kernel's instructions, without their operands."""
+def listings(cubin):
+    """Each kernel's machine code."""
     tools = TOOLS / "disassembler/bin"
     text = run(tools / "cuobjdump", "-sass", cubin, env={"NVDISASM_PATH": tools}).stdout
-    pattern = r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d )?([A-Z][\w.]*)"  # Not @!PT, which never runs.
-    kernels = text.split("Function : ")[1:]
-    return {kernel.split()[0]: re.findall(pattern, kernel) for kernel in kernels}
+    return {kernel.split()[0]: kernel for kernel in text.split("Function : ")[1:]}
+
+
+def instructions(listing):
+    """Their names, without their operands. Not those under @!PT, which never run."""
+    return re.findall(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d )?([A-Z][\w.]*)", listing)
+
+
+def disassemble(cubin):
+    return {name: instructions(listing) for name, listing in listings(cubin).items()}
 
 
 def nvrtc(source, *flags, include=INCLUDE):

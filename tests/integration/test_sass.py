@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from compilers import ALL, clang, disassemble, explained, kernel, sass
+from compilers import ALL, clang, disassemble, explained, instructions, kernel, listings, nvcc, sass
 from generator.catalog.architectures import DEFAULT_ARCHITECTURES
 from generator.catalog.operations import OPERATIONS
+from lane_sets import trusted_after_a_join
 
 
 def forms(cell):
@@ -17,12 +18,16 @@ def forms(cell):
     return ["bare", "fetch", "dropped"]
 
 
-def faults(cell, form, code):
+def faults(cell, form, listing):
+    code = instructions(listing)
+
     def has(pattern):
         return [name for name in code if re.match(pattern, name)]
 
     name, in_global = cell["operation"], cell["space"] == "global"
     swaps = has(r"ATOM\w*\..*CAS")
+    if trusted_after_a_join(listing):
+        yield "a set of lanes that is trusted after a join"
     if has("LDL|STL"):
         yield "local memory"
     if has("ATOMS" if in_global else r"ATOMG|ATOM\.|RED(?!UX)"):
@@ -63,7 +68,8 @@ def test_every_cell_is_what_explain_says(tmp_path, sm, family):
         for form in forms(cell)
     }
     kernels = "".join(kernel(name, *call) for name, call in calls.items())
-    code = sass(tmp_path, ALL + kernels, sm=sm)
+    nvcc(tmp_path, ALL + kernels, "-cubin", sm=sm)
+    code = listings(tmp_path / "result")
     assert len(code) == len(calls) > 200
     wrong = [f"{name}: {fault}" for name in calls for fault in faults(*calls[name], code[name])]
     assert not wrong, "\n".join(wrong)
@@ -155,6 +161,55 @@ def test_a_row_does_not_test_its_lanes(tmp_path, length):
     code = body(tmp_path, statements)
     assert any(name.startswith("SHFL") for name in code)
     assert not any(name.startswith("REDUX") for name in code)
+
+
+def looping(name, cell, statements):
+    """A kernel in which some lanes run `statements` in each turn of a loop."""
+    return f"""
+extern "C" __global__ void {name}({cell}* p, const {cell}* values, const unsigned* index) {{
+  for (unsigned i = threadIdx.x; index[i] != 1; i += blockDim.x) {{
+    if (index[i] != 0) {{ {statements} }}
+  }}
+}}"""
+
+
+def test_a_branch_between_shuffles_is_found(tmp_path):
+    step = "v += __shfl_down_sync(lanes, v, 1); if (v > 0) v = sqrtf(v);"
+    statements = f"const unsigned lanes = __activemask(); float v = values[i]; {step * 9} p[i] = v;"
+    nvcc(tmp_path, looping("k", "float", statements), "-cubin")
+    assert trusted_after_a_join(listings(tmp_path / "result")["k"])
+
+
+def test_a_users_update_may_branch(tmp_path):
+    update = "atomic::fetch_update(p + threadIdx.x / n, [](float v) { return sqrtf(v); });"
+    nvcc(tmp_path, f'{ALL}extern "C" __global__ void k(float* p, int n) {{ {update} }}', "-cubin")
+    assert not trusted_after_a_join(listings(tmp_path / "result")["k"])
+
+
+ROWS = [
+    ("add", "float", 9),
+    ("max", "double", 3),
+    ("min", "__nv_fp8_e4m3", 2),
+    ("add", "__nv_bfloat162", 2),
+    ("mul", "float2", 2),
+]
+
+
+@pytest.mark.parametrize("sm", [80, 90])
+def test_no_row_trusts_its_lanes_after_a_join(tmp_path, sm):
+    kernels = [
+        looping(
+            f"k{number}",
+            cell,
+            f"""aligned_buffer<{cell}, {length}> row; row.load(values + i);
+            block_reducer(make_reducer<op::{name}>(p, index[0]), shared::dynamic<char>(), index[1])
+                .update(index[i], row);""",
+        )
+        for number, (name, cell, length) in enumerate(ROWS)
+    ]
+    nvcc(tmp_path, ALL + "".join(kernels), "-cubin", sm=sm)
+    found = [trusted_after_a_join(each) for each in listings(tmp_path / "result").values()]
+    assert found == [[]] * len(ROWS)
 
 
 def test_checks_leave_no_instruction_unless_asked_for(tmp_path):

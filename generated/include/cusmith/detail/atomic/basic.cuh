@@ -109,7 +109,7 @@ template <class T, class Function, class Access>
 CUSMITH_FUNCTION T fetch_update(volatile T* cell, Function& function, Access) {
   if constexpr (has_basic<T>) {
     const auto update = [&function](word_of<T> old) { return call_update<T>(function, old); };
-    return same_bits<T>(retry_bits<false, Access>(open_for_update<Access>(cell), update));
+    return same_bits<T>(retry_bits<false, Access, true>(open_for_update<Access>(cell), update));
   } else {
     return refuse<op::fetch_update, T>(cell);
   }

@@ -53,6 +53,17 @@ struct enabler<true> {
 template <bool Condition>
 using enable_if = typename enabler<Condition>::type;
 
+// `||`, `&&` and `?:` without a branch, as all arguments are worked out first. Tests of an address
+// space need that too: where a branch on one leads, nvcc takes the address to lie in that space,
+// even if another branch leads there as well.
+CUSMITH_FUNCTION constexpr bool either(bool a, bool b) { return a | b; }
+CUSMITH_FUNCTION constexpr bool both(bool a, bool b) { return a & b; }
+
+template <class T>
+CUSMITH_FUNCTION constexpr T choose(bool first, T a, same<T> b) {
+  return first ? a : b;
+}
+
 template <class T>
 CUSMITH_FUNCTION constexpr T smaller(T a, same<T> b) {
   return b < a ? b : a;

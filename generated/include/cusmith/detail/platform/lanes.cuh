@@ -67,6 +67,11 @@ CUSMITH_FUNCTION bool all_have(lane_set, const void*) { return true; }
 
 #endif
 
+/// The same `lanes`, for use after a branch has parted them. ptxas trusts that lanes which run
+/// together hold the same set from `active_lanes`. But where paths join, lanes from another turn of
+/// a loop can come in, and sm_90 then hangs. A set that depends on the lane is tested at each use.
+CUSMITH_FUNCTION lane_set after_branch(lane_set lanes) { return lanes | 1U << this_lane(); }
+
 /// The `value` of lane `source`, which counts modulo 32. A lane outside `lanes` gives any value.
 template <class Word>
 CUSMITH_FUNCTION Word shuffle(lane_set lanes, Word value, u32 source) {

@@ -36,10 +36,6 @@ CUSMITH_FUNCTION bool in_shared([[maybe_unused]] const void* pointer) {
 #endif
 }
 
-/// `a || b` without a branch, for tests of an address space. Where a branch on one leads, nvcc
-/// takes the address to lie in that space, even if another branch leads there too.
-CUSMITH_FUNCTION bool either(bool a, bool b) { return a | b; }
-
 /// False for local and constant memory, where an atomic traps. It asks for the other spaces, since
 /// nvcc before 13.1 can take a global pointer for a local one when asked by __isLocal.
 CUSMITH_FUNCTION bool takes_atomics([[maybe_unused]] const void* pointer) {

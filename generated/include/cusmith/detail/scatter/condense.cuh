@@ -44,8 +44,8 @@ CUSMITH_DEVICE void merge_neighbours(batch<Partial, N>& held) {
     CUSMITH_UNROLL
     for (int j = first; j < last; ++j) {
       const bool same_key = held.keys[j] == held.keys[j + 1];
-      const Partial both = P::merge(held.values[j], held.values[j + 1]);
-      held.values[j + 1] = same_key ? both : held.values[j + 1];
+      const Partial merged = P::merge(held.values[j], held.values[j + 1]);
+      held.values[j + 1] = same_key ? merged : held.values[j + 1];
       held.keys[j] = same_key ? nowhere : held.keys[j];
     }
     const u32 below = shuffle(whole_warp, held.keys[last], this_lane() - 1);
@@ -54,8 +54,8 @@ CUSMITH_DEVICE void merge_neighbours(batch<Partial, N>& held) {
     CUSMITH_UNROLL
     for (u32 step = 1; step < 32; step *= 2) {
       const Partial theirs = shuffle(whole_warp, held.values[last], this_lane() - step);
-      const Partial both = P::merge(theirs, held.values[last]);
-      held.values[last] = step <= from_head ? both : held.values[last];
+      const Partial merged = P::merge(theirs, held.values[last]);
+      held.values[last] = step <= from_head ? merged : held.values[last];
     }
     if ((~heads >> 1 >> this_lane() & 1) != 0) held.keys[last] = nowhere;
   }

@@ -70,7 +70,7 @@ class arg_cell {
   }
 
   CUSMITH_FUNCTION static two<half> later(two<half> a, two<half> b) {
-    return b.high > a.high || (b.high == a.high && b.low > a.low) ? b : a;
+    return choose(either(b.high > a.high, both(b.high == a.high, b.low > a.low)), b, a);
   }
 
   two<half> key_;

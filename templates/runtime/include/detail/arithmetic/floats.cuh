@@ -1,7 +1,8 @@
 // What each operation stores in a floating cell. `a` is the stored value, `b` the operand.
 //
 // Everything works on bits, so it needs none of the toolkit's operators (PyTorch turns them off)
-// and serves any type of the same layout.
+// and serves any type of the same layout. A reducer's operation must not branch: see
+// ../reducer/merge_lanes.cuh.
 #pragma once
 
 #include "../platform/float_units.cuh"
@@ -24,16 +25,16 @@ struct ordered_float {
 
   // Among equals and among NaNs the stored value stays, so that a retry loop needn't write.
   CUSMITH_FUNCTION static Bits(min)(Bits a, Bits b) {
-    return !is_nan(a) && (is_nan(b) || key(b) < key(a)) ? b : a;
+    return both(!is_nan(a), either(is_nan(b), key(b) < key(a))) ? b : a;
   }
   CUSMITH_FUNCTION static Bits(max)(Bits a, Bits b) {
-    return !is_nan(a) && (is_nan(b) || key(b) > key(a)) ? b : a;
+    return both(!is_nan(a), either(is_nan(b), key(b) > key(a))) ? b : a;
   }
   CUSMITH_FUNCTION static Bits fmin(Bits a, Bits b) {
-    return !is_nan(b) && (is_nan(a) || key(b) < key(a)) ? b : a;
+    return both(!is_nan(b), either(is_nan(a), key(b) < key(a))) ? b : a;
   }
   CUSMITH_FUNCTION static Bits fmax(Bits a, Bits b) {
-    return !is_nan(b) && (is_nan(a) || key(b) > key(a)) ? b : a;
+    return both(!is_nan(b), either(is_nan(a), key(b) > key(a))) ? b : a;
   }
   CUSMITH_FUNCTION static Bits absmax(Bits a, Bits b) { return larger(magnitude(a), magnitude(b)); }
 

@@ -19,24 +19,24 @@ struct small_float : ordered_float<Bits, Largest> {
       return u32{a} << dropped;
     } else {
       const u32 sign = static_cast<u32>(a & base::sign) << (32 - width);
-      if (base::is_nan(a)) return 0x7FFFFFFF;
-      if (has_infinity && base::magnitude(a) == Largest) return sign | 0x7F800000;
       // A product, not a sum of exponents, so that subnormals come out right too.
-      return sign | f32::mul(u32{base::magnitude(a)} << dropped, (127 + rebias) << 23);
+      const u32 finite = f32::mul(u32{base::magnitude(a)} << dropped, (127 + rebias) << 23);
+      const u32 size = has_infinity && base::magnitude(a) == Largest ? 0x7F800000 : finite;
+      return choose(!base::is_nan(a), sign | size, 0x7FFFFFFF);
     }
   }
 
   /// Rounds an f32 to the nearest even.
   CUSMITH_FUNCTION static Bits narrow(u32 wide) {
-    if (f32::is_nan(wide)) return Bits(base::sign - 1);
     const u32 size = f32::magnitude(wide);
     // Adding this aligns a subnormal result's last place with that of f32, which rounds it.
     constexpr u32 aligner = (rebias + 1 + dropped) << 23;
     const u32 to_even = (1U << (dropped - 1)) - 1 + (size >> dropped & 1);
-    const u32 rounded = rebias != 0 && size < (rebias + 1) << 23
-                            ? f32::add(size, aligner) - aligner
-                            : (size - (rebias << 23) + to_even) >> dropped;
-    return Bits((wide >> 31 << (width - 1)) | smaller(rounded, Overflow));
+    const u32 rounded =
+        choose(rebias != 0 && size < (rebias + 1) << 23, f32::add(size, aligner) - aligner,
+               (size - (rebias << 23) + to_even) >> dropped);
+    const auto number = Bits((wide >> 31 << (width - 1)) | smaller(rounded, Overflow));
+    return f32::is_nan(wide) ? Bits(base::sign - 1) : number;
   }
 
  private:

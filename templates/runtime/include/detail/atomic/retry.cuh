@@ -99,22 +99,25 @@ CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_s
   if (this_lane() == last && !(MaySkip && next == expected)) {
     seen = mine.template compare_and_swap<Access>(expected, next, whole_word);
   }
-  if constexpr (!Access::relaxed) sync_lanes(lanes);
-  seen = shuffle(lanes, seen, last);
+  if constexpr (!Access::relaxed) sync_lanes(after_branch(lanes));
+  seen = shuffle(after_branch(lanes), seen, last);
   return seen == expected;
 }
 
 /// Replaces the cell by `update(old)` and returns `old`. With `Settles`, an update that changes
 /// nothing doesn't write; that needs a current first read, where others start from a cached guess.
-template <bool Settles, class Access, class Bits, class Update>
+/// `Branches` says that `update` may branch, as a user's may.
+template <bool Settles, class Access, bool Branches = false, class Bits, class Update>
 CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
   constexpr bool may_skip = Settles && Access::relaxed;
   using first_read =
       access<true, relaxed_t, conditional<may_skip, typename Access::scope, block_t>>;
 
+  const auto lanes_here = [] { return Branches ? after_branch(active_lanes()) : active_lanes(); };
+
   const slot<Bits> mine(cell);
   auto seen = mine.template load<first_read>();
-  lane_set lanes = active_lanes();
+  lane_set lanes = lanes_here();
   lane_set following = followers(lanes, mine.address);
   Bits old = mine.get(seen);
   const Bits next = update(old);
@@ -128,7 +131,7 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
       const lane_set staying = slot<Bits>::halves ? busy | (busy << 1 & following) : busy;
       if ((staying >> this_lane() & 1) == 0) return old;
       // A lane that left may be back already with another cell, so the runs are found again.
-      lanes = active_lanes();
+      lanes = lanes_here();
       following = followers(lanes, mine.address);
     }
     // Adjacent lanes make the first teams, since matching addresses is slow.
@@ -145,9 +148,9 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
       old = mine.get(seen);
       done = update(old) == old;
     }
-    sync_lanes(lanes);
+    sync_lanes(after_branch(lanes));
     if (done) return old;
-    lanes = active_lanes();
+    lanes = lanes_here();
     const lane_set team = matching_lanes(lanes, mine.address);
     done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
   }

@@ -1,8 +1,8 @@
 // Merges the operands of a warp's lanes that reduce into one address, when that pays.
 //
-// No set of lanes is used across the turns of a loop, or after paths have joined. Either makes
-// ptxas doubt that all lanes hold the same set, and test that before every use of it, which
-// costs more than the shuffles do.
+// No set of lanes is used across the turns of a loop, or after a branch has parted them. It would
+// need `after_branch`, whose test costs more than the shuffles do. So all lanes work out each
+// merge, which must itself have no branch.
 #pragma once
 
 #include "../atomic/teams.cuh"
@@ -16,8 +16,7 @@ inline constexpr u32 repeats_worth_merging = 8;
 
 /// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
 /// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
-/// here, and no partial set is used after an update: lanes that went ahead can be back with a set
-/// of their own, and sm_90 has then been seen to hang.
+/// here, since paths have joined.
 CUSMITH_FUNCTION void rejoin(lane_set lanes) {
   if (lanes == ~0U) sync_lanes(~0U);
 }
@@ -60,7 +59,7 @@ CUSMITH_FUNCTION bool merge_team(lane_set lanes, lane_set team, Word (&values)[N
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       const Word theirs = shuffle(lanes, values[k], partner);
-      if (partner != nobody) values[k] = apply<Merge>(values[k], theirs);
+      values[k] = choose(partner != nobody, apply<Merge>(values[k], theirs), values[k]);
     }
     const u32 their_partner = shuffle(lanes, partner, partner);
     if (partner != nobody) partner = their_partner;
@@ -81,7 +80,7 @@ CUSMITH_FUNCTION bool merge_runs(lane_set lanes, lane_set following, Word (&valu
     CUSMITH_UNROLL
     for (int k = 0; k < N; ++k) {
       const Word theirs = shuffle_from_above(lanes, values[k], step);
-      if (has_partner) values[k] = apply<Merge>(values[k], theirs);
+      values[k] = choose(has_partner, apply<Merge>(values[k], theirs), values[k]);
     }
   }
   return (following >> this_lane() & 1) == 0;

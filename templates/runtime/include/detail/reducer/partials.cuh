@@ -20,11 +20,11 @@ struct marked : Partial {
   }
   CUSMITH_FUNCTION static bits unmarked(bits value) {
     auto pieces = same_bits<chunk<sizeof(bits)>>(value);
-    if (value == identity()) pieces.parts[0] -= 1;
+    pieces.parts[0] -= value == identity() ? 1 : 0;
     return same_bits<bits>(pieces);
   }
   CUSMITH_FUNCTION static bits merge(bits a, bits b) {
-    return a == identity() ? b : b == identity() ? a : unmarked(Partial::merge(a, b));
+    return choose(a == identity(), b, choose(b == identity(), a, unmarked(Partial::merge(a, b))));
   }
 };
 
