@@ -43,7 +43,8 @@ CUSMITH_FUNCTION u32 upper_half(const void* address) {
 CUSMITH_FUNCTION lane_set find_team(lane_set lanes, const void* address) {
   const lane_set team = matching_lanes(lanes, low_half(address));
   const u32 upper = upper_half(address);
-  return any(lanes, shuffle(lanes, upper, last_lane(team)) != upper) ? 1U << this_lane() : team;
+  const bool differ = any(lanes, shuffle(lanes, upper, last_lane(team)) != upper);
+  return choose(differ, 1U << this_lane(), team);
 }
 
 /// Leaves each team's merged values in its first lane, and says whether this is one.
