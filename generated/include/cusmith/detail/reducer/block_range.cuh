@@ -25,7 +25,7 @@ class block_range {
   /// With `own_type`, the storage is as many elements as the target has.
   CUSMITH_DEVICE block_range(range<Reduction, Access> target_range, void* storage, size_t bytes,
                              bool own_type)
-      : target(target_range),
+      : target{target_range.data, target_range.count},
         table_(storage, bytes, target.count),
         narrow_{static_cast<bits*>(storage), target.count},
         is_narrow_(own_type) {}
@@ -62,7 +62,9 @@ class block_range {
     }
   }
 
-  range<Reduction, Access> target;
+  /// Compact, since each update has the code for a miss, and a kernel's loop of several must fit in
+  /// the instruction cache.
+  range<Reduction, Access, true> target;
 
  private:
   CUSMITH_DEVICE bool is_narrow() const { return may_be_narrow && is_narrow_; }
@@ -137,7 +139,7 @@ class block_range {
   }
 
   block_table<slots> table_;
-  range<Reduction, reducing<block_t>> narrow_;
+  range<Reduction, reducing<block_t>, true> narrow_;
   bool is_narrow_;
   /// A hint: this lane's last update met many others in its slot, so the next starts by merging.
   mutable u32 crowded_ = 0;

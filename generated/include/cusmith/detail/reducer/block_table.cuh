@@ -52,7 +52,8 @@ class block_table {
   CUSMITH_DEVICE bool find(size_t index, slot*& found) const {
     const auto key = static_cast<u32>(index);
     found = mine_ + cache().slot_of(key);
-    return index < key_cache::unowned && count_ != 0 && cache().take(key);
+    if (index >= key_cache::unowned || count_ == 0) return false;
+    return cache().take(key);
   }
 
   /// By the whole block; ends with its barrier.

@@ -10,7 +10,8 @@ namespace cusmith::detail {
 /// A range up to this size is likely to stay in a multiprocessor's own cache.
 inline constexpr size_t cached_range_bytes = 64 << 10;
 
-template <class Reduction, class Access>
+/// `Compact` makes an update's code shorter, and its merge a little slower.
+template <class Reduction, class Access, bool Compact = false>
 struct range {
   using reduction = Reduction;
   using how = Access;
@@ -28,10 +29,10 @@ struct range {
     if constexpr (Reduction::merges_words) {
       const field<bits> mine(data + index);
       u32 operands = mine.put(broadcast(Reduction::identity()), operand);
-      if (merge_lanes<each_field<Reduction::merge>>(lanes, mine.address, operands)) {
+      if (merge_lanes<each_field<Reduction::merge>, Compact>(lanes, mine.address, operands)) {
         update_fields(index, operands);
       }
-    } else if (merge_lanes<Reduction::merge>(lanes, data + index, operand)) {
+    } else if (merge_lanes<Reduction::merge, Compact>(lanes, data + index, operand)) {
       update_alone(index, operand);
     }
     rejoin(lanes);

@@ -20,6 +20,7 @@
 #define CUSMITH_OUT_OF_LINE __device__ __noinline__
 #else
 #define CUSMITH_FUNCTION inline
+#define CUSMITH_OUT_OF_LINE inline
 #endif
 
 // MSVC has no such attribute, and needs none: it never takes two types not to overlap.

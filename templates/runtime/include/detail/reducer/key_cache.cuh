@@ -27,7 +27,8 @@ struct key_cache {
   /// Whether `key` has its slot, which it asks for if that is free.
   CUSMITH_DEVICE bool take(u32 key) const {
     const u32 owner = owner_for(key);
-    return (owner != unowned ? owner : claim(key)) == key;
+    if (owner != unowned) return owner == key;
+    return claim(key) == key;
   }
 
   /// For slots that only remember the last key to come by: whether that was this one.
