@@ -108,29 +108,32 @@ struct merged_value {
 };
 
 template <auto Merge, class Word>
-CUSMITH_OUT_OF_LINE merged_value<Word> merge_out_of_line(const void* address, Word value,
-                                                         u32 enough_followers) {
-  const bool leads = merge_repeats<Merge>(active_lanes(), address, value, enough_followers);
-  return {value, leads};
-}
+CUSMITH_OUT_OF_LINE merged_value<Word> merge_out_of_line(const void* address, Word value);
 
-/// The same for any lanes. One vote looks for two cheap signs of repeats: the address of the lane
-/// below (sorted or segmented indices), and that of the last lane (few distinct ones). The vote
-/// may err, as it only picks a method. With `Compact`, the merge is a call.
+/// `merge_repeats` for any lanes. One vote looks for two cheap signs of repeats: the address of the
+/// lane below (sorted or segmented indices), and that of the last lane (few distinct ones). The
+/// vote may err, as it only picks a method. With `Compact`, the merge is a call.
 template <auto Merge, bool Compact = false, class Word>
 CUSMITH_FUNCTION bool merge_lanes(lane_set lanes, const void* address, Word& value) {
   const u32 low = low_half(address);
   const u32 below = shuffle(lanes, low, this_lane() - 1);
   const u32 last = shuffle(lanes, low, last_lane(lanes));
   if (count_lanes(ballot(lanes, low == below || low == last)) < repeats_worth_merging) return true;
-  const u32 enough_followers = (count_lanes(ballot(lanes, low == last)) + 1) / 2;
   if constexpr (Compact) {
-    const auto merged = merge_out_of_line<Merge>(address, value, enough_followers);
+    const auto merged = merge_out_of_line<Merge>(address, value);
     value = merged.value;
     return merged.leads;
   } else {
-    return merge_repeats<Merge>(lanes, address, value, enough_followers);
+    return merge_repeats<Merge>(lanes, address, value,
+                                (count_lanes(ballot(lanes, low == last)) + 1) / 2);
   }
+}
+
+/// It votes again, as lanes of several calls may arrive together.
+template <auto Merge, class Word>
+CUSMITH_OUT_OF_LINE merged_value<Word> merge_out_of_line(const void* address, Word value) {
+  const bool leads = merge_lanes<Merge>(active_lanes(), address, value);
+  return {value, leads};
 }
 
 }  // namespace cusmith::detail
