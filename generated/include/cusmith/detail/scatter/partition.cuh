@@ -44,7 +44,7 @@ __global__ __launch_bounds__(most_threads) void partition_kernel(
   constexpr int held = held_for_partition<partial>;
   const tile_sorter<P> sorter(layout);
   const bool some_taken = any_taken(layout);
-  order_watch watch;
+  [[maybe_unused]] order_watch watch;
   bool in_use = false;
   for (u32 tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
     if (some_taken && layout.taken[tile]) continue;
