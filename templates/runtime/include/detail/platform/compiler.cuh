@@ -17,7 +17,9 @@
 #ifdef __CUDACC__
 #define CUSMITH_FUNCTION __host__ __device__ __forceinline__
 #define CUSMITH_DEVICE __device__ __forceinline__
-#define CUSMITH_OUT_OF_LINE __device__ __noinline__
+// With -rdc, an external function has its own register count, and a kernel with a lower bound can't
+// call it. A static one takes its caller's. So this is for free functions, not for members.
+#define CUSMITH_OUT_OF_LINE [[maybe_unused]] static __device__ __noinline__
 #else
 #define CUSMITH_FUNCTION inline
 #define CUSMITH_OUT_OF_LINE inline

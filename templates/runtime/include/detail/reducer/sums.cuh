@@ -116,6 +116,11 @@ CUSMITH_DEVICE amount add_to_limb(u32* limb, amount added) {
          32;
 }
 
+template <class Range>
+CUSMITH_OUT_OF_LINE void carry_on(Range to, size_t slot, amount carry) {
+  to.add_carry(slot, carry);
+}
+
 /// Gathers a block's terms in 64-bit slots. Shared memory adds only 32 bits in hardware, so each is
 /// two limbs; they start from the middle of their range, so that small sums carry nothing out.
 template <class Range>
@@ -173,10 +178,6 @@ class block_sums {
       return true;
     }
   };
-
-  CUSMITH_OUT_OF_LINE static void carry_on(Range to, size_t slot, amount carry) {
-    to.add_carry(slot, carry);
-  }
 
   block_table<slots> table_;
 };
