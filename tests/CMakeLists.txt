@@ -1,8 +1,7 @@
 # Hand-written rows join the generated ones, over the same harness.
 target_sources(cusmith_matrix_tests PRIVATE
   device/known_faults.cu device/reducer_faults.cu device/shared_faults.cu device/cluster.cu
-  device/plain_cpp.cpp device/generic_code.cu device/packed_algorithms.cpp
-  device/scatter_calls.cu)
+  device/plain_cpp.cpp device/generic_code.cu device/packed_algorithms.cpp)
 target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
 
 cusmith_add_library(custom_types CONFIG device/custom/config.yaml TESTS)
@@ -45,14 +44,12 @@ foreach(mistake launch threads columns)
   add_device_test(tile_stops.${mistake} tile_stops ${mistake})
 endforeach()
 
-add_executable(scatter_out_of_range device/scatter_out_of_range.cu)
-target_link_libraries(scatter_out_of_range PRIVATE cusmith_matrix)
-foreach(way cached copies partitioned rows ordered_rows sparse one_block
-    exact exact_rows exact_sorted exact_by_rows exact_sparse)
-  add_device_test(scatter_out_of_range.${way} scatter_out_of_range ${way})
-  set_tests_properties(scatter_out_of_range.${way}.device PROPERTIES
-    PASS_REGULAR_EXPRESSION "index is out of range.*cudaErrorAssert")
+file(GLOB topics CONFIGURE_DEPENDS device/*.cmake)
+foreach(topic IN LISTS topics)
+  include("${topic}")
 endforeach()
+
+add_subdirectory(simulator)
 
 _cusmith_python(python "filelock, jinja2, jsonschema, pytest, yaml"
   "filelock>=3.29.7" "Jinja2>=3.0" "jsonschema>=4" "pytest>=7" "PyYAML>=6.0")

@@ -1,0 +1,1 @@
+# The tests that run device code on simulated warps.
