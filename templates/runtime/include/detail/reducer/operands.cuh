@@ -1,6 +1,7 @@
 // What the reducers accept as an index and as an operand.
 #pragma once
 
+#include "../platform/index_check.cuh"
 #include "../types/narrow-floats.cuh"
 
 namespace cusmith::detail {
@@ -45,6 +46,17 @@ CUSMITH_FUNCTION size_t as_index(Index index) {
     if (index >> 64 != 0) return ~size_t{0};
   }
   return static_cast<size_t>(index);
+}
+
+/// Stops unless the `N` elements from `index` are among `count`. `word` is part of the operand.
+template <int N, class Index, class Word>
+CUSMITH_FUNCTION void ensure_elements(Index index, size_t count, Word word) {
+  constexpr size_t after_first = N - 1;
+  using shown = conditional<is_integer<Index>, Index, ptrdiff_t>;
+  ensure_index(as_index(index) < larger(count, after_first) - after_first,
+               N == 1 ? "cusmith: a reducer's index is out of range"
+                      : "cusmith: a reducer's row is out of range",
+               static_cast<shown>(index), count, word);
 }
 
 /// Whether a reducer of `T` takes a `Given` and widens it.

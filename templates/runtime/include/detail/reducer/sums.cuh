@@ -82,15 +82,14 @@ class sum_updates {
   template <class Index, class Given>
   CUSMITH_FUNCTION void update(Index index, Given value) const {
     const auto bits = as_term<T>(value);
-    CUSMITH_ENSURE(as_index(index) < size(), "a reducer's index is out of bounds", bits);
+    ensure_elements<1>(index, size(), bits);
     add(as_index(index), bits);
   }
 
   /// The same for each element of `row`, into that cell and those after it.
   template <class Index, class Given, int N, int Align>
   CUSMITH_FUNCTION void update(Index index, const aligned_buffer<Given, N, Align>& row) const {
-    CUSMITH_ENSURE(as_index(index) < larger(size(), N - 1) - (N - 1),
-                   "a reducer's row is out of bounds");
+    ensure_elements<N>(index, size(), 0);
     for (int k = 0; k < N; ++k) add(as_index(index) + k, as_term<T>(row[k]));
   }
 
