@@ -1,17 +1,15 @@
 """Whether the user's text is safe where it lands: as a C++ name, a type or an include.
 
-Each check gives what is wrong, or nothing.
+Each check gives what is wrong, or nothing. Most clashes with the C library's and the toolkit's
+names are left to the compiler, which knows them all and points at the name.
 """
 
 import re
 import sys
-from functools import cache
-from pathlib import Path
 
 from ..catalog.types import TYPES
 
 MAX_NAME = 64
-TAKEN_NAMES = Path(__file__).with_name("taken_names.txt")
 
 _KEYWORDS = """
 alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
@@ -25,17 +23,19 @@ typedef typeid typename typeof union unsigned using virtual void volatile wchar_
 KEYWORDS = frozenset(_KEYWORDS.split())
 _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 _USED = "is a name that the headers use"
-
-
-@cache
-def taken_names() -> dict[str, frozenset[str]]:
-    """By kind. Under a built-in type's name are the global names that stand for it."""
-    _, *parts = re.split(r"\[(\w+)\]", TAKEN_NAMES.read_text(encoding="utf-8"))
-    return {k: frozenset(names.split()) for k, names in zip(parts[::2], parts[1::2], strict=True)}
-
-
-def _is_taken(text: str, *kinds: str) -> bool:
-    return any(text in taken_names()[kind] for kind in kinds)
+# Macros that look like ordinary names, so that the compiler's error would puzzle.
+_MACROS = ("linux", "unix", "errno")
+# Global names in the headers, which a namespace or a class of the same name would hide.
+_GLOBALS = (
+    "std", "threadIdx", "blockIdx", "blockDim", "gridDim", "dim3",
+    "float2", "float3", "float4", "double2", "uint2", "uint4",
+)  # fmt: skip
+# The usual other names of built-in types, besides those such as int32_t.
+_ALIASES = {
+    "half": "f16", "half2": "f16x2", "nv_bfloat16": "bf16", "nv_bfloat162": "bf16x2",
+    "cuComplex": "c64", "cuFloatComplex": "c64", "cuDoubleComplex": "c128",
+    "uint": "u32", "size_t": "u64", "ptrdiff_t": "i64",
+}  # fmt: skip
 
 
 def is_reserved(text: str) -> bool:
@@ -66,25 +66,19 @@ def _is_device(text: str) -> bool:
 
 
 def _clash(text: str, what: str) -> str:
-    # A macro with parameters expands only before a bracket, which never follows a namespace.
-    others = "test_macros" if what == "namespace" else "function_macros"
-    if _is_taken(text, "macros", others) or text == "errno":
-        return "is a macro of the C library or of CUDA"
+    if text in _MACROS:
+        return "is a macro of the compiler or of the C library"
     if what == "operation":
         return _USED if text in ("T", "Options") else ""
     if (what, text) == ("tile", "basic_tile"):
         return _USED
     if what == "region":
         return _USED if any(text == t.cpp and t.kind != "packed" for t in TYPES.values()) else ""
-    # A namespace or a class hides the global name from the code around it.
-    runtime = re.match(r"cuda[A-Z]", text) and _is_taken(text, "values", "types")
-    return _USED if runtime or _is_taken(text, "used") or text == "std" else ""
+    return _USED if text in _GLOBALS else ""
 
 
 def outermost_namespace_fault(text: str) -> str:
-    if text in ("main", "cuda") or _is_taken(text, "values", "types", "test_globals"):
-        return "is a global name of the C library or of CUDA"
-    return ""
+    return "is a global name of C++ or of CUDA" if text in ("main", "cuda") else ""
 
 
 def user_namespace(namespace: str) -> str:
@@ -102,18 +96,16 @@ def type_fault(text: str) -> str:
         return "is not the name of a C++ type"
     if KEYWORDS.intersection(outer.split("::")):
         return "is a C++ keyword"
-    if _is_taken(outer.removeprefix("::"), "values"):
-        return "is a function or a value of the C library or of CUDA"
     return ""
 
 
 def built_in_named(cpp: str) -> str | None:
     """The built-in type that this C++ name stands for."""
     bare = re.sub(r"^(cuda::)?std::(?=\w+_t$)", "", cpp)
-    for name, type_ in TYPES.items():
-        if type_.kind != "packed" and bare in (*type_.spellings, *taken_names().get(name, ())):
-            return name
-    return None
+    if sized := re.fullmatch(r"(u?)int(8|16|32|64)_t", bare):
+        return f"{sized[1] or 'i'}{sized[2]}"
+    spelt = (name for name, t in TYPES.items() if t.kind != "packed" and bare in t.spellings)
+    return next(spelt, _ALIASES.get(bare))
 
 
 def header_fault(text: str) -> str:

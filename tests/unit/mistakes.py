@@ -112,10 +112,7 @@ MISTAKES = [
             ("a::" * 8 + "a", "over 8 deep"),
             ("std", "the headers use"),
             ("a::threadIdx", "the headers use"),
-            ("a::cudaMalloc", "the headers use"),
-            ("INFINITY", "or of CUDA"),
-            ("a::M_PI", "or of CUDA"),
-            ("linux", "or of CUDA"),
+            ("a::linux", "or of the C library"),
         ]
     ),
     *(
@@ -125,13 +122,13 @@ MISTAKES = [
             f"of your own, such as acme::{name}",
             [f"{name} -> acme::{name}"],
         )
-        for name in ("random", "select", "exp", "half", "time", "cuda", "main", "clone")
+        for name in ("cuda", "main")
     ),
     ("namespace: float4", "1:12", "the namespace 'float4' is a", ["float4 -> acme::gpu"]),
     (layout("a: f32", "int"), "3:5", "is a C++ keyword; rename it", ["int -> b"]),
     (layout("a: f32", "tile"), "3:5", "collides with `shared::tile`", ["tile -> b"]),
-    (layout("a: f32", "M_PI"), "3:5", "is a macro", ["M_PI -> b"]),
-    (layout("alloca: f32"), "3:9", "is a macro", ["alloca -> b"]),
+    (layout("a: f32", "unix"), "3:5", "is a macro", ["unix -> b"]),
+    (layout("errno: f32"), "3:9", "is a macro", ["errno -> b"]),
     (layout("bytes: f32"), "3:9", "collides with a member of every layout", ["bytes -> b"]),
     (layout("a: f32, a_count: f32"), "3:17", "collides with a region's count", ["a_count -> b"]),
     (layout("s: f32"), "3:9", "collides with the layout's own name", ["{s -> {b"]),
@@ -181,7 +178,7 @@ MISTAKES = [
         for cpp, name in [
             ("uint", "u32"),
             ("std::size_t", "u64"),
-            ("time_t", "i64"),
+            ("std::int64_t", "i64"),
             ("half", "f16"),
             ("uint8_t", "u8"),
             ("cuComplex", "c64"),
@@ -189,7 +186,6 @@ MISTAKES = [
             ("float4", "f32x4"),
         ]
     ),
-    (custom("cpp: exp, size: 4"), "2:12", "is a function or a value", ["exp -> geo::Sample"]),
     (
         custom("cpp: T, size: 12"),
         "2:21",
@@ -225,7 +221,7 @@ MISTAKES = [
         ]
     ),
     (custom(SIZED + ", operations: {load: a}"), "2:37", "that every type has", ["load -> f"]),
-    (custom(SIZED + ", operations: {assert: a}"), "2:37", "is a macro", ["assert -> f"]),
+    (custom(SIZED + ", operations: {errno: a}"), "2:37", "is a macro", ["errno -> f"]),
     (custom(SIZED + ", operations: {fetch_f: a}"), "2:37", "leave out `fetch_`", ["fetch_ -> "]),
     (custom(SIZED + ", operations: {f: ''}"), "2:37", "no readable expression", ["'' -> 'a + b'"]),
     (
