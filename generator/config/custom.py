@@ -46,7 +46,7 @@ def read_custom_type(
     spelling, custom = f"::{cpp.text}", Custom(header, expressions)
     if "<" in cpp.text:
         custom = Aliased(header, expressions, spelling)
-        spelling = f"::{user_namespace(namespace)}::cusmith_{key.text}"
+        spelling = f"::{user_namespace(namespace)}::cusmith_type_{key.text}"
     align = align or shape.align
     type_ = replace(
         shape, name=key.text, align=align, spellings=(spelling,), header="", custom=custom

@@ -11,6 +11,7 @@ import jinja2
 from ..catalog.types import TYPES
 from ..config.cpp_names import user_namespace
 from ..places import TEMPLATES
+from .macros import macro_prefix, with_prefix
 
 _WIDTH = 100
 
@@ -28,7 +29,7 @@ class Renderer:
         self.folder = namespace.replace("::", "/")
         self._namespace = namespace
         self._environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(TEMPLATES),
+            loader=jinja2.FunctionLoader(self._source),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -62,11 +63,15 @@ class Renderer:
                         pending[included] = offered.get(included, plain)
         return texts
 
+    def _source(self, name: str) -> str:
+        text = (TEMPLATES / name).read_text(encoding="utf-8")
+        return with_prefix(text, macro_prefix(self._namespace))
+
     def _text(self, file: File) -> str:
         if file.context is None:
             source = f"runtime/{file.source}"
-            text = (TEMPLATES / source).read_text(encoding="utf-8")
-            text = re.sub(r"(?<=namespace )cusmith\b", self._namespace, text)
+            text = self._source(source)
+            text = re.sub(r"(?<=namespace )cusmith\b|(?<=::)cusmith(?=::)", self._namespace, text)
             text = text.replace("#include <cusmith/", f"#include <{self.folder}/")
         else:
             source = f"{file.source}.j2"

@@ -24,7 +24,7 @@ struct cells {
 };
 
 __global__ void update_first_block([[maybe_unused]] job work) {
-#if CUSMITH_HAS_WIDE_ATOMICS
+#if cusmith_HAS_WIDE_ATOMICS
   const probe test = probe_of(work);
   const auto cluster = cooperative_groups::this_cluster();
   __shared__ aligned_buffer<unsigned char, sizeof(cells)> memory;

@@ -11,7 +11,7 @@ namespace cusmith::testing {
 namespace {
 
 struct volatile_flag : routine_defaults {
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     volatile int* const flag = reinterpret_cast<int*>(test.scratch);
     together(100, [&](unsigned int) { atomic::add(flag, 1); });
     const volatile int* const seen = flag;
@@ -22,7 +22,7 @@ CUSMITH_ROUTINE_CASE("a flag declared volatile", volatile_flag);
 
 /// The remainder keeps the index in range, so the histogram does without the check.
 struct unchecked_histogram : routine_defaults {
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     int* const cells = reinterpret_cast<int*>(test.scratch);
     const auto bins = make_reducer<op::add>(cells + 1, 8);
     together(800, [&](unsigned int i) { bins.update_unchecked(i % 8, static_cast<int>(i)); });
@@ -41,7 +41,7 @@ struct node {
 struct linked_lists : routine_defaults {
   static constexpr unsigned int count = 200;
 
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     node** const heads = reinterpret_cast<node**>(test.scratch);
     node* const pool = reinterpret_cast<node*>(test.scratch + 64);
     node** const free = heads + 2;
@@ -74,7 +74,7 @@ struct size_of_twenty : routine_defaults {
   static constexpr unsigned int shared_bytes = 64;
 
   template <class Copy>
-  CUSMITH_FUNCTION static void expect_twenty(probe test, unsigned char* to, Copy copy_it) {
+  cusmith_FUNCTION static void expect_twenty(probe test, unsigned char* to, Copy copy_it) {
     const unsigned char* const from = test.scratch + 128;
     together(64, [&](unsigned int i) {
       to[i] = 0;
@@ -84,11 +84,11 @@ struct size_of_twenty : routine_defaults {
     together(64, [&](unsigned int i) { CUSMITH_EXPECT(to[i] == (i < 20 ? from[i] : 0)); });
   }
 
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     expect_twenty(test, test.scratch + 64, [&](auto... arguments) {
       if (test.is_first_thread()) copy(arguments...);
     });
-#if CUSMITH_SM
+#if cusmith_SM
     expect_twenty(test, staging(), [](auto... arguments) {
       if (thread_in_block() < warp_size) warp_copy(arguments...);
     });

@@ -13,17 +13,17 @@ using u32 = unsigned int;
 /// The memory that a check works in.
 class bench {
  public:
-  CUSMITH_FUNCTION explicit bench(u8* memory) : memory_(memory) {}
+  cusmith_FUNCTION explicit bench(u8* memory) : memory_(memory) {}
 
   /// Zeroed memory that starts with `bits`.
   template <class T, class Bits = u32>
-  CUSMITH_FUNCTION T* cell(Bits bits = 0) const {
+  cusmith_FUNCTION T* cell(Bits bits = 0) const {
     together(256, [&](u32 i) { memory_[i] = 0; });
     alone([&] { copy(memory_, &bits, sizeof bits); });
     return reinterpret_cast<T*>(memory_);
   }
 
-  CUSMITH_FUNCTION u32 word(u32 index = 0) const {
+  cusmith_FUNCTION u32 word(u32 index = 0) const {
     return atomic::load(reinterpret_cast<u32*>(memory_) + index);
   }
 
@@ -34,9 +34,9 @@ class bench {
 /// Runs a check in global memory, and on the device again in shared memory.
 template <class Check>
 struct in_each_space : routine_defaults {
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     Check::run(test, bench(test.scratch));
-#if CUSMITH_SM
+#if cusmith_SM
     __shared__ aligned_buffer<u8, 256> memory;
     Check::run(test, bench(memory.data()));
 #endif
@@ -47,7 +47,7 @@ struct in_each_space : routine_defaults {
 
 #define KNOWN_FAULT(name, title)                                    \
   struct name {                                                     \
-    CUSMITH_FUNCTION static void run(probe test, bench on);         \
+    cusmith_FUNCTION static void run(probe test, bench on);         \
   };                                                                \
   CUSMITH_ROUTINE_CASE("known fault: " title, in_each_space<name>); \
-  CUSMITH_FUNCTION void name::run(probe test, bench on)
+  cusmith_FUNCTION void name::run(probe test, bench on)

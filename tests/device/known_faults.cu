@@ -60,7 +60,7 @@ KNOWN_FAULT(spellings, "a 64-bit spelling is missing") {
 }
 
 template <class T>
-CUSMITH_FUNCTION void wrap_at_three(probe test, bench on) {
+cusmith_FUNCTION void wrap_at_three(probe test, bench on) {
   T* const cell = on.cell<T>();
   alone([&] {
     for (int k = 0; k < 5; ++k) CUSMITH_EXPECT(atomic::fetch_inc(cell, 3) == T(k % 4));
@@ -107,7 +107,7 @@ KNOWN_FAULT(high_word, "the high word is lost") {
   auto* cell = on.cell<unsigned __int128>();
   together(1024, [&](u32) { make_reducer<op::add>(cell, 1).update(0, ~0ULL); });
   expect_sum();
-#if !CUSMITH_SM || CUSMITH_HAS_WIDE_ATOMICS
+#if !cusmith_SM || cusmith_HAS_WIDE_ATOMICS
   cell = on.cell<unsigned __int128>();
   together(1024, [&](u32) { atomic::add(cell, ~0ULL); });
   expect_sum();
@@ -133,7 +133,7 @@ KNOWN_FAULT(paired_halves, "a paired half add leaves the array") {
 }
 
 template <class T>
-CUSMITH_FUNCTION void add_row_of_four(probe test, bench on) {
+cusmith_FUNCTION void add_row_of_four(probe test, bench on) {
   for (u32 offset = 0; offset < 4; ++offset) {
     T* const cells = on.cell<T>() + offset;
     alone([&] {

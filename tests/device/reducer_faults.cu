@@ -62,7 +62,7 @@ KNOWN_FAULT(bounds, "a fixed-point sum overflows at its bound, or in silence bey
 /// The block's threads take turns at `count` updates of one cell, through a block_reducer with
 /// `bytes` of storage, or with one element for none.
 template <class Op, class T>
-CUSMITH_DEVICE T through_a_block(probe test, T old, T operand, u32 count, u32 bytes) {
+cusmith_DEVICE T through_a_block(probe test, T old, T operand, u32 count, u32 bytes) {
   __shared__ aligned_buffer<u8, 1024> storage;
   T* const cell = bench(test.scratch).cell<T>(old);
   const auto target = make_reducer<Op>(cell, 1);
@@ -77,7 +77,7 @@ CUSMITH_DEVICE T through_a_block(probe test, T old, T operand, u32 count, u32 by
 struct false_identity : routine_defaults {
   static constexpr bool runs_on_host = false;
 
-  CUSMITH_DEVICE static void run(probe test) {
+  cusmith_DEVICE static void run(probe test) {
     for (const u32 bytes : {0U, 16U, 1024U}) {
       const float2 product =
           through_a_block<op::mul>(test, float2{2, 1}, float2{INFINITY, 0}, 1, bytes);
@@ -94,7 +94,7 @@ CUSMITH_ROUTINE_CASE("known fault: a block_reducer's identity isn't neutral", fa
 struct narrow_block_sum : routine_defaults {
   static constexpr bool runs_on_host = false;
 
-  CUSMITH_DEVICE static void run(probe test) {
+  cusmith_DEVICE static void run(probe test) {
     for (const u32 bytes : {4U, 1024U}) {
       CUSMITH_EXPECT(
           float(through_a_block<op::add>(test, __half(0.0F), __half(1.0F), 5000, bytes)) == 5000);
@@ -112,7 +112,7 @@ CUSMITH_ROUTINE_CASE("known fault: a block_reducer's sum of narrow floats stalls
 struct nested_waits : routine_defaults {
   static constexpr bool runs_on_host = false;
 
-  CUSMITH_DEVICE static void run(probe test) {
+  cusmith_DEVICE static void run(probe test) {
     __shared__ aligned_buffer<u8, 32> storage;
     const bench on(test.scratch);
     float* const cells = on.cell<float>();
@@ -135,7 +135,7 @@ CUSMITH_ROUTINE_CASE("known fault: a reducer hangs in a divergent warp", nested_
 struct parted_warp : routine_defaults {
   static constexpr bool runs_on_host = false;
 
-  CUSMITH_DEVICE static void run(probe test) {
+  cusmith_DEVICE static void run(probe test) {
     using fp8 = __nv_fp8_e4m3;
     constexpr u32 count = 24, calls = 2048;
     __shared__ aligned_buffer<fp8, 32> storage;

@@ -17,7 +17,7 @@ struct dynamic_types : routine_defaults {
   static constexpr u32 shared_bytes = 64;
   static constexpr bool runs_on_host = false;
 
-  CUSMITH_DEVICE static void run(probe test) {
+  cusmith_DEVICE static void run(probe test) {
     const shared::mixed_scratch layout;
     u8* const start = layout.flags();
     CUSMITH_EXPECT(reinterpret_cast<u8*>(layout.sums()) == start + 8);

@@ -7,8 +7,8 @@ namespace cusmith::testing {
 
 /// Spreads `count` calls over the block, between barriers.
 template <class Function>
-CUSMITH_FUNCTION void together(unsigned int count, Function function) {
-#if CUSMITH_SM
+cusmith_FUNCTION void together(unsigned int count, Function function) {
+#if cusmith_SM
   __syncthreads();
   for (unsigned int i = thread_in_block(); i < count; i += threads_in_block()) function(i);
   __syncthreads();
@@ -18,7 +18,7 @@ CUSMITH_FUNCTION void together(unsigned int count, Function function) {
 }
 
 template <class Function>
-CUSMITH_FUNCTION void alone(Function function) {
+cusmith_FUNCTION void alone(Function function) {
   together(1, [&](unsigned int) { function(); });
 }
 

@@ -151,6 +151,6 @@ int main() {
   wraps_and_compares_as_itself<long long>();
   no_update_is_lost();
   printf("%d failures; long has %d bits, char is %s, int128 %d\n", failures, int(sizeof(long) * 8),
-         char(-1) < 0 ? "signed" : "unsigned", CUSMITH_HAS_INT128);
+         char(-1) < 0 ? "signed" : "unsigned", cusmith_HAS_INT128);
   return failures == 0 ? 0 : 1;
 }

@@ -8,7 +8,7 @@ import pytest
 from compilers import nvcc, ptx
 from support import ROOT, cusmith, run, write
 
-RELEASE_0_1_0 = "e632d57"
+RELEASES = {"v0_1": "e632d57", "v0_2": "d896819"}
 CONFIG = """
     orders: [acquire, release, acq_rel, seq_cst]
     atomics: [{types: [u64, f32, f16, c128], operations: all}]
@@ -34,16 +34,20 @@ extern "C" __global__ void NAME(unsigned long long** word, float* real, __half* 
 }
 }
 """
-NAMESPACES = {"released": "cusmith", "one": "a::b", "other": "c"}
+NAMESPACES = {"v0_1": "first", "v0_2": "second", "usual": "cusmith", "one": "a::b", "other": "a_b"}
 
 
 @pytest.fixture(scope="module")
 def includes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("outputs")
-    run("git", "-C", ROOT, "archive", "-o", folder / "old.tar", RELEASE_0_1_0, "generated/include")
-    shutil.unpack_archive(folder / "old.tar", folder / "released")
-    for name in ("one", "other"):
-        cusmith("generate", write(folder / name / "config.yaml", CONFIG + NAMESPACES[name]))
+    for name, namespace in NAMESPACES.items():
+        config, release = write(folder / name / "config.yaml", CONFIG + namespace), {}
+        if name in RELEASES:
+            archive, old = folder / f"{name}.tar", folder / name
+            run("git", "archive", RELEASES[name], "generator", "templates", "-o", archive, cwd=ROOT)
+            shutil.unpack_archive(archive, old)
+            release = {"env": {"PYTHONPATH": old}, "cwd": old}
+        cusmith("generate", config, **release)
     return [f"-I{folder / name}/generated/include" for name in NAMESPACES]
 
 
@@ -57,17 +61,18 @@ def source(*names):
 def opcodes(text):
     return sorted(
         line.split()[0]
-        for line in text.splitlines()
+        for line in text.split("\n}\n")[0].splitlines()
         if line.startswith("\t") and line.strip()[:1].isalpha()
     )
 
 
 @pytest.mark.parametrize(
-    "names", [("released", "one"), ("one", "released"), ("other", "one")], ids=str
+    "names", [("v0_1", "v0_2", "usual"), ("usual", "v0_2", "v0_1"), ("other", "one")], ids=str
 )
 def test_an_output_has_the_same_code_beside_another(tmp_path, includes, names):
     options = {"include": includes[0]}
     nvcc(tmp_path, source(*names), "-c", "-DCUSMITH_CHECKED", *includes[1:], **options)
-    alone = ptx(tmp_path, source("one"), *includes[1:], **options)["one"]
-    beside = ptx(tmp_path, source(*names), *includes[1:], **options)["one"]
-    assert opcodes(beside) == opcodes(alone) != []
+    beside = ptx(tmp_path, source(*names), *includes[1:], **options)
+    for name in names:
+        alone = ptx(tmp_path, source(name), *includes[1:], **options)
+        assert opcodes(beside[name]) == opcodes(alone[name]) != []

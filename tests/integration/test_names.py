@@ -26,7 +26,7 @@ def words_of_the_headers():
     words = set(re.findall(r"\b[A-Za-z_]\w*", re.sub(r'//.*|".*"', "", code)))
     words |= {"index", "min", "max", "time", "y0", "float3", "Options"}
     # A name that is a macro, or one of the runtime's, is for the compiler to refuse.
-    foreign = re.compile(r"[A-Z][A-Z0-9_]+$|_|cuda[A-Z]|atomic[A-Z]|stderr$")
+    foreign = re.compile(r"(cusmith_)?[A-Z][A-Z0-9_]+$|_|cuda[A-Z]|atomic[A-Z]|stderr$")
     return sorted(w for w in words - KEYWORDS if not is_reserved(w) and not foreign.match(w))
 
 

@@ -65,8 +65,8 @@ def test_an_architecture_below_sm_70_is_refused(tmp_path):
 )
 def test_16_bytes_at_system_scope_need_cuda_12_4(tmp_path, toolkit, scope, refused):
     source = f"""#include <cusmith/detail/platform/compiler.cuh>
-        #undef CUSMITH_TOOLKIT
-        #define CUSMITH_TOOLKIT {toolkit}
+        #undef cusmith_TOOLKIT
+        #define cusmith_TOOLKIT {toolkit}
         #include <cusmith/atomic/c128.cuh>
         using namespace cusmith;
         __global__ void k(double2* p) {{ atomic::store(p, p[1], scope::{scope}); }}"""

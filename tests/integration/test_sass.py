@@ -125,7 +125,7 @@ def test_a_buffer_moves_as_widely_under_clang(tmp_path, sm, bits, count):
 
 
 def test_a_check_in_every_build_is_a_comparison_and_a_branch(tmp_path):
-    check = 'CUSMITH_ENSURE(i < n, "outside", as_word(x));'
+    check = 'cusmith_ENSURE(i < n, "outside", as_word(x));'
     load = "const unsigned i = as_word(p[threadIdx.x]); const float x = p[threadIdx.x + 64];"
     code = body(tmp_path, f"{load} {check} p[i] = x;", "-DNDEBUG")
     names = [name.split(".")[0] for name in code]

@@ -109,12 +109,12 @@ inline unsigned long long atomicCAS(unsigned long long* cell, unsigned long long
 #ifdef CUSMITH_SIMULATED_MEMORY
 // The simulated device has every atomic instruction, and the host's arithmetic.
 #include <cusmith/detail/platform/features.cuh>
-#undef CUSMITH_HAS_CLUSTERS
-#undef CUSMITH_HAS_BF16_ATOMICS
-#undef CUSMITH_HAS_VECTOR_ATOMICS
-#undef CUSMITH_HAS_WIDE_ATOMICS
-#define CUSMITH_HAS_CLUSTERS 1
-#define CUSMITH_HAS_BF16_ATOMICS 1
-#define CUSMITH_HAS_VECTOR_ATOMICS 1
-#define CUSMITH_HAS_WIDE_ATOMICS 1
+#undef cusmith_HAS_CLUSTERS
+#undef cusmith_HAS_BF16_ATOMICS
+#undef cusmith_HAS_VECTOR_ATOMICS
+#undef cusmith_HAS_WIDE_ATOMICS
+#define cusmith_HAS_CLUSTERS 1
+#define cusmith_HAS_BF16_ATOMICS 1
+#define cusmith_HAS_VECTOR_ATOMICS 1
+#define cusmith_HAS_WIDE_ATOMICS 1
 #endif

@@ -63,6 +63,6 @@ def test_assembly_and_built_ins_stay_in_the_platform_folder():
 
 
 def test_only_the_features_header_names_an_architecture_or_a_release():
-    comparison = r"CUSMITH_(SM|TOOLKIT) *[<>=]=? *[1-9]"
+    comparison = r"cusmith_(SM|TOOLKIT) *[<>=]=? *[1-9]"
     found = [path for path in HEADERS if re.search(comparison, code_of(path))]
     assert found == ["detail/platform/features.cuh"]

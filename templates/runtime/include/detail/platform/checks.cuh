@@ -3,10 +3,6 @@
 
 #include "compiler.cuh"
 
-#if !defined(CUSMITH_CHECKS_EDITION) || CUSMITH_CHECKS_EDITION < 2
-#undef CUSMITH_CHECKS_EDITION
-#define CUSMITH_CHECKS_EDITION 2
-
 #if !CUSMITH_SM
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,8 +13,7 @@ extern "C" __device__ void __assertfail(const char* message, const char* file, u
                                         const char* function, decltype(sizeof(0)) char_size);
 #endif
 
-// Outside the config's namespace, since the macros serve every output in the source file.
-namespace cusmith_checks_2 {
+namespace cusmith::detail::checks {
 
 #if CUSMITH_SM
 CUSMITH_FUNCTION void hold(unsigned int word) { asm volatile("nanosleep.u32 %0;" ::"r"(word)); }
@@ -43,22 +38,19 @@ template <class... Words>
 }
 #endif
 
-}  // namespace cusmith_checks_2
+}  // namespace cusmith::detail::checks
 
 // CUSMITH_ENSURE(condition, message, words...) checks in every build, at the cost of a comparison
 // and a branch. ptxas delays a load until after that branch unless both sides use it, so pass as
 // `words` any operands that may still be on their way from memory.
-#undef CUSMITH_ENSURE
 #define CUSMITH_ENSURE(condition, ...) \
-  ((condition) ? void()                \
-               : ::cusmith_checks_2::stop(__FILE__, __LINE__, __func__, "cusmith: " __VA_ARGS__))
+  ((condition)                         \
+       ? void()                        \
+       : ::cusmith::detail::checks::stop(__FILE__, __LINE__, __func__, "cusmith: " __VA_ARGS__))
 
 // The same, but only where CUSMITH_CHECKED is defined.
-#undef CUSMITH_REQUIRE
 #ifdef CUSMITH_CHECKED
 #define CUSMITH_REQUIRE(condition, message) CUSMITH_ENSURE(condition, message)
 #else
 #define CUSMITH_REQUIRE(condition, message) static_cast<void>(sizeof(condition))
 #endif
-
-#endif  // CUSMITH_CHECKS_EDITION

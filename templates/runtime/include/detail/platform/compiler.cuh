@@ -5,15 +5,6 @@
 #error "cusmith needs sm_70 or later. Name your GPU to nvcc or NVRTC, as in -arch=sm_90."
 #endif
 
-// Macros are global, so all the outputs in a source file share them. In each header that defines
-// some, the latest edition replaces the others; it must still serve the outputs of earlier ones.
-#if !defined(CUSMITH_COMPILER_EDITION) || CUSMITH_COMPILER_EDITION < 2
-#undef CUSMITH_COMPILER_EDITION
-#define CUSMITH_COMPILER_EDITION 2
-
-#undef CUSMITH_FUNCTION
-#undef CUSMITH_DEVICE
-#undef CUSMITH_OUT_OF_LINE
 #ifdef __CUDACC__
 #define CUSMITH_FUNCTION __host__ __device__ __forceinline__
 #define CUSMITH_DEVICE __device__ __forceinline__
@@ -26,8 +17,6 @@
 #endif
 
 // MSVC has no such attribute, and needs none: it never takes two types not to overlap.
-#undef CUSMITH_PRAGMA
-#undef CUSMITH_MAY_ALIAS
 #ifdef _MSC_VER
 #define CUSMITH_PRAGMA(text) __pragma(text)
 #define CUSMITH_MAY_ALIAS
@@ -37,9 +26,6 @@
 #endif
 
 // CUSMITH_SM is the architecture being compiled (90 for sm_90), or 0 on the host.
-#undef CUSMITH_SM
-#undef CUSMITH_UNROLL
-#undef CUSMITH_NO_UNROLL
 #ifdef __CUDA_ARCH__
 #define CUSMITH_SM (__CUDA_ARCH__ / 10)
 #define CUSMITH_UNROLL CUSMITH_PRAGMA(unroll)
@@ -52,7 +38,6 @@
 
 // Whether threads are the lanes of warps, and memory has address spaces: on the device, and in
 // the tests' simulator of one, which has CUDA's built-in functions but can't run PTX.
-#undef CUSMITH_HAS_WARPS
 #if defined(__CUDA_ARCH__) || defined(CUSMITH_SIMULATED_MEMORY)
 #define CUSMITH_HAS_WARPS 1
 #else
@@ -61,7 +46,6 @@
 
 // CUSMITH_TOOLKIT is a CUDA release whose PTX may be used (1201 for 12.1). clang emits no newer PTX
 // than it knows, whichever toolkit it is given.
-#undef CUSMITH_TOOLKIT
 #if defined(__CUDACC_VER_MAJOR__)
 #define CUSMITH_TOOLKIT (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
 #elif defined(__CUDA__) && __clang_major__ >= 19
@@ -73,7 +57,6 @@
 #endif
 
 // MSVC has no 128-bit integers, and NVRTC has them only with --device-int128.
-#undef CUSMITH_HAS_INT128
 #if defined(__CUDACC_RTC__) ? defined(__CUDACC_RTC_INT128__) : defined(__SIZEOF_INT128__)
 #define CUSMITH_HAS_INT128 1
 #else
@@ -81,14 +64,12 @@
 #endif
 
 // Plain char is unsigned on Arm under Linux, and with MSVC's /J.
-#undef CUSMITH_CHAR_IS_SIGNED
 #if defined(__CHAR_UNSIGNED__) || defined(_CHAR_UNSIGNED)
 #define CUSMITH_CHAR_IS_SIGNED 0
 #else
 #define CUSMITH_CHAR_IS_SIGNED 1
 #endif
 
-#undef CUSMITH_LONG_BITS
 #if defined(_WIN32) || defined(_WIN64)
 #define CUSMITH_LONG_BITS 32
 #else
@@ -96,11 +77,8 @@
 #endif
 
 // Before a template that calls a function which may exist on the host alone or the device alone.
-#undef CUSMITH_CALLS_EITHER_SIDE
 #ifdef __NVCC__
 #define CUSMITH_CALLS_EITHER_SIDE CUSMITH_PRAGMA(nv_exec_check_disable)
 #else
 #define CUSMITH_CALLS_EITHER_SIDE
 #endif
-
-#endif  // CUSMITH_COMPILER_EDITION

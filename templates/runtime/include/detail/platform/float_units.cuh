@@ -4,14 +4,8 @@
 #include "soft_floats.cuh"
 #include "words.cuh"
 
-#if !defined(CUSMITH_FLOATS_EDITION) || CUSMITH_FLOATS_EDITION < 2
-#undef CUSMITH_FLOATS_EDITION
-#define CUSMITH_FLOATS_EDITION 2
-
 // min and max, where a NaN wins, and fmin and fmax, where it loses. The names are in parentheses
 // since other headers define macros with them.
-#undef CUSMITH_PTX_EXTREME
-#undef CUSMITH_PTX_EXTREMES
 #if CUSMITH_HAS_FLOAT_EXTREMES
 #define CUSMITH_PTX_EXTREME(name, instruction, Bits, constraint)         \
   CUSMITH_FUNCTION static Bits(name)(Bits a, Bits b) {                   \
@@ -26,8 +20,6 @@
 #else
 #define CUSMITH_PTX_EXTREMES(Bits, type, constraint)
 #endif
-
-#endif  // CUSMITH_FLOATS_EDITION
 
 namespace cusmith::detail {
 
