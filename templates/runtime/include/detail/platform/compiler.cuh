@@ -6,8 +6,14 @@
 #endif
 
 #ifdef __CUDACC__
+// With -G, every inlined variable keeps a register, and a kernel soon has too many to launch.
+#if defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__)
+#define CUSMITH_FUNCTION __host__ __device__ inline
+#define CUSMITH_DEVICE __device__ inline
+#else
 #define CUSMITH_FUNCTION __host__ __device__ __forceinline__
 #define CUSMITH_DEVICE __device__ __forceinline__
+#endif
 // With -rdc, an external function has its own register count, and a kernel with a lower bound can't
 // call it. A static one takes its caller's. So this is for free functions, not for members.
 #define CUSMITH_OUT_OF_LINE [[maybe_unused]] static __device__ __noinline__
