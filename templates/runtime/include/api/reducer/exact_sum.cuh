@@ -7,7 +7,7 @@
 namespace cusmith {
 
 /// All-zero bytes are an empty sum. The cell is a row of 64-bit integers, and adding those of up to
-/// 2,048 cells, as an all-reduce does, merges them.
+/// 2,048 cells, as an all-reduce does, merges them. A sum of more reads as NaN.
 template <class T>
 class exact_sum {
   static_assert(sizeof(detail::conditional<detail::has_cell<op::exact_sum, detail::tag_of<T>>, int,

@@ -1,4 +1,4 @@
-// The words of an exact_sum: limbs of 64 bits, and then one for what is no number.
+// The words of an exact_sum: limbs of 64 bits, and then a word of marks.
 #pragma once
 
 #include "../platform/instructions/add_u64.cuh"
@@ -23,13 +23,26 @@ struct exact_layout {
       (format::places + format::precision - base + capacity_bits - full_bits + 31) / 32 + 1;
   static constexpr int words = limbs + 1;
 
-  /// Each infinity has half of the last word, so that the sum of such words still shows both.
+  /// The most cells whose limbs can be added as integers.
+  static constexpr u64 most_parts = 2048;
+
+  // The last word has three fields: whether the cell has had any term, and each infinity. In a sum
+  // of cells as integers they count the cells, which shows when the limbs may have wrapped.
+  static constexpr int plus_at = 38;
+  static constexpr int minus_at = 51;
+
   CUSMITH_FUNCTION static u64 marks_of(u32 seen) {
-    return (seen & plus_infinity) | u64{seen & minus_infinity} << 31;
+    return 1 | u64{(seen & plus_infinity) != 0} << plus_at |
+           u64{(seen & minus_infinity) != 0} << minus_at;
   }
   CUSMITH_FUNCTION static u32 special_in(u64 marks) {
-    return (static_cast<u32>(marks) != 0 ? u32{plus_infinity} : 0) |
-           (marks >> 32 != 0 ? u32{minus_infinity} : 0);
+    const u64 parts = marks % (u64{1} << plus_at);
+    const u64 plus = marks % (u64{1} << minus_at) >> plus_at;
+    const u64 minus = marks >> minus_at;
+    // A later update may set the lowest bit. A count that has overflowed shows as too many
+    // infinities.
+    if (parts > (most_parts | 1) || larger(plus, minus) > parts) return both_infinities;
+    return (plus != 0 ? u32{plus_infinity} : 0) | (minus != 0 ? u32{minus_infinity} : 0);
   }
 };
 
@@ -62,12 +75,15 @@ struct exact_range {
   CUSMITH_FUNCTION void add(size_t slot, amounts<N> added) const {
     amount results[N + 1];
     amount carry = 0;
+    bool first = false;
     CUSMITH_UNROLL
     for (int k = 0; k <= N; ++k) {
       amount part = carry + (k < N ? added.each[k % N] : 0);
       carry = fits(part, layout::most_added_bits) ? 0 : carry_out(part);
       results[k] = part != 0 ? add_to(slot + k, part) : 0;
+      first |= both(part != 0, results[k] == part);
     }
+    if (first) mark(slot / layout::words, 0);
     CUSMITH_UNROLL
     for (int k = 0; k <= N; ++k) {
       if (!fits(results[k], layout::full_bits)) carry_from(slot + k);
@@ -97,6 +113,7 @@ struct exact_range {
     return (static_cast<u64>(value) + (u64{1} << bits)) >> (bits + 1) == 0;
   }
 
+  /// Whoever finds a limb at zero may have brought the cell's first term, and marks it with 0.
   CUSMITH_FUNCTION void mark(size_t index, u32 seen) const {
     native<or_b64>(address(index * layout::words + layout::limbs), layout::marks_of(seen),
                    Access{});
@@ -109,7 +126,10 @@ struct exact_range {
   }
 
   CUSMITH_FUNCTION void add_whole(size_t slot, amount added) const {
-    if (added != 0 && !fits(add_to(slot, added), layout::full_bits)) carry_from(slot);
+    if (added == 0) return;
+    const amount result = add_to(slot, added);
+    if (result == added) mark(slot / layout::words, 0);
+    if (!fits(result, layout::full_bits)) carry_from(slot);
   }
 
   /// The top limb has nowhere to carry to, so a cell that passes its capacity reads as NaN.
