@@ -95,7 +95,7 @@ class SkippingZeros(Algorithm):
     def reason(self) -> str:
         return (
             f"One hardware instruction, {self.instruction.ptx}. It flushes subnormals, so a zero "
-            "is skipped, and an operand below 2^-100 takes a compare-and-swap."
+            "is skipped, and an operand below 2^-100 puts back what was flushed."
         )
 
 

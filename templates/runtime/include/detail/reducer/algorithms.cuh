@@ -26,22 +26,6 @@ CUSMITH_FUNCTION void swap_if_changed(Bits* cell, Bits operand, Access) {
   while (!attempt()) continue;
 }
 
-/// Global memory's f32 add flushes subnormals, even when the operand is zero.
-template <class Instruction, class Access>
-CUSMITH_FUNCTION void skipping_zeros(u32* cell, u32 operand, Access how) {
-  if (f32::survives_flushing(operand)) {
-    native<Instruction>(cell, operand, how);
-  } else if (f32::magnitude(operand) != 0) {
-    // From a guess: with an atomic load in it, ptxas would count the caller's loop as one on
-    // memory.
-    u32 seen = 0;
-    for (u32 expected = 1; seen != expected;) {
-      expected = seen;
-      seen = compare_and_swap_word<with_result<Access>>(cell, seen, f32::add(seen, operand));
-    }
-  }
-}
-
 /// Empties the cell (leaves it at the identity), merges what it held into `value`, and puts that
 /// back. Returns what the put displaced, which is still to be merged unless it is the identity.
 template <auto Merge, class Word, class Access>

@@ -49,15 +49,14 @@ struct packed_row {
   unit units[count] = {};
 };
 
-/// Whether the vector instruction gives the exact result for these operands.
+/// Whether these operands take the vector instruction's quickest form.
 template <class Reduction, size_t Bytes>
 CUSMITH_FUNCTION bool suits_vector([[maybe_unused]] chunk<Bytes> operands) {
-  bool exact = true;
   if constexpr (Reduction::vectors_flush) {
-    CUSMITH_UNROLL
-    for (const u32 part : operands.parts) exact &= f32::survives_flushing(part);
+    return all_survive_flushing(operands);
+  } else {
+    return true;
   }
-  return exact;
 }
 
 /// Whether one of these operands would make a direct update loop.
@@ -110,9 +109,8 @@ CUSMITH_FUNCTION bool send_front(Bits* row, u32& sent, packed_row<Bits, N>& rest
       reduction::update_word(reinterpret_cast<u32*>(row + sent), rest.units[0],
                              typename Range::how{});
     } else {
-      const auto operands = rest.template front<Bytes>();
-      if (!suits_vector<reduction>(operands) || !in_global(row)) return false;
-      reduction::update_vector(row + sent, operands, typename Range::how{});
+      if (!in_global(row)) return false;
+      reduction::update_vector(row + sent, rest.template front<Bytes>(), typename Range::how{});
     }
     rest.template drop<Bytes>();
     sent += Bytes / sizeof(Bits);
