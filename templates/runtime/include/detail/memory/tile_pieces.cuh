@@ -27,11 +27,20 @@ struct corner {
   u32 bytes;
 };
 
+/// An unsigned count with its top bit set is a difference that went below zero, as `rows - top`
+/// does beyond the matrix.
 template <class Count>
-CUSMITH_DEVICE u32 clamped(Count count, u32 most) {
-  using promoted = decltype(+count);
+CUSMITH_DEVICE u32 clamped(Count given, u32 most) {
+  using promoted = decltype(+given);
   static_assert(promoted{1} / 2 == 0, "rows and columns are counted by integers");
-  return static_cast<u32>(smaller(larger(+count, 0), static_cast<promoted>(most)));
+  const promoted count = given;
+  const auto top_bits = static_cast<u32>(count >> (sizeof count * 8 - 2)) % 4;
+  if constexpr (is_same<promoted, u32>) {
+    // These could as well be true counts. A matrix with more has a corner that comes here too.
+    CUSMITH_ENSURE(top_bits != 2, "a tile's copy needs a 64-bit type for 2^31 rows or columns");
+  }
+  const bool negative = promoted(-1) < promoted{1} ? count < promoted{1} : top_bits >= 2;
+  return negative ? 0 : static_cast<u32>(smaller(count, static_cast<promoted>(most)));
 }
 
 template <class Tile, class Byte, class T, class Rows, class Columns>
