@@ -6,7 +6,7 @@
 
 #include "aligned_size.cuh"
 #include "detail/memory/copy.cuh"
-#include "detail/platform/block.cuh"
+#include "detail/platform/whole_group.cuh"
 
 namespace cusmith {
 
@@ -26,7 +26,7 @@ CUSMITH_DEVICE void warp_copy(void* destination, const void* source, Size bytes)
   using detail::warp;
   CUSMITH_ENSURE(!detail::overlap(destination, source, bytes), "a copy's two ranges overlap");
   detail::copy_bytes<false>({warp::rank(), warp::size()}, destination, source, bytes);
-  warp::sync();
+  detail::sync_whole_warp();
 }
 
 /// By every thread of the block; ends with the block's barrier.
@@ -35,7 +35,7 @@ CUSMITH_DEVICE void block_copy(void* destination, const void* source, Size bytes
   using detail::block;
   CUSMITH_ENSURE(!detail::overlap(destination, source, bytes), "a copy's two ranges overlap");
   detail::copy_bytes<false>({block::rank(), block::size()}, destination, source, bytes);
-  block::sync();
+  detail::sync_whole_block();
 }
 
 /// By every thread of the block, into its shared memory. The bytes are there after
@@ -54,7 +54,7 @@ template <int Pending = 0>
 CUSMITH_DEVICE void block_copy_wait() {
   static_assert(Pending >= 0, "the number of pending copies can't be negative");
   detail::wait_for_copies<Pending>();
-  detail::block::sync();
+  detail::sync_whole_block();
 }
 
 #endif  // __CUDACC__

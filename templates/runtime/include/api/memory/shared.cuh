@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../../detail/arithmetic/operands.cuh"
-#include "../../detail/platform/block.cuh"
 #include "../../detail/platform/shared_memory.cuh"
+#include "../../detail/platform/whole_group.cuh"
 
 #ifdef __CUDACC__
 
@@ -75,7 +75,7 @@ CUSMITH_DEVICE void fill(T* first, detail::size_t count, detail::same<T> value) 
   for (unsigned int i = detail::block::rank(); i < count; i += detail::block::size()) {
     first[i] = value;
   }
-  detail::block::sync();
+  detail::sync_whole_block();
 }
 
 }  // namespace cusmith::shared

@@ -1,8 +1,8 @@
 // Copies between a tile and a matrix whose rows are `pitch` elements apart.
 //
 // `rows` and `columns` say how much of the matrix there is from the given corner. They may exceed
-// the tile's, or be zero or negative. No memory beyond them is touched. Every thread of the block
-// makes the call, with the same arguments.
+// the tile's, or be zero or negative, also by wrapping in an unsigned type. No memory beyond them
+// is touched. Every thread of the block makes the call, with the same arguments.
 #pragma once
 
 #include "../../copy.cuh"
@@ -43,7 +43,7 @@ CUSMITH_DEVICE void block_store(typename Tile::value_type* destination, detail::
                                 const Tile& tile, Rows rows, Columns columns,
                                 whole_pieces<Threads> = {}) {
   const auto matrix = detail::corner_of<Tile, detail::u8>(destination, pitch, rows, columns);
-  detail::block::sync();
+  detail::sync_whole_block();
   detail::store_tile<Threads>(matrix, tile);
   detail::block::sync();
 }

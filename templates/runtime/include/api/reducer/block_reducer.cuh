@@ -19,10 +19,17 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
   friend detail::updates<block_reducer, Op, T>;
 
  public:
-  /// With any number of `bytes`. More than the range needs hold several copies of it; fewer cache
-  /// its busiest elements. Elements of under 32 bits take 32 here, so narrow floats sum in f32.
+  /// More `bytes` than the range needs hold several copies of it; fewer cache its busiest elements.
+  /// Elements of under 32 bits take 32 here. So narrow floats sum in f32, which needs room for all.
   CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes)
-      : block_reducer(target, storage, bytes, false) {}
+      : block_reducer(target, storage, bytes, false) {
+    if constexpr (detail::is_same<Op, op::add> && detail::is_narrow_float<T>) {
+      // What a cache misses would be added in the target's own type, where a sum stalls.
+      CUSMITH_ENSURE(!words_.caching(),
+                     "a block_reducer sums narrow floats in f32: give it 4 aligned bytes for each "
+                     "element, or make its target an array of float");
+    }
+  }
 
   /// With one copy of the range: `target.size()` elements.
   CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, T* storage)

@@ -29,11 +29,13 @@ class block_range {
         narrow_{static_cast<bits*>(storage), target.count},
         is_narrow_(own_type) {}
 
+  CUSMITH_DEVICE bool caching() const { return table_.caching(); }
+
   CUSMITH_DEVICE void clear() const {
     if (!is_narrow()) return table_.clear();
     for (u32 i = block::rank(); i < narrow_.count; i += block::size())
       narrow_.data[i] = Reduction::identity();
-    block::sync();
+    sync_whole_block();
   }
 
   CUSMITH_DEVICE void flush() const {
@@ -41,7 +43,7 @@ class block_range {
       return table_.drain(
           [this](u32 index, slot own) { target.update(index, slots::to_operand(own)); });
     }
-    block::sync();
+    sync_whole_block();
     for (u32 i = block::rank(); i < narrow_.count; i += block::size()) {
       if (narrow_.data[i] != Reduction::identity()) target.update(i, narrow_.data[i]);
       narrow_.data[i] = Reduction::identity();

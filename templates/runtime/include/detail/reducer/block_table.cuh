@@ -2,7 +2,7 @@
 // otherwise as a cache of some of its elements.
 #pragma once
 
-#include "../platform/block.cuh"
+#include "../platform/whole_group.cuh"
 #include "key_cache.cuh"
 
 #ifdef __CUDACC__
@@ -61,14 +61,14 @@ class block_table {
       Slots::clear(slots_[i]);
       if (caching_ && i < count_) cache().owners[i] = key_cache::unowned;
     }
-    block::sync();
+    sync_whole_block();
   }
 
   /// By the whole block, between its barriers: calls `send(index, slot)` for each element that was
   /// updated, and leaves the table clear.
   template <class Send>
   CUSMITH_DEVICE void drain(Send send) const {
-    block::sync();
+    sync_whole_block();
     for (u32 left = copies_; left > 1;) {
       const u32 folded = left / 2;
       left -= folded;
