@@ -74,16 +74,20 @@ def read_document(source: Source, problems: Problems) -> Node:
 def _nodes_of(config: object, problems: Problems) -> Node:
     order = count(1)
 
-    def node(value: object, path: str, depth: int) -> Node:
+    def node(value: object, path: str, depth: int, is_item: bool = False) -> Node:
         at = Location(next(order), path=path)
         if depth > MAX_DEPTH:
             raise problems.fatal(at, f"nested over {MAX_DEPTH} deep", "remove some levels")
         if isinstance(value, list):
-            return Sequence(at, [node(v, f"{path}[{i}]", depth + 1) for i, v in enumerate(value)])
+            items = [node(v, f"{path}[{i}]", depth + 1, is_item=True) for i, v in enumerate(value)]
+            return Sequence(at, items)
         if isinstance(value, dict):
             values = {k: node(v, f"{path}[{quoted(k)}]", depth + 1) for k, v in value.items()}
             return Mapping(at, [(Scalar(v.at, k), v) for k, v in values.items()])
         text = "" if value is None else str(value).translate(_SPACES | _INVISIBLE)
+        # None may stand for a key that is left out, but an item has no default.
+        if not text.strip() and (value is not None or is_item):
+            problems.add(at, f"{value!r} names nothing", "put a value there, or leave it out")
         return Scalar(at, text, plain=value is None)
 
     return node(config, "", 0)

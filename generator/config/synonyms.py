@@ -32,6 +32,16 @@ _TYPE_SYNONYMS = {
 _TYPES = {name: name for name in TYPES} | {
     other: name for name, others in _TYPE_SYNONYMS.items() for other in others.split()
 }
+# Python's own types are as wide as NumPy and PyTorch take them to be.
+_PYTHON_TYPES = {
+    "builtins.bool": "bool",
+    "builtins.int": "i64",
+    "builtins.float": "f64",
+    "builtins.complex": "c128",
+}
+_TYPE_PREFIX = r"^(::)?((cuda::)?std::|(torch|np|numpy|cp|cupy|jnp|jax[\w.]*|ml_dtypes)\.)"
+# No synonyms, since these multiply as complex numbers, which a user of vectors wouldn't expect.
+TYPE_HINTS = {"float2": "c64", "f32x2": "c64", "double2": "c128", "f64x2": "c128"}
 _C_INTEGER_BITS = {"": 32, "char": 8, "short": 16, "long": 64, "long long": 64, "__int128": 128}
 
 _OPERATION_SYNONYMS = {
@@ -59,7 +69,9 @@ def _squeezed(text: str) -> str:
 
 
 def type_name(text: str) -> str | None:
-    text = re.sub(r"^(::)?((cuda::)?std::|torch\.|np\.|numpy\.)", "", text.strip().lower())
+    if text in _PYTHON_TYPES:
+        return _PYTHON_TYPES[text]
+    text = re.sub(_TYPE_PREFIX, "", text.strip().lower())
     words = text.split()
     size = " ".join(word for word in words if word not in ("signed", "unsigned", "int"))
     if words and size in _C_INTEGER_BITS:

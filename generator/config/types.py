@@ -47,7 +47,8 @@ class TypeTable:
         name = synonyms.type_name(scalar.text)
         if name is None:
             usable = [name for name, each in TYPES.items() if packed or each.kind != "packed"]
-            remedy = nearest(scalar.text, [*self._custom, *usable, "float", "double", "half"])
+            meant = synonyms.TYPE_HINTS.get(scalar.text.lower(), scalar.text)
+            remedy = nearest(meant, [*self._custom, *usable, "float", "double", "half"])
             self._reader.report(scalar.at, f"unknown type {quoted(scalar.text)}", remedy)
             return None
         type_ = TYPES[name]

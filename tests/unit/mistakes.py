@@ -51,6 +51,8 @@ MISTAKES = [
     ("orders: aquire", "1:9", "did you mean 'acquire'?", []),
     ("architectures: [90, 4]", "1:21", "unknown architecture '4'; use one of 70", []),
     ("atomics: {types: flaot}", "1:18", "unknown type 'flaot'; did you mean 'float'?", []),
+    ("atomics: {types: float2}", "1:18", "unknown type 'float2'; did you mean 'c64'?", []),
+    ("atomics: {types: double2}", "1:18", "unknown type 'double2'; did you mean 'c128'?", []),
     ("atomics: {types: i4x}", "1:18", "unknown type 'i4x'; did you mean 'i64'?", []),
     ("atomics: {types: zzz}", "1:18", "unknown type 'zzz'; use one of bool", []),
     ("atomics: {types: i4}", "1:18", "use it under `buffers` only", ["atomics -> buffers"]),

@@ -50,6 +50,37 @@ def test_a_dict_may_hold_what_python_programs_have():
     assert get_include({"atomics": [entry], "format": None}) == get_include(SMALL_DICT)
 
 
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        (float, "f64"),
+        (int, "i64"),
+        (bool, "bool"),
+        (complex, "c128"),
+        (type("float32", (), {"__module__": "jax.numpy"}), "f32"),
+        (type("bfloat16", (), {"__module__": "ml_dtypes"}), "bf16"),
+        ("jnp.float32", "f32"),
+    ],
+)
+def test_a_type_of_python_is_read(given, name):
+    assert get_include({"buffers": {"types": given}}) == get_include({"buffers": {"types": name}})
+
+
+@pytest.mark.parametrize(
+    ("config", "place"),
+    [
+        ({"atomics": {"types": [None]}}, "['atomics']['types'][0]"),
+        ({"atomics": {"types": ""}}, "['atomics']['types']"),
+        ({"atomics": {"types": "f32", "operations": ["add", None]}}, "['operations'][1]"),
+        ({"architectures": [[" "]]}, "['architectures'][0][0]"),
+    ],
+)
+def test_an_empty_value_in_a_dict_is_located(config, place):
+    with pytest.raises(ConfigError, match="names nothing") as caught:
+        get_include(config)
+    assert f"{place}: " in str(caught.value)
+
+
 def test_the_folders_name_follows_its_contents(config):
     first = Path(get_include(config))
     before = snapshot(first)
