@@ -29,6 +29,8 @@ class Type:
     like: str = ""
     signed: bool = False
     header: str = ""
+    # The toolkit's other name for it.
+    alias: str = ""
     # A float's bits for 1, and for its largest value that is no NaN.
     one: int = 0
     largest: int = 0
@@ -114,9 +116,12 @@ TYPES = {
         _two("bf16x2", "pair", 4, "__nv_bfloat162", "cuda_bf16.h", "bf16"),
         _vector(3, "float3", align=4),
         _vector(4, "float4", align=16),
-        # cuFloatComplex and cuDoubleComplex are other names for these two.
-        _two("c64", "complex", 8, "float2", "vector_types.h", "f32"),
-        _two("c128", "complex", 16, "double2", "vector_types.h", "f64"),
+        replace(
+            _two("c64", "complex", 8, "float2", "vector_types.h", "f32"), alias="cuFloatComplex"
+        ),
+        replace(
+            _two("c128", "complex", 16, "double2", "vector_types.h", "f64"), alias="cuDoubleComplex"
+        ),
         # It stands for every `T*`.
         Type("pointer", "pointer", 8, 8, ("void*",), "u64"),
         *map(_packed, ("u1", "u2", "i4", "u4")),
