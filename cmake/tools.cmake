@@ -12,8 +12,18 @@ function(_cusmith_run failure)
   endif()
 endfunction()
 
+# Whether `python` imports `modules`, and has each package after them in at least its version.
 function(_cusmith_can_import result python modules)
-  execute_process(COMMAND "${python}" -c "import ${modules}"
+  set(check [[
+import importlib.metadata, re, sys
+def numbers(text):
+    return [int(each) for each in re.match(r"[\d.]*\d", text)[0].split(".")]
+for package in sys.argv[1:]:
+    name, least = package.split(">=")
+    if numbers(importlib.metadata.version(name)) < numbers(least):
+        sys.exit(1)
+]])
+  execute_process(COMMAND "${python}" -c "import ${modules}\n${check}" ${ARGN}
     RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
   string(COMPARE EQUAL "${failed}" 0 imports)
   set(${result} ${imports} PARENT_SCOPE)
@@ -42,7 +52,7 @@ function(_cusmith_python result modules)
   endif()
   set(private_python "${programs}/python${suffix}")
   foreach(candidate "${python}" "${private_python}")
-    _cusmith_can_import(ready "${candidate}" "${modules}")
+    _cusmith_can_import(ready "${candidate}" "${modules}" ${ARGN})
     if(ready)
       set(${result} "${candidate}" PARENT_SCOPE)
       return()
@@ -53,7 +63,7 @@ function(_cusmith_python result modules)
   set(fix "run\n  \"${python}\" -m pip install \"${packages}\"\nor name another Python with -DCUSMITH_PYTHON=")
   if(CUSMITH_NO_DOWNLOADS)
     message(FATAL_ERROR
-      "cusmith: ${python} can't import ${modules}, and CUSMITH_NO_DOWNLOADS is on; ${fix}")
+      "cusmith: ${python} lacks ${modules} or has too old a version, and CUSMITH_NO_DOWNLOADS is on; ${fix}")
   endif()
   message(STATUS "cusmith: installing \"${packages}\" into ${private}")
   if(NOT EXISTS "${programs}/pip${suffix}")

@@ -247,6 +247,16 @@ def test_a_python_without_jinja2(project, tmp_path):
     assert snapshot(tmp_path / "bare") == before
 
 
+def test_an_old_filelock_is_not_taken(project, tmp_path, monkeypatch):
+    metadata = "Metadata-Version: 2.1\nName: filelock\nVersion: 3.13.1\n"
+    write(tmp_path / "old/filelock-3.13.1.dist-info/METADATA", metadata)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "old"))
+    lines = ROUTES["find_package"] + LIBRARY + APP
+    done = project.configure(lines, "-DCUSMITH_NO_DOWNLOADS=ON", check=False)
+    assert done.returncode != 0
+    assert 'pip install "filelock>=3.29.7"' in done.stdout
+
+
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_vendoring(project, generator):
     vendor = 'cusmith_vendor(atomics CONFIG atomics.yaml DESTINATION "third party")\n'

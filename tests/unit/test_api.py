@@ -192,8 +192,8 @@ def circular():
     [
         ({"atomics": [{"types": ["f33"]}]}, "config['atomics'][0]['types'][0]: unknown type 'f33'"),
         (
-            {"atomics": {"types": float}},
-            "config['atomics']['types']: unknown type 'builtins.float'",
+            {"atomics": {"types": bytes}},
+            "config['atomics']['types']: unknown type 'builtins.bytes'",
         ),
         ({"atomic": []}, "config['atomic']: unknown key 'atomic'"),
         ({("a", "b"): 1}, "config: keys must be"),

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import os
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from subprocess import PIPE, Popen
 
+import filelock
 import pytest
 
 from generator.errors import InputError
@@ -198,6 +200,38 @@ with locked(pathlib.Path(sys.argv[1])): print(flush=True); sys.stdin.read()"""
         waiter.result(timeout=60)
     assert waited
     assert contents(folder) == NEW
+
+
+@pytest.mark.skipif(WINDOWS, reason="Windows has no modes")
+def test_every_user_may_open_the_lock(tmp_path):
+    umask = os.umask(0o077)
+    try:
+        with lock.locked(tmp_path):
+            assert (tmp_path / lock.NAME).stat().st_mode & 0o777 == 0o666
+    finally:
+        os.umask(umask)
+
+
+def test_a_lock_that_is_not_yet_open_to_all_is_waited_for(tmp_path, monkeypatch):
+    refusals = [PermissionError(), PermissionError()]
+    acquire = filelock.FileLock.acquire
+
+    def after_refusals(self):
+        if refusals:
+            raise refusals.pop()
+        return acquire(self)
+
+    monkeypatch.setattr(filelock.FileLock, "acquire", after_refusals)
+    output.write(tmp_path, NEW, force=False)
+    assert contents(tmp_path) == NEW
+    assert not refusals
+
+
+def test_an_old_filelock_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(filelock, "__version__", "3.13.1")
+    with pytest.raises(InputError, match=r'pip install "filelock>=3\.29\.7"'):
+        output.write(tmp_path, NEW, force=False)
+    assert contents(tmp_path) == {}
 
 
 def test_a_name_may_change_only_its_case(tmp_path):
