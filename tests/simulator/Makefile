@@ -5,12 +5,18 @@
 #
 # They run on a simulated device. With DEVICE=none they run on the host, which may be another
 # processor's or system's: set CXX.
+#
+# PROGRAM=path/name.cu builds that file, which has a `main`, into $(OUT)/name. It launches kernels by
+# cudaLaunchKernelEx. When a program runs, SIMULATOR_DEVICE names one of mock_devices.cpp,
+# SIMULATOR_SEED changes the order of the threads, and SIMULATOR_TRACE=1 prints each launch.
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 GENERATED ?= generated
 OUT ?= build/simulator
 DEVICE ?= simulated
 CUDA ?= $(dir $(realpath $(shell command -v nvcc)))..
 CXXFLAGS ?= -O1
+# The architecture whose instructions the device code takes itself to have.
+SM ?= 90
 
 flags = -std=c++17 $(CXXFLAGS) -MMD -pthread -I$(HERE) -I$(GENERATED)/include -I$(GENERATED)/tests \
   -isystem $(CUDA)/include
@@ -19,7 +25,16 @@ harness = $(notdir $(basename $(wildcard $(addprefix $(GENERATED)/tests/harness/
   check_sums.cpp exact_reference.cpp check_routine.cpp))))
 
 ifeq ($(DEVICE),simulated)
-  device = threads runtime instructions
+  runtime = threads instructions mock_devices errors global_memory shared_memory streams launches
+  device = $(runtime) job_launch
+  ifneq ($(findstring scatter,$(CASES)),)
+    harness += $(notdir $(basename $(wildcard $(GENERATED)/tests/harness/*scatter*.cpp)))
+  endif
+  flags += -DSIMULATED_SM=$(SM)
+  # Fixed addresses let addr2line read a fault's chain of calls.
+  link = -no-pie -Wl,--wrap=abort
+  # A GPU refuses a misaligned access, where this processor may not.
+  kernel_flags = -fsanitize=alignment -fsanitize-undefined-trap-on-error
   # threads.cpp walks the stack's frames, and jumps between stacks.
   flags += -DCUSMITH_SIMULATED_MEMORY='<simulated_memory.hpp>' -fno-omit-frame-pointer \
     -fno-optimize-sibling-calls -fno-strict-aliasing -U_FORTIFY_SOURCE
@@ -28,16 +43,24 @@ else
 endif
 
 vpath %.cpp $(HERE) $(GENERATED)/tests/harness
-vpath %.cu $(GENERATED)/tests
+vpath %.cu $(GENERATED)/tests $(HERE) $(HERE)../device
+
+ifdef PROGRAM
+program = $(OUT)/$(notdir $(basename $(PROGRAM)))
+vpath %.cu $(dir $(PROGRAM))
+
+$(program): $(program).o $(patsubst %,$(OUT)/%.o,$(runtime))
+	$(CXX) -pthread $(link) $(LDFLAGS) $^ -o $@
+endif
 
 $(OUT)/cases: $(patsubst %,$(OUT)/%.o,$(CASES) main $(device) $(harness)) always
-	$(CXX) -pthread $(LDFLAGS) $(filter %.o,$^) -o $@
+	$(CXX) -pthread $(link) $(LDFLAGS) $(filter %.o,$^) -o $@
 
 $(OUT)/%.o: %.cpp | $(OUT)
 	$(CXX) $(flags) -c $< -o $@
 
 $(OUT)/%.o: %.cu | $(OUT)
-	$(CXX) $(flags) -include cuda_language.hpp -x c++ -c $< -o $@
+	$(CXX) $(flags) $(kernel_flags) -include cuda_language.hpp -x c++ -c $< -o $@
 
 $(OUT):
 	mkdir -p $@

@@ -1,4 +1,4 @@
-// A GPU as far as atomics and reducers can tell: fibers as its threads, in random order.
+// A GPU as far as device code can tell: fibers as its threads, in random order.
 #pragma once
 
 #include <vector_types.h>
@@ -20,6 +20,10 @@ std::uint32_t simulated_result(const char* ptx, std::uint32_t old, std::uint32_t
 
 /// A vector instruction, which leaves the old words in `operands`.
 void simulated_vector(const char* ptx, void* cell, std::uint32_t* operands, std::size_t bytes);
+
+/// The block's dynamic shared memory.
+unsigned char* simulated_dynamic_memory();
+std::uint32_t simulated_dynamic_bytes();
 
 namespace simulator {
 
@@ -55,12 +59,16 @@ std::uint64_t random();
 enum class space { global, shared, other_block, local };
 space space_of(const void* address);
 
-/// Comes before each atomic access: checks its alignment and bounds, and lets other threads run.
-void access(const void* address, std::size_t bytes);
+/// Addresses in the shared space count from here, and so fit 32 bits.
+std::uintptr_t shared_window();
 
-/// Runs a kernel that takes `argument`; gives the reason if it failed, or null.
-const char* run_grid(void (*kernel)(void*), void* argument, bool one_cluster);
+/// Faults unless an access is aligned, and within an allocation or the block's shared memory.
+void check_access(const void* address, std::size_t bytes);
 
-bool is_on_a_stack(const void* address);
+/// Comes before each atomic access: checks it, and lets other threads run.
+inline void access(const void* address, std::size_t bytes) {
+  check_access(address, bytes);
+  yield();
+}
 
 }  // namespace simulator

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "harness/cases.hpp"
+#include "mock_devices.hpp"
 
 namespace cusmith::testing {
 namespace {
@@ -38,6 +39,9 @@ int main(int count, char** arguments) {
   int failed = 0;
   for (const auto& [subject, check] : cusmith::testing::cases()) {
     if (count > 1 && std::strstr(subject.name, arguments[1]) == nullptr) continue;
+#ifdef CUSMITH_SIMULATED_MEMORY
+    simulator::reset();
+#endif
     try {
       check(subject, cusmith::testing::on_device);
       ++passed;

@@ -5,9 +5,10 @@
 #include <csetjmp>
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
-#include "device.hpp"
+#include "runtime.hpp"
 
 namespace simulator {
 namespace {
@@ -33,6 +34,9 @@ struct thread {
 struct warp {
   thread* lanes;
   unsigned int alive, exchanging, converging, running;
+  /// The running lanes that wait for their turn.
+  unsigned int ready;
+  bool is_listed;
   /// The lane that came to `active_lanes` last, which is likely in the innermost loop.
   unsigned int latest;
   /// Each lane's latest exchange. A lane has read one before it can join the next.
@@ -51,11 +55,15 @@ warp warps[most_threads / 8];
 auto* const stacks = static_cast<char*>(std::malloc(most_threads * stack_bytes));
 std::vector<meeting> blocks;
 meeting cluster;
-std::vector<thread*> ready;
+/// The warps that have ready lanes, and where the one that ran last is among them.
+std::vector<warp*> ready;
+std::size_t turn;
+/// A warp keeps its turn for about this many switches. Long turns let it get far ahead of the
+/// others, which shows a missing barrier; short ones mix the warps' atomics.
+unsigned int turn_length;
 thread* current;
 std::jmp_buf launcher;
-void (*body)(void*);
-void* body_argument;
+const bound_kernel* body;
 const char* failure;
 /// Whether lanes may part where nothing in the program parts them, as CUDA allows.
 bool splitting;
@@ -66,15 +74,32 @@ void for_each_lane(unsigned int lanes, Function function) {
 }
 
 void wake(thread& sleeper) {
-  sleeper.group->running |= sleeper.bit;
-  ready.push_back(&sleeper);
+  warp& group = *sleeper.group;
+  if (!group.is_listed) ready.push_back(&group);
+  group.is_listed = true;
+  group.running |= sleeper.bit;
+  group.ready |= sleeper.bit;
+}
+
+std::size_t random_below(std::size_t bound) {
+  return static_cast<unsigned int>(random()) * bound >> 32;
 }
 
 [[noreturn]] void run_another() {
-  if (ready.empty()) _longjmp(launcher, 1);
-  std::swap(ready[static_cast<unsigned int>(random()) * ready.size() >> 32], ready.back());
-  current = ready.back();
-  ready.pop_back();
+  const std::uint64_t drawn = random();
+  if (ready[turn]->ready == 0) {
+    ready[turn]->is_listed = false;
+    ready[turn] = ready.back();
+    ready.pop_back();
+    if (ready.empty()) _longjmp(launcher, 1);
+    turn = random_below(ready.size());
+  } else if ((drawn >> 8 & (turn_length - 1)) == 0) {
+    turn = random_below(ready.size());
+  }
+  warp& group = *ready[turn];
+  const unsigned int later = group.ready & ~0U << drawn % 32;
+  current = group.lanes + __builtin_ctz(later != 0 ? later : group.ready);
+  group.ready &= ~current->bit;
   threadIdx = current->index;
   blockIdx = current->block;
   _longjmp(current->has_begun ? current->resume : current->start, 1);
@@ -108,7 +133,8 @@ void try_exchange(warp& group, const thread& one) {
   bool agree = true;
   for_each_lane(lanes, [&](int lane) {
     const thread& other = group.lanes[lane];
-    agree = agree && other.key == one.key && std::strcmp(other.kind, one.kind) == 0;
+    agree = agree && other.key == one.key &&
+            (other.kind == one.kind || std::strcmp(other.kind, one.kind) == 0);
   });
   if (!agree) return;
   // A slot that no other lane may still have to read.
@@ -163,7 +189,7 @@ void exit_thread() {
 void fiber() {
   if (_setjmp(current->start) == 0) _longjmp(launcher, 1);
   current->has_begun = true;
-  body(body_argument);
+  body->run();
   exit_thread();
   run_another();
 }
@@ -192,7 +218,8 @@ void run_blocks(unsigned int first, unsigned int count) {
     if (rank % 32 == 0) {
       group = group == nullptr ? warps : group + 1;
       group->lanes = &one;
-      group->alive = group->exchanging = group->converging = group->running = 0;
+      group->alive = group->exchanging = group->converging = group->running = group->ready = 0;
+      group->is_listed = false;
     }
     one.has_begun = false;
     one.index = {rank % blockDim.x, rank / blockDim.x % blockDim.y, rank / blockDim.x / blockDim.y};
@@ -202,7 +229,12 @@ void run_blocks(unsigned int first, unsigned int count) {
     group->alive |= one.bit;
     wake(one);
   }
+  turn = random_below(ready.size());
+  turn_length = 1U << 8 * random_below(3);
+  clear_shared_memory();
   if (_setjmp(launcher) == 0) run_another();
+  current = nullptr;
+  if (failure == nullptr) failure = check_shared_memory();
   if (failure == nullptr && cluster.expected != 0) {
     failure = "deadlock: threads wait at a barrier or an exchange that the others never reach";
   }
@@ -212,20 +244,21 @@ void run_blocks(unsigned int first, unsigned int count) {
 
 std::uint64_t random() {
   // Every switch draws a number, so this is the cheapest kind. A failure repeats from run to run.
-  static std::uint64_t state = 0;
+  static std::uint64_t state = number_from_environment("SIMULATOR_SEED");
   state = state * 6364136223846793005U + 1442695040888963407U;
   return state ^ state >> 32;
 }
 
 void fault(const char* why) {
   failure = why;
+  show_calls();
   _longjmp(launcher, 1);
 }
 
 void yield() {
   // A lane that spins must not hold up the others for ever.
   if (current->group->converging != 0 && random() % 4096 == 0) converge(*current->group);
-  ready.push_back(current);
+  wake(*current);
   suspend();
 }
 
@@ -267,19 +300,23 @@ int barrier(bool whole_cluster, bool vote) {
   return static_cast<int>(current->value);
 }
 
+bool is_in_a_kernel() { return current != nullptr; }
+
 bool is_on_a_stack(const void* address) {
   return address >= stacks && address < stacks + most_threads * stack_bytes;
 }
 
-const char* run_grid(void (*kernel)(void*), void* argument, bool one_cluster) {
-  body = kernel;
-  body_argument = argument;
+const char* run_grid(const bound_kernel& kernel, bool one_cluster) {
+  body = &kernel;
   failure = nullptr;
   splitting = random() % 4 == 0;
   const unsigned int count = gridDim.x * gridDim.y * gridDim.z;
   const unsigned int together = one_cluster ? count : 1;
-  for (unsigned int first = 0; first < count && failure == nullptr; first += together) {
-    run_blocks(first, together);
+  std::vector<unsigned int> order(count / together);
+  std::iota(order.begin(), order.end(), 0);
+  for (std::size_t left = order.size(); left != 0 && failure == nullptr; --left) {
+    std::swap(order[random_below(left)], order[left - 1]);
+    run_blocks(order[left - 1] * together, together);
   }
   return failure;
 }

@@ -29,14 +29,20 @@ CUSMITH_DEVICE void load_once(T* to, const T* from) {
 
 /// Writes global memory that won't be read soon, so the caches drop it first.
 CUSMITH_DEVICE void store_once(chunk<16>* to, chunk<16> bytes) {
+#if CUSMITH_SM
   asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
                "r"(bytes.parts[0]), "r"(bytes.parts[1]), "r"(bytes.parts[2]), "r"(bytes.parts[3])
                : "memory");
+#else
+  __stcs(reinterpret_cast<uint4*>(to), same_bits<uint4>(bytes));
+#endif
 }
 
 /// Starts to bring an address of global memory into the L2 cache.
-CUSMITH_DEVICE void prefetch(const void* address) {
+CUSMITH_DEVICE void prefetch([[maybe_unused]] const void* address) {
+#if CUSMITH_SM
   asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+#endif
 }
 
 /// The warp's number in its block, such that the compiler knows all its lanes to agree on it.

@@ -60,9 +60,8 @@ struct context {
       CUSMITH_TRY(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                        static_cast<int>(shared_limit)));
     }
-    void* addresses[] = {static_cast<void*>(&arguments)...};
-    return cudaLaunchKernel(entry, shape.blocks, shape.threads, addresses, shape.shared_bytes,
-                            stream);
+    const cudaLaunchConfig_t how{shape.blocks, shape.threads, shape.shared_bytes, stream, {}, 0};
+    return cudaLaunchKernelEx(&how, kernel, arguments...);
   }
 
   /// Enough blocks to give each `share` of the `work`, but no more than keep the device busy.
