@@ -25,7 +25,7 @@ harness = $(notdir $(basename $(wildcard $(addprefix $(GENERATED)/tests/harness/
   check_sums.cpp exact_reference.cpp check_routine.cpp))))
 
 ifeq ($(DEVICE),simulated)
-  runtime = threads instructions mock_devices errors global_memory shared_memory streams launches
+  runtime = threads stacks instructions mock_devices errors global_memory shared_memory streams launches
   device = $(runtime) job_launch
   ifneq ($(findstring scatter,$(CASES)),)
     harness += $(notdir $(basename $(wildcard $(GENERATED)/tests/harness/*scatter*.cpp)))
@@ -55,6 +55,8 @@ endif
 
 $(OUT)/cases: $(patsubst %,$(OUT)/%.o,$(CASES) main $(device) $(harness)) always
 	$(CXX) -pthread $(link) $(LDFLAGS) $(filter %.o,$^) -o $@
+
+$(OUT)/threads.o: flags += -O2
 
 $(OUT)/%.o: %.cpp | $(OUT)
 	$(CXX) $(flags) -c $< -o $@

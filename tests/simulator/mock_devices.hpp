@@ -38,6 +38,8 @@ struct launch_record {
 /// The host's requests since the last `reset`.
 struct requests {
   std::vector<launch_record> launches;
+  /// A measure of the kernels' work: each thread's atomics, exchanges and barriers, and its end.
+  std::size_t steps = 0;
   std::size_t memsets = 0;
   std::size_t memset_bytes = 0;
   std::size_t allocations = 0;

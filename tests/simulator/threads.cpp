@@ -1,14 +1,13 @@
 // Runs a grid's threads as fibers: one block, or one cluster, at a time.
-#include <ucontext.h>
-
 #include <algorithm>
-#include <csetjmp>
 #include <cstdlib>
 #include <cstring>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "runtime.hpp"
+#include "stacks.hpp"
 
 namespace simulator {
 namespace {
@@ -18,10 +17,8 @@ constexpr std::size_t stack_bytes = (1 << 17) + 64;  // Odd, or all stacks would
 
 struct warp;
 
-/// swapcontext makes a system call, so it only starts a fiber, and longjmp switches between them.
 struct thread {
-  std::jmp_buf start, resume;
-  bool has_stack, has_begun;
+  void* stack;
   uint3 index, block;
   warp* group;
   unsigned int bit;
@@ -62,9 +59,10 @@ std::size_t turn;
 /// others, which shows a missing barrier; short ones mix the warps' atomics.
 unsigned int turn_length;
 thread* current;
-std::jmp_buf launcher;
+void* launcher;
 const bound_kernel* body;
 const char* failure;
+std::uint64_t steps;
 /// Whether lanes may part where nothing in the program parts them, as CUDA allows.
 bool splitting;
 
@@ -85,13 +83,14 @@ std::size_t random_below(std::size_t bound) {
   return static_cast<unsigned int>(random()) * bound >> 32;
 }
 
-[[noreturn]] void run_another() {
+/// Gives the turn to a ready thread, or to the launcher if there is none.
+void run_another(void** from) {
   const std::uint64_t drawn = random();
   if (ready[turn]->ready == 0) {
     ready[turn]->is_listed = false;
     ready[turn] = ready.back();
     ready.pop_back();
-    if (ready.empty()) _longjmp(launcher, 1);
+    if (ready.empty()) return switch_stack(from, launcher);
     turn = random_below(ready.size());
   } else if ((drawn >> 8 & (turn_length - 1)) == 0) {
     turn = random_below(ready.size());
@@ -102,11 +101,12 @@ std::size_t random_below(std::size_t bound) {
   group.ready &= ~current->bit;
   threadIdx = current->index;
   blockIdx = current->block;
-  _longjmp(current->has_begun ? current->resume : current->start, 1);
+  if (from != &current->stack) switch_stack(from, current->stack);
 }
 
 void suspend() {
-  if (_setjmp(current->resume) == 0) run_another();
+  ++steps;
+  run_another(&current->stack);
 }
 
 /// Lets one set of lanes leave `active_lanes` together.
@@ -187,21 +187,9 @@ void exit_thread() {
 }
 
 void fiber() {
-  if (_setjmp(current->start) == 0) _longjmp(launcher, 1);
-  current->has_begun = true;
   body->run();
   exit_thread();
-  run_another();
-}
-
-void give_stack(thread& one) {
-  ucontext_t context;
-  getcontext(&context);
-  context.uc_stack = {stacks + (&one - threads) * stack_bytes, 0, stack_bytes};
-  makecontext(&context, fiber, 0);
-  current = &one;
-  one.has_stack = true;
-  if (_setjmp(launcher) == 0) setcontext(&context);
+  suspend();
 }
 
 void run_blocks(unsigned int first, unsigned int count) {
@@ -212,7 +200,7 @@ void run_blocks(unsigned int first, unsigned int count) {
   warp* group = nullptr;
   for (unsigned int i = 0; i < size * count; ++i) {
     thread& one = threads[i];
-    if (!one.has_stack) give_stack(one);
+    one.stack = fresh_stack(stacks + (i + 1) * stack_bytes, fiber);
     const unsigned int rank = i % size;
     const unsigned int block = first + i / size;
     if (rank % 32 == 0) {
@@ -221,7 +209,6 @@ void run_blocks(unsigned int first, unsigned int count) {
       group->alive = group->exchanging = group->converging = group->running = group->ready = 0;
       group->is_listed = false;
     }
-    one.has_begun = false;
     one.index = {rank % blockDim.x, rank / blockDim.x % blockDim.y, rank / blockDim.x / blockDim.y};
     one.block = {block % gridDim.x, block / gridDim.x % gridDim.y, block / gridDim.x / gridDim.y};
     one.group = group;
@@ -230,9 +217,9 @@ void run_blocks(unsigned int first, unsigned int count) {
     wake(one);
   }
   turn = random_below(ready.size());
-  turn_length = 1U << 8 * random_below(3);
+  turn_length = 8U << 6 * random_below(3);
   clear_shared_memory();
-  if (_setjmp(launcher) == 0) run_another();
+  run_another(&launcher);
   current = nullptr;
   if (failure == nullptr) failure = check_shared_memory();
   if (failure == nullptr && cluster.expected != 0) {
@@ -252,7 +239,8 @@ std::uint64_t random() {
 void fault(const char* why) {
   failure = why;
   show_calls();
-  _longjmp(launcher, 1);
+  switch_stack(&current->stack, launcher);
+  __builtin_unreachable();
 }
 
 void yield() {
@@ -318,6 +306,7 @@ const char* run_grid(const bound_kernel& kernel, bool one_cluster) {
     std::swap(order[random_below(left)], order[left - 1]);
     run_blocks(order[left - 1] * together, together);
   }
+  recorded().steps += std::exchange(steps, 0);
   return failure;
 }
 
