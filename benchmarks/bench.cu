@@ -1,9 +1,7 @@
-// Usage: cusmith_benchmark [REGEX]. Prints CSV for the work whose name matches.
+// The stopwatch, the read, and the lines of CSV.
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <numeric>
-#include <regex>
 #include <stdexcept>
 
 #include "bench.cuh"
@@ -16,13 +14,8 @@ constexpr std::size_t fewest_launches = 3;
 constexpr std::size_t most_launches = 11;
 /// The microseconds after which a contender gets no more than the fewest launches.
 constexpr float patience = 5000;
-
-std::regex filter;
-
-std::vector<void (*)()>& suites() {
-  static std::vector<void (*)()> all;
-  return all;
-}
+/// The microseconds after which it gets no more at all: so long a time needs no median.
+constexpr float longest = 30000;
 
 /// Holds the stream until the timed work is queued, so that no host time is measured. It gives up
 /// after some milliseconds, in case the contender waits for the device.
@@ -92,26 +85,6 @@ __global__ void __launch_bounds__(read_block, 4) read_inputs(read_plan plan) {
   if (sum == 0x9E3779B9) read_sink = sum;
 }
 
-void print(const std::string& work, const std::string& pattern, const std::string& name,
-           std::vector<float> times) {
-  std::sort(times.begin(), times.end());
-  const std::size_t last = times.size() - 1;
-  std::printf("\"%s\",\"%s\",\"%s\",%.2f,%.2f,%.2f,%zu\n", work.c_str(), pattern.c_str(),
-              name.c_str(), (times[last / 2] + times[last - last / 2]) / 2, times[last / 4],
-              times[last - last / 4], times.size());
-}
-
-/// A suite that fails leaves a line that the report shows, and the others still run.
-bool run(void (*suite)()) try {
-  suite();
-  return true;
-} catch (const std::exception& error) {
-  std::printf("# failed: %s\n", error.what());
-  std::fprintf(stderr, "benchmark failed: %s\n", error.what());
-  cudaGetLastError();
-  return false;
-}
-
 }  // namespace
 
 void require(cudaError_t status) {
@@ -150,9 +123,52 @@ contender reading(const std::vector<input>& inputs) {
   return {read_name, [=] { read_inputs<<<blocks, read_block>>>(plan); }};
 }
 
+std::vector<std::vector<float>> time_in_turns(const std::function<void()>& reset,
+                                              const std::vector<contender>& contenders) {
+  static const stopwatch watch;
+  std::vector<std::vector<float>> times(contenders.size());
+  for (std::size_t round = 0; round < most_launches; ++round) {
+    for (std::size_t k = 0; k < contenders.size(); ++k) {
+      const float spent = std::accumulate(times[k].begin(), times[k].end(), 0.0F);
+      if (spent > (round < fewest_launches ? longest : patience)) continue;
+      reset();
+      times[k].push_back(watch.microseconds(contenders[k].launch));
+    }
+  }
+  return times;
+}
+
+void print_heading(const std::string& more_columns) {
+  cudaDeviceProp device{};
+  require(cudaGetDeviceProperties(&device, 0));
+  std::printf("# %s, CUDA %d.%d\n", device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+  std::printf("work,pattern,contender,microseconds,lower_quartile,upper_quartile,launches%s\n",
+              more_columns.c_str());
+}
+
+void print_times(const std::string& work, const std::string& pattern, const std::string& name,
+                 std::vector<float> times, const std::string& more_columns) {
+  const auto quoted = [](const std::string& text) {
+    std::string field = "\"";
+    for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+    return field + '"';
+  };
+  std::sort(times.begin(), times.end());
+  const std::size_t last = times.size() - 1;
+  std::printf("%s,%s,%s,%.2f,%.2f,%.2f,%zu%s\n", quoted(work).c_str(), quoted(pattern).c_str(),
+              quoted(name).c_str(), (times[last / 2] + times[last - last / 2]) / 2, times[last / 4],
+              times[last - last / 4], times.size(), more_columns.c_str());
+  std::fflush(stdout);
+}
+
+void print_failure(const std::string& what) {
+  std::printf("# failed: %s\n", what.c_str());
+  std::fflush(stdout);
+  std::fprintf(stderr, "benchmark failed: %s\n", what.c_str());
+}
+
 void race(const std::string& work, const std::string& pattern, const std::function<void()>& reset,
           const std::vector<contender>& contenders, const std::function<bool()>& right) {
-  static const stopwatch watch;
   for (const contender& each : contenders) {
     if (each.name == read_name) {
       each.launch();
@@ -164,45 +180,10 @@ void race(const std::string& work, const std::string& pattern, const std::functi
               std::string(work).append(" by " + each.name).append(" is wrong on " + pattern));
     }
   }
-  std::vector<std::vector<float>> times(contenders.size());
-  for (std::size_t round = 0; round < most_launches; ++round) {
-    for (std::size_t k = 0; k < contenders.size(); ++k) {
-      const float spent = std::accumulate(times[k].begin(), times[k].end(), 0.0F);
-      if (round >= fewest_launches && spent > patience) continue;
-      reset();
-      times[k].push_back(watch.microseconds(contenders[k].launch));
-    }
-  }
+  const std::vector<std::vector<float>> times = time_in_turns(reset, contenders);
   for (std::size_t k = 0; k < contenders.size(); ++k) {
-    print(work, pattern, contenders[k].name, times[k]);
+    print_times(work, pattern, contenders[k].name, times[k]);
   }
-  std::fflush(stdout);
-}
-
-bool selected(const std::string& work) { return std::regex_search(work, filter); }
-
-bool add_suite(void (*suite)()) {
-  suites().push_back(suite);
-  return true;
 }
 
 }  // namespace bench
-
-int main(int argc, char** argv) try {
-  bench::filter = argc > 1 ? argv[1] : "";
-  cudaDeviceProp device{};
-  bench::require(cudaGetDeviceProperties(&device, 0));
-  std::printf("# %s, CUDA %d.%d\n", device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-  std::printf("work,pattern,contender,microseconds,lower_quartile,upper_quartile,launches\n");
-  bool passed = true;
-  for (const auto suite : bench::suites()) {
-    const auto start = std::chrono::steady_clock::now();
-    passed = bench::run(suite) && passed;
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    if (taken.count() >= 0.05) std::printf("# that suite took %.1f s\n", taken.count());
-  }
-  return passed ? 0 : 1;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "benchmark failed: %s\n", error.what());
-  return 1;
-}

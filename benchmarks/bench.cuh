@@ -96,6 +96,18 @@ struct input {
 /// The contender "read", which only reads up to four inputs once: the limit for all the others.
 contender reading(const std::vector<input>& inputs);
 
+/// The microseconds of each launch of each contender. They take turns, each after `reset`.
+std::vector<std::vector<float>> time_in_turns(const std::function<void()>& reset,
+                                              const std::vector<contender>& contenders);
+
+/// The first lines of the CSV, and a line of it. Each further column starts with its comma.
+void print_heading(const std::string& more_columns = "");
+void print_times(const std::string& work, const std::string& pattern, const std::string& name,
+                 std::vector<float> times, const std::string& more_columns = "");
+
+/// Leaves a line that the report shows.
+void print_failure(const std::string& what);
+
 /// Times the contenders in turn, each after `reset`, and prints a line of CSV for each. Given
 /// `right`, it first runs each of them but the read, and asks whether the result is right.
 void race(const std::string& work, const std::string& pattern, const std::function<void()>& reset,

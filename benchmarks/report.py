@@ -7,14 +7,15 @@ from pathlib import Path
 
 import suites
 import tables
-from chart import chart, sweeps
+from chart import chart
 from results import Results
 from targets import Suite, Target
 
+_WORST = 3
 _LEGEND = (
     "A time is a median in microseconds, and ± is the distance to its farther quartile. A ratio's "
     "± takes the quartiles of both times the worst way, and its digits are rounded against "
-    "cusmith. The read is a kernel that only reads the input, and so the limit."
+    "cusmith. Means are geometric. The read is a kernel that only reads the input."
 )
 
 
@@ -28,28 +29,28 @@ def _target_row(results: Results, target: Target) -> list[str]:
     patterns = ", ".join(target.patterns) or "all"
     return [
         target.label or ", ".join(target.works),
-        f"the geometric mean of {patterns}" if target.averaged else patterns,
+        f"the mean of {patterns}" if target.averaged else patterns,
         target.demand(),
         target.outcome(results),
         target.measured(results),
     ]
 
 
-def _section(results: Results, suite: Suite, works: list[str]) -> list[str]:
+def _section(results: Results, suite: Suite, works: list[str], worst: int) -> list[str]:
     parts = [f"## {suite.title}", suite.about]
     if suite.targets:
         rows = (_target_row(results, target) for target in suite.targets)
         heads = ["Work", "Patterns", "Target", "Outcome", "Measured"]
         parts.append(tables.table(heads, rows, words=4))
-    return parts + suite.body(results, works)
+    return parts + suite.summary(results, works, worst)
 
 
-def report(results: Results) -> str:
+def report(results: Results, full: bool = False, worst: int = _WORST) -> str:
     parts = [
         "# Figures",
         f"One run on {results.machine}. [Benchmarks](benchmarks.md) gives the method.",
         _LEGEND,
-        *(f"**A suite failed**: {failure}." for failure in results.failures),
+        *(f"**Failed**: {failure}." for failure in results.failures),
     ]
     left = list(results.times)
     absent = []
@@ -57,7 +58,8 @@ def report(results: Results) -> str:
         works = [work for work in left if work.startswith(suite.starts)]
         left = [work for work in left if work not in works]
         if works:
-            parts += _section(results, suite, works)
+            parts += _section(results, suite, works, worst)
+            parts += suite.body(results, works) if full else []
         else:
             absent.append(suite.title)
     if left:
@@ -71,13 +73,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("csv", type=Path)
     parser.add_argument("--chart", type=Path, help="where to write the chart, as SVG")
+    parser.add_argument("--full", action="store_true", help="add the times of every load")
+    parser.add_argument("--worst", type=int, default=_WORST, help="how many worst loads to show")
     arguments = parser.parse_args()
     results = Results(arguments.csv.read_text(encoding="utf-8"))
-    print(report(results))
+    print(report(results, arguments.full, arguments.worst))
     if arguments.chart:
-        if not sweeps(results):
-            parser.exit(1, "no chart: the run lacks the sweep of scatter's table sizes\n")
-        arguments.chart.write_text(chart(results), encoding="utf-8")
+        drawing = chart(results)
+        if drawing is None:
+            parser.exit(1, "no chart: the run lacks scatter's real, drawn and large loads\n")
+        arguments.chart.write_text(drawing, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,20 @@
 """The benchmark's CSV, as times and ratios that carry their spread."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 
 OURS = "cusmith"
 READ = "read"
+# The read, which also rewrites the rows of the table that get an update.
+LIMIT = "limit"
+# The plain kernel with the widest atomic add.
+PLAIN = "atomicAdd"
+_FAILED = "# failed: "
+
+# A work and a pattern.
+Load = tuple[str, str]
 
 
 @dataclass(frozen=True, order=True)
@@ -34,20 +42,34 @@ def mean(figures: Sequence[Figure]) -> Figure:
     )
 
 
+def _rows(lines: Iterable[str]) -> Iterator[dict[str, str]]:
+    """Runs can be joined end to end, each with its own line of column names."""
+    columns: list[str] = []
+    for fields in csv.reader(line for line in lines if line and not line.startswith("#")):
+        if fields[:2] == ["work", "pattern"]:
+            columns = fields
+        else:
+            yield dict(zip(columns, fields, strict=True))
+
+
 class Results:
     def __init__(self, text: str) -> None:
         heading, *lines = text.splitlines()
         self.machine = heading.removeprefix("# ")
-        failed = "# failed: "
-        self.failures = [line.removeprefix(failed) for line in lines if line.startswith(failed)]
-        # Microseconds by work, pattern and contender.
+        self.failures = [line.removeprefix(_FAILED) for line in lines if line.startswith(_FAILED)]
+        # Microseconds by work, pattern and contender. A wrong result's time counts for nothing.
         self.times: dict[str, dict[str, dict[str, Figure]]] = {}
-        # Runs can be joined end to end, so the line of column names may repeat.
-        rows = dict.fromkeys(line for line in lines if not line.startswith("#"))
-        for row in csv.DictReader(rows):
+        # A line of each load, for the columns that describe it.
+        self.columns: dict[Load, dict[str, str]] = {}
+        for row in _rows(lines):
             race = self.times.setdefault(row["work"], {}).setdefault(row["pattern"], {})
-            columns = ("microseconds", "lower_quartile", "upper_quartile")
-            race[row["contender"]] = Figure(*(float(row[column]) for column in columns))
+            self.columns[row["work"], row["pattern"]] = row
+            if row.get("right") != "0":
+                columns = ("microseconds", "lower_quartile", "upper_quartile")
+                race[row["contender"]] = Figure(*(float(row[column]) for column in columns))
+
+    def loads(self, works: Iterable[str]) -> list[Load]:
+        return [(work, pattern) for work in works for pattern in self.times.get(work, {})]
 
     def works(self, *starts: str) -> list[str]:
         """The names of the work that ran and starts with one of these."""
@@ -63,7 +85,7 @@ class Results:
             return start
         names = [name for name in race if name.startswith(start)]
         if not start:
-            names = [name for name in names if name != READ and not name.startswith(OURS)]
+            names = [name for name in names if not name.startswith((OURS, READ, LIMIT))]
         return min(names, key=race.__getitem__, default=None)
 
     def speed(self, work: str, pattern: str, peer: str = "", ours: str = OURS) -> Figure | None:

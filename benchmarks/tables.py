@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from math import ceil
 
-from results import OURS, READ, Figure, Results
+from results import LIMIT, OURS, READ, Figure, Results
 
 
 def _shown(figure: Figure | None, rounding: str) -> str:
@@ -37,7 +37,7 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -
 
 def _race_table(results: Results, pairs: Sequence[tuple[str, str]]) -> str:
     names = list(dict.fromkeys(name for pair in pairs for name in results.race(*pair)))
-    names.sort(key=lambda name: (not name.startswith(OURS), name == READ))
+    names.sort(key=lambda name: (not name.startswith(OURS), name in (READ, LIMIT)))
     heads = ["Work", "Pattern", *(f"{name}, µs" for name in names), "Speed over the fastest peer"]
     rows = [
         [

@@ -1,8 +1,9 @@
-"""The two kinds of target, and the suite that holds them."""
+"""The kinds of target, and the suite that holds them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
+import summaries
 import tables
 from results import OURS, READ, Figure, Results, mean
 
@@ -22,6 +23,8 @@ class Target:
     averaged: bool = False
     # What to call the works, where they are too many to list.
     label: str = ""
+    # Picks the loads that count, by their columns in the CSV.
+    only: Callable[[dict[str, str]], bool] | None = None
 
     def ratio(self, results: Results, work: str, pattern: str) -> Figure | None:
         raise NotImplementedError
@@ -35,15 +38,21 @@ class Target:
     def demand(self) -> str:
         raise NotImplementedError
 
+    def patterns_of(self, results: Results, work: str) -> Sequence[str]:
+        if self.patterns or work not in results.times:
+            return self.patterns or ("",)
+        ran = results.times[work]
+        return [each for each in ran if not self.only or self.only(results.columns[work, each])]
+
     def figures(self, results: Results) -> dict[tuple[str, str], Figure | None]:
         """By work and pattern; None where a contender didn't run."""
         found: dict[tuple[str, str], Figure | None] = {}
         for work in self.works:
-            patterns = self.patterns or tuple(results.times.get(work, ("",)))
+            patterns = self.patterns_of(results, work)
             ratios = {(work, each): self.ratio(results, work, each) for each in patterns}
             if self.averaged:
                 ran = [ratio for ratio in ratios.values() if ratio]
-                ratios = {(work, ""): mean(ran) if len(ran) == len(ratios) else None}
+                ratios = {(work, ""): mean(ran) if ran and len(ran) == len(ratios) else None}
             found |= ratios
         return found
 
@@ -107,6 +116,22 @@ class Time(Target):
         return f"time over {self.other or 'the read'} ≤ {self.bound:.3g}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Relative(Time):
+    """Our time over our own on another load, of the work `other`, is at most the bound."""
+
+    # That load's pattern. Where this or `other` is empty, the two loads share it.
+    other_pattern: str = ""
+
+    def ratio(self, results: Results, work: str, pattern: str) -> Figure | None:
+        ours = results.race(work, pattern).get(OURS)
+        base = results.race(self.other or work, self.other_pattern or pattern).get(OURS)
+        return ours / base if ours and base else None
+
+    def demand(self) -> str:
+        return f"time over that of {self.other or self.other_pattern} ≤ {self.bound:.3g}"
+
+
 @dataclass(frozen=True)
 class Suite:
     """A section of the report. Each module in suites/ has one, named SUITE."""
@@ -118,5 +143,8 @@ class Suite:
     starts: tuple[str, ...]
     about: str = ""
     targets: tuple[Target, ...] = ()
-    # Gives the paragraphs and tables that follow the targets, from the works that ran.
+    # Gives the paragraphs and tables that follow the targets, from the works that ran and the
+    # number of worst loads to show.
+    summary: Callable[[Results, Sequence[str], int], list[str]] = summaries.beside_peers
+    # Gives those that the full report adds.
     body: Callable[[Results, Sequence[str]], list[str]] = tables.races

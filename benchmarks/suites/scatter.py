@@ -1,53 +1,50 @@
-"""scatter.cu and scatter_variants.cu."""
+"""scatter/real_loads.cu and scatter/drawn_loads.cu."""
 
-from targets import Suite, Time
+from collections.abc import Sequence
 
-_SUMS = ("scatter f32 add",)
-_ROW_LOADS = tuple(f"{shape} 65536" for shape in ("uniform", "zipf", "sorted", "hot"))
-_VARIANTS_BY_SIZE = {
-    1: ("u8 add", "u8 mul"),
-    2: ("bf16 add", "f16 max"),
-    4: ("i32 add", "f32 mul", "f32 max", "f32 arg_max"),
-    8: ("i64 add", "f64 add", "f64 max", "c64 add"),
-}
+import scatter_report
+import tables
+from results import PLAIN, Results
+from targets import Speed, Suite
+
+_STARTS = ("real ", "drawn ")
+_LOCAL = ("band", "stencil", "clusters", "merged")
 
 
-def _loads(shape: str, *sizes: int) -> tuple[str, ...]:
-    return tuple(f"{shape} {cells}" for cells in sizes)
+def _body(results: Results, works: Sequence[str]) -> list[str]:
+    def means_by(column: str) -> str:
+        groups = scatter_report.grouped(
+            results.loads(works), lambda load: f"{load[0]}, {results.columns[load][column]}"
+        )
+        return scatter_report.means(results, dict(sorted(groups.items())))
+
+    return [*map(means_by, ("type", "order", "values")), *tables.races(results, works)]
 
 
 SUITE = Suite(
     "scatter",
-    order=10,
-    starts=("scatter ",),
+    order=1,
+    starts=_STARTS,
     about=(
-        "2^26 updates with 32-bit indices, unless a work says otherwise; rows fill 512 MiB. A "
-        "pattern's number is the table's size. Each time is the whole call's, with its scratch "
-        "allocated by default. Other variants may take 1.5 times as long as f32 add for each byte."
+        "*Real* loads are files of indices at their own sizes, with six kinds of row. *Drawn* ones "
+        "take their sizes, type, order and values from a seed. `atomicAdd` is a plain kernel with "
+        "the widest atomic add, which is not exact, and rounds narrow floats at each update. The "
+        "limit reads the input, and rewrites as many rows as get an update."
     ),
     targets=(
-        Time(_SUMS, 1.3, _loads("uniform", *(4**power for power in range(8)))),
-        Time(_SUMS, 1.6, _loads("uniform", 50000)),
-        Time(_SUMS, 3.5, _loads("uniform", 2**19, 2**22)),
-        Time(_SUMS, 4.5, _loads("uniform", 2**24)),
-        Time(_SUMS, 7, _loads("uniform", 2**26)),
-        Time(_SUMS, 3.5, _loads("zipf", 2**22)),
-        Time(_SUMS, 1.3, _loads("sorted", 2**14, 2**22)),
-        Time(("scatter f32 add, rows of 128",), 1.6, _ROW_LOADS),
-        Time(("scatter f32 add, rows of 16",), 2.5, _ROW_LOADS),
-        Time(
-            (*_SUMS, *(f"scatter f32 add, {n} updates" for n in ("2^20", "2^22", "past 2^31"))),
-            1.05,
-            other="atomicAdd",
-            label="scatter f32 add, from 2^20 updates on",
+        Speed(("real add",), 1.5, other=PLAIN, averaged=True),
+        Speed(("real exact_sum",), 1, other=PLAIN, averaged=True),
+        Speed(("drawn add",), 1.2, other=PLAIN, averaged=True),
+        Speed(
+            ("drawn add",),
+            1.2,
+            other=PLAIN,
+            averaged=True,
+            label="drawn add, of bands, stencils, clusters and merged lists",
+            only=lambda columns: columns["order"] in _LOCAL,
         ),
-        *(
-            Time(
-                tuple(f"scatter {name}" for name in names),
-                1.5 * (4 + size) / 8,
-                other="cusmith f32",
-            )
-            for size, names in _VARIANTS_BY_SIZE.items()
-        ),
+        *scatter_report.any_one_load(*_STARTS),
     ),
+    summary=scatter_report.summary,
+    body=_body,
 )

@@ -25,7 +25,7 @@ def _body(results: Results, works: Sequence[str]) -> list[str]:
     def multiple(work: str, pattern: str) -> str:
         return tables.multiple(results.time(work, pattern))
 
-    parts = []
+    parts = [f"In the grids of speeds, bold is under {_FLOOR}."]
     if atomics := [work for work in works if work.startswith("atomic ")]:
         parts += ["### Atomics: speed over the fastest peer", _grid(results, atomics, speed)]
     if reducers := [work for work in works if work.startswith("reducer ")]:
@@ -55,7 +55,7 @@ SUITE = Suite(
     "Each atomic and reducer",
     order=60,
     starts=("atomic ", "reducer "),
-    about=f"One update a thread. In the grids of speeds, bold is under {_FLOOR}.",
+    about="One update a thread.",
     targets=(
         Speed(_ONE_INSTRUCTION, 0.97, other="built-in", label="atomics of one instruction"),
         Speed(_variants("atomic", "f32 f64", "min max"), 1, averaged=True),
