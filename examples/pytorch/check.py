@@ -1,9 +1,10 @@
 """Checks the operators, their gradients and their registration: python examples/pytorch/check.py"""
 
+from functools import partial
 from itertools import product
 
 import torch
-from scatter_op import scatter, scatter_
+from scatter_op import in_place_operator, operator, scatter, scatter_
 from torch.testing import assert_close
 
 
@@ -35,12 +36,38 @@ def check_exactness() -> None:
         assert_close(total, terms[-1:], rtol=0, atol=0)
 
 
+def check_gradient_in_place() -> None:
+    out, w = torch.zeros(3), torch.ones(3, requires_grad=True)
+    scatter_(out, torch.tensor([0, 2, 0]), 10 * w, "sum")
+    (out.sum() + w.sum()).backward()
+    assert_close(w.grad, torch.full((3,), 11.0))
+
+
+def check_forward_mode_is_refused() -> None:
+    index, ones = torch.tensor([0, 2, 0]), torch.ones(3)
+    for call in (scatter, scatter_):
+        try:
+            torch.func.jvp(partial(call, torch.zeros(3), index, reduce="sum"), (ones,), (ones,))
+        except NotImplementedError:
+            continue
+        raise AssertionError(f"{call.__name__} dropped a tangent")
+
+
+def check_deterministic_mode() -> None:
+    index, terms = torch.randint(64, (1 << 20,)), torch.randn(1 << 20)
+    exact = scatter(torch.zeros(64), index, terms, "sum", True)
+    torch.use_deterministic_algorithms(True)
+    for _ in range(10):
+        assert_close(scatter(torch.zeros(64), index, terms, "sum"), exact, rtol=0, atol=0)
+    torch.use_deterministic_algorithms(False)
+
+
 def check_registration(reduce: str, exact: bool) -> None:
     out, source = torch.randint(9, (10, 3)).float(), torch.randint(9, (50, 3)).float()
     index = torch.randint(10, (50,))
-    torch.library.opcheck(scatter_, (out, index, source, reduce, exact))
+    torch.library.opcheck(in_place_operator, (out, index, source, reduce, exact))
     torch.library.opcheck(
-        scatter, (out.requires_grad_(), index, source.requires_grad_(), reduce, exact)
+        operator, (out.requires_grad_(), index, source.requires_grad_(), reduce, exact)
     )
 
 
@@ -52,6 +79,9 @@ def main() -> None:
             check_against_pytorch(dtype, reduce, exact, row)
         check_registration(reduce, exact)
     check_exactness()
+    check_gradient_in_place()
+    check_forward_mode_is_refused()
+    check_deterministic_mode()
     print("values, gradients, exact sums and opcheck: right")
 
 

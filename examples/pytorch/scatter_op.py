@@ -1,6 +1,7 @@
 """cusmith::scatter as PyTorch operators: out[index[i]] op= source[i], for elements or for rows.
 
 `reduce` is "sum" or "amax". With `exact`, a sum is correctly rounded, and so the same on every run.
+Every sum is exact under `torch.use_deterministic_algorithms(True)`.
 """
 
 import ctypes
@@ -59,6 +60,7 @@ def _in_place(out: Tensor, index: Tensor, source: Tensor, reduce: str, exact: bo
     _check(out, index, source, reduce)
     if source.numel() == 0:
         return
+    exact = exact or torch.are_deterministic_algorithms_enabled()
     # The kernels write a dense array, and read their input while they do.
     target, index, source = out.contiguous(), index.contiguous(), source.contiguous()
     if source.untyped_storage().data_ptr() == target.untyped_storage().data_ptr():
@@ -107,13 +109,33 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
     return share * kept, None, share[index] * won, None, None
 
 
-scatter_ = torch.library.custom_op(
-    "cusmith::scatter_", _in_place, mutates_args=["out"], device_types="cuda"
+in_place_operator = torch.library.custom_op(
+    "cusmith::_scatter_", _in_place, mutates_args=["out"], device_types="cuda"
 )
-scatter_.register_fake(_check)
+in_place_operator.register_fake(_check)
 
-scatter = torch.library.custom_op(
-    "cusmith::scatter", _on_copy, mutates_args=[], device_types="cuda"
+operator = torch.library.custom_op(
+    "cusmith::_scatter", _on_copy, mutates_args=[], device_types="cuda"
 )
-scatter.register_fake(_traced)
-scatter.register_autograd(_backward, setup_context=_remember)
+operator.register_fake(_traced)
+operator.register_autograd(_backward, setup_context=_remember)
+
+
+def _refuse_forward_mode() -> None:
+    """A custom operator can't have a forward derivative, and PyTorch would take it to be zero."""
+    if torch.autograd.forward_ad._current_level >= 0:
+        raise NotImplementedError("cusmith's scatter has no forward-mode derivative")
+
+
+def scatter(out: Tensor, index: Tensor, source: Tensor, reduce: str, exact: bool = False) -> Tensor:
+    _refuse_forward_mode()
+    return operator(out, index, source, reduce, exact)
+
+
+def scatter_(out: Tensor, index: Tensor, source: Tensor, reduce: str, exact: bool = False) -> None:
+    _refuse_forward_mode()
+    if torch.is_grad_enabled() and (out.requires_grad or source.requires_grad):
+        # An operator that changes its argument can't have a gradient.
+        out.copy_(operator(out.clone(), index, source, reduce, exact))
+    else:
+        in_place_operator(out, index, source, reduce, exact)
