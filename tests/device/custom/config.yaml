@@ -33,6 +33,13 @@ custom_types:
       extend: |
         user::Span{a.length + b.length,
                    b.open}
+  average:
+    cpp: user::Average
+    header: user/types.h
+    size: 8
+    operations:
+      # A GPU fuses the multiplies with the adds, and has a NaN of its own for 0 / 0.
+      blend: "user::blend(a, b)"
   point: {cpp: "user::Point", header: user/types.h, size: 8, align: 4}
   own_half: {cpp: "user::Half", header: user/types.h, like: f16}
   own_float: {cpp: "user::Metres", header: user/types.h, like: f32}
@@ -41,7 +48,7 @@ custom_types:
   own_complex: {cpp: "user::Phasor", header: user/types.h, like: c64, align: 4}
 
 atomics:
-  - types: [colour, extent, tagged, sample, span, own_half, own_int]
+  - types: [colour, extent, tagged, sample, span, average, own_half, own_int]
     operations: all
   - types: [own_float, own_vector]
     operations: [sub, max]

@@ -32,8 +32,20 @@ test_case atomic_case(const char* name, const char* type, const char* operation,
   return made;
 }
 
-inline test_case with_expression(test_case made, value (*expression)(value, value)) {
-  made.expression = expression;
+template <class T, auto Function>
+CUSMITH_FUNCTION value evaluate(value a, value b) {
+  return value_of(Function(from_value<T>(a), from_value<T>(b)));
+}
+
+template <class T, auto Function>
+__global__ void evaluate_on_device(job work) {
+  work.results[0] = evaluate<T, Function>(work.results[0], work.results[1]);
+}
+
+template <class T, auto Function>
+test_case with_expression(test_case made) {
+  made.expression = evaluate<T, Function>;
+  made.expression_kernel = evaluate_on_device<T, Function>;
   return made;
 }
 
@@ -141,15 +153,12 @@ CUSMITH_FUNCTION volatile T* as_volatile(T* cell) {
 /// For an operation on each part of a vector, which needs no atomic on 16 bytes.
 #define CUSMITH_BY_PARTS_CASE(...) CUSMITH_ATOMIC_CASE_IN(false, true, __VA_ARGS__)
 
-/// `function` is the config's expression, which the host runs as the reference.
-#define CUSMITH_CUSTOM_CASE(name, function, fetch_form, bare_form)                                 \
-  CUSMITH_TEST_FORMS(false, fetch_form, bare_form);                                                \
-  CUSMITH_TEST_ADD(                                                                                \
-      check_atomic,                                                                                \
-      with_expression(atomic_case<T, CUSMITH_TEST_LOCAL(forms_)>(name, reference_type, "", false), \
-                      [](value a, value b) {                                                       \
-                        return value_of(function(from_value<T>(a), from_value<T>(b)));             \
-                      }))
+/// `function` is the config's expression, which is its own reference.
+#define CUSMITH_CUSTOM_CASE(name, function, fetch_form, bare_form)                          \
+  CUSMITH_TEST_FORMS(false, fetch_form, bare_form);                                         \
+  CUSMITH_TEST_ADD(check_atomic,                                                            \
+                   with_expression<T, function>(atomic_case<T, CUSMITH_TEST_LOCAL(forms_)>( \
+                       name, reference_type, "", false)))
 
 /// `receive` must leave a flag that still holds `b` as it is.
 #define CUSMITH_MESSAGE_CASE(name, operation, receive, send) \

@@ -31,6 +31,17 @@ struct alignas(16) Span {
   bool open;
 };
 
+struct alignas(8) Average {
+  float mean, weight;
+};
+
+/// The tests' floats are all tiny, so one factor is large enough to make a product that counts.
+__host__ __device__ inline Average blend(Average a, Average b) {
+  const float d = b.mean - a.mean;
+  const float w = b.weight / (a.weight + b.weight);
+  return {a.mean + d * w, a.weight + b.weight * 1.1e30F};
+}
+
 struct Point {
   float x, y;
 };

@@ -22,6 +22,9 @@
 #define CUSMITH_OUT_OF_LINE inline
 #endif
 
+// Before the function of a custom operation. The generated tests replace it.
+#define CUSMITH_EXPRESSION CUSMITH_FUNCTION
+
 // MSVC has no such attribute, and needs none: it never takes two types not to overlap.
 #ifdef _MSC_VER
 #define CUSMITH_PRAGMA(text) __pragma(text)
