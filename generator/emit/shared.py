@@ -6,7 +6,9 @@ from ..plan import Plan
 from .family import Family, includes, plain_header, plain_tests
 from .render import File
 
-_FOR_TILES = ("api/memory/shared.cuh", "api/memory/tile.cuh", "api/memory/tile_copies.cuh")
+_FOR_TILES = tuple(
+    f"api/memory/{name}.cuh" for name in ("fragments", "shared", "tile", "tile_copies")
+)
 
 
 def shared_family(plan: Plan) -> Family:
