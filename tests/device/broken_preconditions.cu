@@ -14,6 +14,8 @@ namespace {
 
 using namespace cusmith;
 
+using small_tile = shared::tile<float, 2, 2>;
+
 struct violation {
   const char* message;
   bool on_host;
@@ -55,6 +57,15 @@ constexpr violation violations[] = {
     {"a reducer's range is in neither global nor shared memory", false},
     {"a block_reducer's storage is not shared memory", false, true},
     {"a block_reducer's storage is not shared memory", false, true},
+    {"give it 4 aligned bytes for each element", false, true},
+    {"needs a 64-bit type for 2^31 rows or columns", false, true},
+    {"every lane of the warp must make this call", false, true},
+    {"every thread of the block must make this call", false, true},
+    {"every thread of the block must make this call", false, true},
+    {"every thread of the block must make this call", false, true},
+    {"every thread of the block must make this call", false, true},
+    {"every thread of the block must make this call", false, true},
+    {"every thread of the block must make this call", false, true},
 };
 
 #ifdef CUSMITH_CHECKED
@@ -91,7 +102,7 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
     case 9:
       return copy(memory + 4, memory + 64, cuda::aligned_size_t<16>(16 + zero));
     case 10:
-      (*reinterpret_cast<shared::tile<float, 2, 2>*>(memory))(0, 2 + zero) = 1;
+      (*reinterpret_cast<small_tile*>(memory))(0, 2 + zero) = 1;
       return;
 #ifdef __CUDA_ARCH__
     case 11: {
@@ -159,21 +170,42 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
       auto* const sum = reinterpret_cast<exact_sum<float>*>(memory);
       return block_reducer(make_reducer<op::exact_sum>(sum, 1), sum + 1 + zero).clear();
     }
+    case 33:
+      return block_reducer(make_reducer<op::add>(reinterpret_cast<__half*>(memory), 4),
+                           shared::dynamic<float>(), 15 + zero)
+          .clear();
+    case 34:
+      return block_load(*shared::dynamic<small_tile>(), floats, 2, 1, 3'000'000'000U + zero);
+    case 35:
+      return warp_copy(memory, memory + 64, 16);
+    case 36:
+      return block_copy(memory, memory + 64, 16);
+    case 37:
+      return shared::fill(shared::dynamic<float>(), 4, 1.0F);
+    case 38:
+      return block_load(*shared::dynamic<small_tile>(), floats, 2, 2, 2);
+    case 39:
+      return block_store(floats, 2, *shared::dynamic<small_tile>(), 2, 2);
+    case 40:
+      return block_reducer(make_reducer<op::add>(floats, 4), shared::dynamic<float>()).clear();
+    case 41:
+      return block_reducer(make_reducer<op::add>(floats, 4), shared::dynamic<float>()).flush();
 #endif
     default:
       return;
   }
 }
 
+/// The second thread returns at once, which is the mistake in a call of the whole block.
 __global__ void violate_on_device(int which, unsigned char* memory, unsigned int zero) {
-  violate(which, memory, zero);
+  if (threadIdx.x == 0) violate(which, memory, zero);
 }
 
 int child(bool on_device, int which) {
   alignas(16) static unsigned char memory[256];
   if (!on_device) return violate(which, memory, 0), 0;
   unsigned char* const global = example::to_device(std::vector<unsigned char>(sizeof memory));
-  violate_on_device<<<1, 1, 64>>>(which, global, 0);
+  violate_on_device<<<1, 2, 64>>>(which, global, 0);
   return cudaDeviceSynchronize() == cudaErrorAssert ? 1 : 0;
 }
 

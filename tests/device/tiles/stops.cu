@@ -1,6 +1,6 @@
-// Usage: stops launch|threads|columns. Makes a mistake that would give a wrong result in silence,
-// and expects the kernel to stop, although CUSMITH_CHECKED is off. That ends the process's use of
-// the GPU.
+// Usage: stops launch|threads|columns|address. Makes a mistake that would give a wrong result in
+// silence, and expects the kernel to stop, although CUSMITH_CHECKED is off. That ends the process's
+// use of the GPU.
 #include <cusmith/shared.cuh>
 #include <string_view>
 
@@ -34,6 +34,7 @@ int main(int argc, char** argv) {
     use_layout<<<1, 1, stages.bytes() - 4>>>(stages);
     return example::report(argv[1], cudaDeviceSynchronize() == cudaErrorAssert);
   }
-  promise_128<<<1, mistake == "threads" ? 96 : 128>>>(matrix, mistake == "columns" ? 61 : 60);
-  return example::report(argv[1], cudaDeviceSynchronize() == cudaErrorMisalignedAddress);
+  promise_128<<<1, mistake == "threads" ? 96 : 128>>>(matrix + (mistake == "address" ? 1 : 0),
+                                                      mistake == "columns" ? 61 : 60);
+  return example::report(argv[1], cudaDeviceSynchronize() == cudaErrorAssert);
 }

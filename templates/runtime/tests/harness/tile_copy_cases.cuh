@@ -40,7 +40,7 @@ value check_index_map(const job&, unsigned int) {
 template <class Tile>
 struct test_matrix {
   using T = typename Tile::value_type;
-  static constexpr int count = 9 * 6;
+  static constexpr int count = 10 * 6;
   static constexpr int size = sizeof(T);
 
   CUSMITH_DEVICE test_matrix(int number, probe test) {
@@ -56,19 +56,20 @@ struct test_matrix {
                               {high, 1},
                               {1, 3},
                               {0, wide},
-                              {high, -5}};
+                              {high, -5},
+                              {-28, wide}};
     // A pitch and the lowest byte. With -1 it ends where the allocation does, for
     // compute-sanitizer.
     const int places[][2] = {{even, 0},         {even + 4, 16},
                              {even + 1, grain}, {-even - 3, 3 * grain},
                              {wide, -1},        {even + 16, 8 / grain * grain}};
-    rows = extents[number % 9][0];
-    columns = extents[number % 9][1];
-    pitch = places[number / 9][0];
-    held_rows = detail::smaller(rows, high);
+    rows = extents[number % 10][0];
+    columns = extents[number % 10][1];
+    pitch = places[number / 10][0];
+    held_rows = detail::smaller(detail::larger(rows, 0), high);
     held_bytes = detail::smaller(detail::larger(columns, 0), wide) * size;
     const int span = held_rows > 0 ? (held_rows - 1) * apart() + held_bytes : 0;
-    start = places[number / 9][1];
+    start = places[number / 10][1];
     if (start < 0) start = static_cast<int>(test.scratch_bytes) - span;
     corner = reinterpret_cast<T*>(test.scratch + start +
                                   (pitch < 0 && span > 0 ? span - held_bytes : 0));
@@ -95,7 +96,8 @@ struct test_matrix {
   int start;
 };
 
-/// Stores a full tile into each matrix, and loads that back.
+/// Stores a full tile into each matrix, and loads that back. Unsigned counts wrap where they would
+/// be negative.
 struct tile_copy_routine {
   /// Room for the widest pitch and the last start.
   template <class Tile>
@@ -115,7 +117,8 @@ struct tile_copy_routine {
       if (promising) {
         block_store(m.corner, m.pitch, tile, m.rows, m.columns, whole_pieces<256>{});
       } else {
-        block_store(m.corner, m.pitch, tile, m.rows, m.columns);
+        block_store(m.corner, m.pitch, tile, static_cast<unsigned int>(m.rows),
+                    static_cast<detail::size_t>(m.columns));
       }
       CUSMITH_EXPECT(all_of(test.scratch_bytes, [&](int at) {
         return test.scratch[at] == (m.byte_at(at) != 0 ? m.byte_at(at) : untouched);
@@ -125,7 +128,8 @@ struct tile_copy_routine {
       if (promising) {
         block_load(tile, m.corner, m.pitch, m.rows, m.columns, whole_pieces<256>{});
       } else {
-        block_load_async(tile, m.corner, m.pitch, static_cast<detail::size_t>(m.rows), m.columns);
+        block_load_async(tile, m.corner, m.pitch, static_cast<detail::size_t>(m.rows),
+                         static_cast<unsigned int>(m.columns));
         block_copy_wait();
       }
       CUSMITH_EXPECT(all_of(Tile::kRows * row_bytes<Tile>, [&](int at) {

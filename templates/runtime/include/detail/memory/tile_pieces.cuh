@@ -163,14 +163,9 @@ inline constexpr bool takes_promise = (unrolls<Threads, Tile> && pieces_of<Tile>
 template <u32 Threads, class Tile, class Byte, class Visit>
 CUSMITH_DEVICE void each_promised_piece(const Tile& tile, corner<Byte> matrix, Visit visit) {
   using pieces = pieces_of<Tile>;
-  const u32 broken = (block::size() ^ Threads) | matrix.bytes % pieces::width;
-  CUSMITH_REQUIRE(broken == 0 && matrix.is_aligned(pieces::width),
-                  "the block's size or the matrix's alignment is not what whole_pieces promises");
-  // The hardware stops at a misaligned address. Causing that takes no branch, which would keep
-  // the compiler from mixing the copy into the caller's loop, at a cost of several percent.
-  const u8* const start = reinterpret_cast<const u8*>(&tile) + smaller(broken, 1);
-  each_piece<Threads>(*reinterpret_cast<const Tile*>(start), matrix, block::rank() % Threads,
-                      visit);
+  CUSMITH_ENSURE(both(block::size() == Threads, matrix.is_made_of(pieces::width)),
+                 "the block's size or the matrix's alignment is not what whole_pieces promises");
+  each_piece<Threads>(tile, matrix, block::rank() % Threads, visit);
 }
 
 /// `each_piece`, if it suits this block and this matrix.
