@@ -63,7 +63,9 @@ def _plan(source: Source) -> "Plan":
 
 
 def _headers(plan: "Plan") -> dict[str, str]:
+    from dataclasses import replace
+
     from .emit import output_files
 
-    files = output_files(plan).items()
+    files = output_files(replace(plan, config=replace(plan.config, tests=False))).items()
     return {p.removeprefix("include/"): text for p, text in files if p.startswith("include/")}

@@ -20,6 +20,9 @@ class Config:
     scatter: dict[Type, tuple[str, ...]]
     buffers: dict[Type, tuple[int, ...]]
     shared_memory: SharedMemory | None
+    # Whether atomics and reducers also work in host code.
+    host: bool
+    tests: bool
     # A clang-format style: a file, or a built-in style's name.
     style: Path | str | None
     # Where `require: native` names each section, type and operation.

@@ -20,7 +20,7 @@ from .types import TypeTable
 
 _SECTIONS = (
     "namespace", "architectures", "scopes", "orders", "atomics", "reducers", "scatter",
-    "buffers", "shared_memory", "custom_types", "format",
+    "buffers", "shared_memory", "custom_types", "format", "host", "tests",
 )  # fmt: skip
 STYLES = ("LLVM", "GNU", "Google", "Chromium", "Microsoft", "Mozilla", "WebKit")
 _MAX_NAMESPACES = 8
@@ -57,6 +57,8 @@ def read_config(source: Source, problems: Problems) -> Config:
         scatter=scatter,
         buffers=entries.buffers(keys.get("buffers"), implied=with_buffers),
         shared_memory=shared,
+        host=reader.switch(keys.get("host"), "`host`"),
+        tests=reader.switch(keys.get("tests"), "`tests`"),
         style=_style(reader, keys.get("format"), source.folder),
         must_be_native=entries.must_be_native,
     )

@@ -11,6 +11,7 @@ from .document import Mapping, Node, Scalar, Sequence, is_null
 T = TypeVar("T")
 
 MAX_ALIGNMENT = 4096
+_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class Reader:
@@ -99,6 +100,14 @@ class Reader:
             wrong = f"{what} {quoted(scalar.text)} is no whole number"
             self.report(scalar.at, wrong, "write it in digits alone")
         return value
+
+    def switch(self, node: Node | None, what: str) -> bool:
+        """True unless it is turned off."""
+        if (scalar := self.scalar(node, what)) is None:
+            return True
+        if scalar.text.lower() not in _SWITCH:
+            self.report(scalar.at, f"{what} can't be {quoted(scalar.text)}", "write true or false")
+        return _SWITCH.get(scalar.text.lower(), True)
 
     def alignment(
         self, node: Node | None, remedy: str = "use one that is no less than the type's, such as 16"

@@ -19,6 +19,7 @@ Schema = dict[str, object]
 
 _TEXT: Schema = {"type": ["string", "null"]}
 _NUMBER: Schema = {"type": ["integer", "string", "null"]}
+_SWITCH: Schema = {"type": ["boolean", "string", "null"]}
 _CELL_TYPES = [name for name, type_ in TYPES.items() if type_.kind != "packed"]
 
 
@@ -36,6 +37,8 @@ def schema() -> Schema:
         "buffers": _about(_list(buffers), "Aligned arrays, with wide loads and stores."),
         "shared_memory": _about(_shared_memory(alignment), "Tiles and layouts."),
         "custom_types": _about(_named(_custom_type()), "Your own types, by name."),
+        "host": _about(_SWITCH, "false leaves the host's side of the atomics and reducers out."),
+        "tests": _about(_SWITCH, "false leaves the generated tests out."),
         "format": _about(_keys({"style": _name(STYLES)}), "A clang-format style, or its file."),
     }
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "cusmith config"}

@@ -5,6 +5,7 @@ A type's header depends on no other type, so adding one to the config recompiles
 
 from collections.abc import Iterator
 
+from ..catalog.architectures import FEATURES
 from ..catalog.types import Type
 from ..plan import Plan
 from .atomics import atomic_family
@@ -28,14 +29,20 @@ def output_files(plan: Plan) -> dict[str, str]:
     families = [family for make in _FAMILIES if (family := make(plan)).members]
     members = [member for family in families for member in family.members]
     used = [type_ for _, types in members for type_ in types]
-    always = [traits_header(plan), plain_header("system.cuh")]
+    always = [traits_header(plan)]
+    if plan.config.host or "system" in plan.config.scopes:
+        always.append(plain_header("system.cuh"))
     headers = renderer.render(
         [*(file for file, _ in members), *_umbrellas(families), *always],
         "include",
         [*foundation(plan.config, used), *(file for each in families for file in each.on_demand)],
     )
     cases = [*plain_tests(*_IN_EVERY_OUTPUT), *(file for each in families for file in each.tests)]
-    tests = renderer.render(cases, "tests")
+    harness = [
+        File("harness/host_side.hpp", "tests/host_side.hpp", {"host": plan.config.host}),
+        File("harness/code_for.cuh", "tests/code_for.cuh", {"features": FEATURES}),
+    ]
+    tests = renderer.render(cases, "tests", harness) if plan.config.tests else {}
 
     sources = sorted(path for path in tests if path.endswith((".cu", ".cpp")))
     top = [File("CMakeLists.txt", "CMakeLists.txt", {"sources": sources}), File("NOTICE", "NOTICE")]

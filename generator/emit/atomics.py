@@ -1,14 +1,24 @@
 """The atomics' headers and tests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation, is_expression
 from ..catalog.types import Type
 from ..plan import Plan
-from ..plan.records import Atomic
+from ..plan import atomic_algorithms as algorithms
+from ..plan.records import Atomic, Ladder
 from .atomic_cases import option_cases
 from .family import Family, includes, plain_tests
 from .render import File
+
+# Where each algorithm is, besides those that every atomic has.
+_HEADERS = {
+    algorithms.KeepingSubnormals: "atomic/flushing",
+    algorithms.AndByMin: "atomic/logical",
+    algorithms.OrByMin: "atomic/logical",
+    algorithms.XorByInc: "atomic/logical",
+    algorithms.Retry: "atomic/by_function",
+}
 
 
 def atomic_family(plan: Plan) -> Family:
@@ -28,7 +38,11 @@ def atomic_family(plan: Plan) -> Family:
 
 
 def built_in_call_header() -> File:
-    return _calls("operations", list(OPERATIONS.values()))
+    """Every output declares them all, so those with an operand share a macro, a line for each."""
+    others = [each for each in OPERATIONS.values() if not each.parameter]
+    return _calls(
+        "operations", others, listed=[each for each in OPERATIONS.values() if each.parameter]
+    )
 
 
 def custom_call_headers(type_: Type, variants: Sequence[Atomic]) -> list[File]:
@@ -44,20 +58,48 @@ def custom_call_headers(type_: Type, variants: Sequence[Atomic]) -> list[File]:
 
 
 def _calls(
-    name: str, operations: list[Operation], only: Type | None = None, new_tags: bool = False
+    name: str,
+    operations: list[Operation],
+    only: Type | None = None,
+    new_tags: bool = False,
+    listed: Sequence[Operation] = (),
 ) -> File:
-    context = {"operations": operations, "type": only, "new_tags": new_tags}
+    context = {"operations": operations, "type": only, "new_tags": new_tags, "listed": listed}
     return File(f"api/atomic/{name}.cuh", "atomic/operations.cuh", context)
 
 
 def _header(type_: Type, variants: list[Atomic], calls: list[File]) -> File:
     printed = [each for each in variants if each.operation.name not in BASIC_OPERATIONS]
-    own = ["api/atomic/basic.cuh", "api/atomic/operations.cuh", "detail/atomic/hardware.cuh"]
-    own += ["detail/atomic/parts.cuh"] * (type_.kind == "vector")
-    own += [file.path for file in calls]
+    own = ["api/atomic/basic.cuh", "api/atomic/operations.cuh", *(file.path for file in calls)]
+    own += [f"detail/{name}.cuh" for name in _details(type_, printed)]
     context = {
         "type": type_,
         "variants": printed,
         "includes": includes(own, [type_], (i for each in printed for i in each.instructions)),
     }
     return File(f"atomic/{type_.name}.cuh", "atomic/type.cuh", context)
+
+
+def _details(type_: Type, variants: list[Atomic]) -> Iterator[str]:
+    """The headers in detail/ that this type's atomics need, and that another's may not."""
+    steps = [step for each in variants for step in _steps(each.ladder)]
+    yield from (path for kind, path in _HEADERS.items() if kind in map(type, steps))
+    if type_.size < 4:
+        yield "atomic/narrow"
+    if type_.is_word:
+        yield f"platform/memory/u{type_.width}"
+    if type_.kind == "vector":
+        yield "atomic/parts"
+    if type_.kind == "pointer" or any(each.operation.parameter == "index" for each in variants):
+        yield "atomic/counts"
+    if not type_.like:
+        yield "atomic/padded"
+    loops = any(isinstance(step, algorithms.Retry) for step in steps)
+    computes = loops or any(each.operand_from for each in variants)
+    if computes and type_.kind in ("bool", "integer", "pointer"):
+        yield "arithmetic/integers"
+
+
+def _steps(ladder: Ladder) -> Ladder:
+    last = ladder[-1]
+    return (*ladder, *last.part_ladder) if isinstance(last, algorithms.EachPart) else ladder

@@ -11,16 +11,25 @@ from ..config.model import Config
 from .atomics import built_in_call_header
 from .custom_types import custom_type_context
 from .family import instruction_path, type_path
+from .host_side import has_host_atomics, host_headers
 from .missing import absent_header, missing_headers
 from .render import File
 
 
 def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
     facts = {"features": FEATURES, "bank_bytes": BANK_BYTES, "dynamic_alignment": DYNAMIC_ALIGNMENT}
-    yield File("detail/platform/features.cuh", "platform/features.cuh", facts)
+    for name in ("features", "banks"):
+        yield File(f"detail/platform/{name}.cuh", f"platform/{name}.cuh", facts)
+    for bits in (8, 16, 32, 64):
+        yield File(
+            f"detail/platform/memory/u{bits}.cuh", "platform/word_memory.cuh", {"bits": bits}
+        )
+    yield from host_headers(config)
     for each in (*INSTRUCTIONS.values(), *VECTOR_INSTRUCTIONS.values()):
         source = f"platform/{'vector_' * each.vector}instruction.cuh"
-        yield File(instruction_path(each), source, {"instruction": each})
+        yield File(
+            instruction_path(each), source, {"instruction": each, "host": has_host_atomics(config)}
+        )
 
     tags = [operation.cpp for operation in OPERATIONS.values()]
     yield File("op.cuh", "op.cuh", {"tags": [*tags, *BASIC_OPERATIONS, *CELL_OPERATIONS]})
@@ -32,22 +41,21 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
     yield from missing_headers()
     yield absent_header(config)
 
-    declared = [type_.cpp for type_ in TYPES.values() if type_.header]
     # Each type has a header there by its name, which can't have a hyphen.
-    yield File("detail/types/built-in-names.cuh", "types/names.cuh", {"declared": declared})
     narrow = [type_ for type_ in TYPES.values() if type_.kind == "float" and type_.size < 4]
     yield File("detail/types/narrow-floats.cuh", "reducer/narrow_floats.cuh", {"narrow": narrow})
     for type_ in (*TYPES.values(), *used):
-        context: dict[str, object] = {"type": type_, "arithmetic_header": _arithmetic_header(type_)}
+        context: dict[str, object] = {"type": type_, "includes": _type_includes(type_)}
         if type_.custom:
             yield File(type_path(type_), "types/custom.cuh", context | custom_type_context(type_))
         else:
             yield File(type_path(type_), "types/built_in.cuh", context)
 
 
-def _arithmetic_header(type_: Type) -> str:
+def _type_includes(type_: Type) -> list[str]:
+    names = ["type_of"]
     if type_.kind == "vector":
-        return "vectors.cuh"
-    if type_.kind not in ("float", "pair", "complex"):
-        return "integers.cuh"
-    return "small_floats.cuh" if TYPES[type_.part or type_.like].size < 4 else "floats.cuh"
+        names.append("vectors")
+    elif type_.kind in ("float", "pair", "complex"):
+        names.append("small_floats" if TYPES[type_.part or type_.like].size < 4 else "floats")
+    return sorted(f"../arithmetic/{name}.cuh" for name in names)

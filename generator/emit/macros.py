@@ -32,8 +32,8 @@ def with_prefix(source: str, prefix: str) -> str:
 
 @cache
 def _own_macros() -> re.Pattern[str]:
-    """Matches the prefix of those that plain headers define, and of those made for features."""
-    headers = (TEMPLATES / "runtime/include").rglob("*.cuh")
+    """Matches the prefix of each. The names of the features' macros come from the catalog."""
+    headers = [*TEMPLATES.glob("runtime/include/**/*.cuh"), *TEMPLATES.rglob("*.cuh.j2")]
     text = "".join(path.read_text(encoding="utf-8") for path in headers)
     names = sorted(set(re.findall(r"#define CUSMITH_(\w+)", text)))
     return re.compile(rf"\bCUSMITH_(?=HAS_|NEEDS_|(?:{'|'.join(names)})\b)")

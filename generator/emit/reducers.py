@@ -16,14 +16,15 @@ def reducer_family(plan: Plan) -> Family:
         header = File(f"reducer/{type_.name}.cuh", "reducer/type.cuh", context)
         family.members.append((header, [type_]))
         family.tests.append(File(f"reducer_{type_.name}.cu", "tests/reducer.cu", context))
-    family.tests += plain_tests(
-        "harness/check_reducer.cpp",
-        "harness/check_arg_cell.cpp",
-        "harness/check_sums.cpp",
-        "harness/exact_reference.cpp",
-        "harness/reference.cpp",
-        "harness/inputs.cpp",
-    )
+    names = {each.operation.name for variants in plan.reducers.values() for each in variants}
+    checkers = ["reference", "inputs"]
+    if names.difference(ARG_OPERATIONS, SUM_OPERATIONS):
+        checkers += ["check_reducer"]
+    if names.intersection(ARG_OPERATIONS):
+        checkers += ["check_arg_cell"]
+    if names.intersection(SUM_OPERATIONS):
+        checkers += ["check_sums", "exact_reference"]
+    family.tests += plain_tests(*(f"harness/{name}.cpp" for name in checkers))
     return family
 
 

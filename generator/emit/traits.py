@@ -26,8 +26,12 @@ class Traits:
 
 def traits_header(plan: Plan) -> File:
     types = in_order([*plan.atomics, *plan.reducers, *plan.config.scatter])
+    listed = [_traits(plan, type_) for type_ in types]
     context = {
-        "listed": [_traits(plan, type_) for type_ in types],
+        "listed": listed,
+        "declared": [type_.cpp for type_ in types if type_.header and not type_.custom],
+        "has_pointers": any(type_.kind == "pointer" for type_ in types),
+        "by_architecture": any(feature for each in listed for feature in each.native),
         "oldest": min(plan.config.architectures),
     }
     return File("traits.cuh", "traits.cuh", context)

@@ -76,71 +76,43 @@ def calling(headers, statement):
         __host__ __device__ void call() {{ {statement} }}"""
 
 
+TYPE = "add this type to '{0}s' in the config, and include its header from <cusmith/{0}/>"
+OPERATION = "add this operation to its type's entry under '{}s' in the config"
+ATOMIC_TYPE, REDUCER_TYPE = map(TYPE.format, ("atomic", "reducer"))
+ATOMIC, REDUCER = map(OPERATION.format, ("atomic", "reducer"))
+BUFFER = "add this type and alignment to 'buffers' in the config, and #include <cusmith/buffer.cuh>"
+REDUCE = "make_reducer<op::{}>(at<{}>(), 1{}).update(0, 1);"
+# The headers, a statement, its error, and the entry that mends it.
 MISSING = [
-    ("all", "atomic::max(at<float>(), 1);", "add '{types: f32, operations: max}' to 'atomics'"),
-    ("all", "atomic::fetch_or(at<short>(), 1);", "add '{types: i16, operations: or}' to 'atomics'"),
-    ("all", "atomic::load(at<double>());", "add '{types: f64}' to 'atomics'"),
-    ("all", "atomic::sub(at<int*>(), 1);", "add '{types: pointer, operations: sub}' to 'atomics'"),
-    ("all", "atomic::fmax(at<int>(), 1);", "u128 are load, store"),
-    ("all", "atomic::load(at<float3>());", "the only operations of f32x3 are add,"),
-    ("all", "atomic::add(at<void*>(), 1);", "no elements to move by"),
-    ("all", "atomic::exchange(at<Large>(), {});", "describe it in 'custom_types'"),
-    ("all", "atomic::add(at<Sample>(), {});", "add 'add' to this custom type's 'operations'"),
-    ("atomic/i32", "atomic::add(at<float>(), 1);", "add #include <cusmith/atomic/f32.cuh>"),
-    ("traits", "atomic::store(at<int>(), 1);", "add #include <cusmith/atomic/i32.cuh>"),
-    ("traits", "atomic::nearest(at<Sample>(), {});", "include its header from <cusmith/atomic/>"),
-    (
-        "all",
-        "make_reducer<op::max>(at<float>(), 1).update(0, 1);",
-        "'{types: f32, operations: max}' to 'reducers'",
-    ),
-    (
-        "all",
-        "make_reducer<op::add>(at<double>(), 1).update(0, 1);",
-        "'{types: f64, operations: add}' to 'reducers'",
-    ),
-    (
-        "all",
-        "at<arg_min<float>>()->update(1, 0);",
-        "'{types: f32, operations: arg_min}' to 'reducers'",
-    ),
-    (
-        "all",
-        "make_reducer<op::add>(at<int>(), 1, scope::system).update(0, 1);",
-        "add 'system' to 'scopes'",
-    ),
-    (
-        "reducer/i32",
-        "make_reducer<op::add>(at<float>(), 1).update(0, 1);",
-        "add #include <cusmith/reducer/f32.cuh>",
-    ),
-    ("all", "atomic::load(at<int>(), order::acquire);", "add 'acquire' to 'orders'"),
-    ("all", "atomic::add(at<int>(), 1, scope::system);", "add 'system' to 'scopes'"),
-    ("all", "atomic::fence(order::relaxed, scope::block);", "add 'block' to 'scopes'"),
-    (
-        "all",
-        "at<aligned_buffer<float, 4, 64>>()->fill(1);",
-        "'{types: f32, alignments: 64}' to 'buffers'",
-    ),
-    (
-        "all",
-        "(*at<aligned_buffer<short, 4>>())[0] = 1;",
-        "'{types: i16, alignments: 16}' to 'buffers'",
-    ),
-    (
-        "all",
-        "at<aligned_buffer<i4, 8>>()->fill(i4(1));",
-        "'{types: i4, alignments: 16}' to 'buffers'",
-    ),
-    (
-        "buffer/u8",
-        "at<aligned_buffer<int, 4>>()->fill(1);",
-        "add #include <cusmith/buffer/i32.cuh>",
-    ),
+    ("all", "atomic::max(at<float>(), 1);", ATOMIC, "{types: f32, operations: max}"),
+    ("all", "atomic::fetch_or(at<short>(), 1);", ATOMIC_TYPE, "{types: i16, operations: or}"),
+    ("all", "atomic::load(at<double>());", ATOMIC_TYPE, "{types: f64}"),
+    ("all", "atomic::sub(at<int*>(), 1);", ATOMIC, "{types: pointer, operations: sub}"),
+    ("all", "atomic::set_bit(at<int>(), 1);", ATOMIC, "{types: i32, operations: set_bit}"),
+    ("all", "atomic::fmax(at<int>(), 1);", ATOMIC, ""),
+    ("all", "atomic::load(at<float3>());", ATOMIC, ""),
+    ("all", "atomic::add(at<void*>(), 1);", "no elements to move by", ""),
+    ("all", "atomic::exchange(at<Large>(), {});", ATOMIC_TYPE, ""),
+    ("all", "atomic::add(at<Sample>(), {});", ATOMIC, ""),
+    ("atomic/i32", "atomic::add(at<float>(), 1);", ATOMIC_TYPE, ""),
+    ("traits", "atomic::store(at<int>(), 1);", ATOMIC_TYPE, ""),
+    ("traits", "atomic::nearest(at<Sample>(), {});", ATOMIC_TYPE, ""),
+    ("all", REDUCE.format("max", "float", ""), REDUCER, "{types: f32, operations: max}"),
+    ("all", REDUCE.format("add", "double", ""), REDUCER_TYPE, "{types: f64, operations: add}"),
+    ("all", "at<arg_min<float>>()->update(1, 0);", REDUCER, "{types: f32, operations: arg_min}"),
+    ("all", REDUCE.format("add", "int", ", scope::system"), "add 'system' to 'scopes'", "system"),
+    ("reducer/i32", REDUCE.format("add", "float", ""), REDUCER_TYPE, ""),
+    ("all", "atomic::load(at<int>(), order::acquire);", "add 'acquire' to 'orders'", "acquire"),
+    ("all", "atomic::add(at<int>(), 1, scope::system);", "add 'system' to 'scopes'", "system"),
+    ("all", "atomic::fence(order::relaxed, scope::block);", "add 'block' to 'scopes'", "block"),
+    ("all", "at<aligned_buffer<float, 4, 64>>()->fill(1);", BUFFER, "{types: f32, alignments: 64}"),
+    ("all", "(*at<aligned_buffer<short, 4>>())[0] = 1;", BUFFER, "{types: i16}"),
+    ("all", "at<aligned_buffer<i4, 8>>()->fill(i4(1));", BUFFER, "{types: i4}"),
+    ("buffer/u8", "at<aligned_buffer<int, 4>>()->fill(1);", BUFFER, ""),
 ]
 
 
-@pytest.mark.parametrize(("headers", "statement", "remedy"), MISSING)
+@pytest.mark.parametrize(("headers", "statement", "remedy"), [row[:3] for row in MISSING])
 def test_what_is_missing_is_the_only_error(tmp_path, include, headers, statement, remedy):
     for log in logs(tmp_path, include, calling(headers, statement)):
         errors = errors_in(log)
@@ -149,16 +121,20 @@ def test_what_is_missing_is_the_only_error(tmp_path, include, headers, statement
         assert len(log) < 8000
 
 
-def test_each_entry_that_an_error_asks_for_mends_it(tmp_path):
+def test_the_notes_of_an_error_name_the_operation_and_the_type(tmp_path, include):
+    for log in logs(tmp_path, include, calling("all", "atomic::max(at<float>(), 1);")):
+        assert re.search(r"op::max, (T ?= ?)?float", log)
+
+
+def test_an_entry_in_the_section_that_an_error_names_mends_it(tmp_path):
     config = yaml.safe_load(CONFIG)
-    statements = []
-    for _, statement, remedy in MISSING:
-        if found := re.search(r"'([^']*)' to '(\w+)'$", remedy):
-            config.setdefault(found[2], []).append(yaml.safe_load(found[1]))
-            statements.append(statement)
-    assert len(statements) == 14
+    mendable = [row for row in MISSING if row[3]]
+    for _, _, remedy, entry in mendable:
+        section = re.findall(r" '(\w+)'", remedy)[-1]
+        config.setdefault(section, []).append(yaml.safe_load(entry))
     mended = generate(tmp_path, yaml.safe_dump(config))
-    assert list(logs(tmp_path, mended, calling("all", "\n".join(statements)))) == [""] * 3
+    statements = "\n".join(row[1] for row in mendable)
+    assert list(logs(tmp_path, mended, calling("all", statements))) == [""] * 3
 
 
 def test_a_swap_that_padding_could_defeat_does_not_compile(tmp_path, include):
@@ -261,10 +237,11 @@ def test_an_output_without_atomics_has_the_traits(tmp_path, config):
 
 
 ABSENT = [
-    ("make_reducer<op::max>(at<int>(), 1).update(0, 1);", "'reducers' .* operation 'max'"),
-    ("int status = scatter<op::add>(at<float>(), 1); (void)status;", "'scatter' .* 'add'"),
-    ("scatter_arg<op::min>(at<float>(), 1);", "'scatter' .* operation 'arg_min'"),
+    ("make_reducer<op::max>(at<int>(), 1).update(0, 1);", "add 'reducers' to the config"),
+    ("int status = scatter<op::add>(at<float>(), 1); (void)status;", "add 'scatter' to the config"),
+    ("scatter_arg<op::min>(at<float>(), 1);", "add 'scatter' to the config"),
     ("at<aligned_buffer<int, 4>>()->fill(1);", "add 'buffers' to the config"),
+    ("(*at<aligned_buffer<int, 4>>())[0] = 1;", "add 'buffers' to the config"),
 ]
 
 
@@ -299,7 +276,7 @@ def test_an_exact_scatter_alone_leaves_the_reducers_out(tmp_path):
 
 
 SCATTER_MISUSES = [
-    ("op::max", "float", "(float*)p", "add '{types: f32, operations: max}' to 'scatter'"),
+    ("op::max", "float", "(float*)p", "its type's entry under 'scatter'"),
     ("op::add", "float", "(double*)p", "values and its output have one type"),
     ("op::add", "int", "giving<float>{}", "values and its output have one type"),
     ("op::exact_sum", "float", "giving<double>{}", "values and its output have one type"),

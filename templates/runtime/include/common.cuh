@@ -1,7 +1,6 @@
 // Index types, warp constants and bit casts, for the host and the device.
 #pragma once
 
-#include "detail/arithmetic/packed_int.cuh"
 #include "detail/platform/words.cuh"
 
 namespace cusmith {

@@ -84,10 +84,11 @@ test_case message_case(const char* name, const char* type, const char* operation
   const auto launch = [](const job& work, dim3 grid, dim3 block, unsigned int) {
     launch_kernel(pass_messages<T, Forms>, work, grid, block, 0);
   };
-  const auto on_host = [](const job& work, unsigned int i) {
-    return pass_message<T, Forms>(work, i);
-  };
-  return {name, type, operation, sizeof(T), on_host, launch};
+  test_case made{name, type, operation, sizeof(T), nullptr, launch};
+  if constexpr (has_host_side) {
+    made.on_host = [](const job& work, unsigned int i) { return pass_message<T, Forms>(work, i); };
+  }
+  return made;
 }
 
 /// The function for `fetch_update`: the reference calls it "flip".
@@ -110,7 +111,7 @@ CUSMITH_FUNCTION T held(bool swapped, const T& expected_after, T expected_before
 /// A swap that changes nothing. A type with padding has no `compare_and_swap`, and takes a load.
 template <class T>
 CUSMITH_FUNCTION T swap_for_itself(T* cell, [[maybe_unused]] T guess) {
-  if constexpr (detail::may_have_padding<T>) {
+  if constexpr (!detail::swaps_by_value<T>) {
     return atomic::load(cell);
   } else {
     return atomic::compare_and_swap(cell, guess, guess);

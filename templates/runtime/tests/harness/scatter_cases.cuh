@@ -3,6 +3,7 @@
 
 #include <cusmith/api/scatter/scatter.cuh>
 
+#include "code_for.cuh"
 #include "scatter_job.hpp"
 
 namespace cusmith::testing {

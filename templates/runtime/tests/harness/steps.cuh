@@ -4,6 +4,8 @@
 #include <cusmith/common.cuh>
 
 #include "cases.hpp"
+#include "code_for.cuh"
+#include "host_side.hpp"
 
 namespace cusmith::testing {
 
@@ -143,10 +145,14 @@ bool has_code_for() {
 template <class Call>
 test_case case_of_steps(const char* name, const char* type, const char* operation) {
   using cell = typename Call::cell_type;
-  const auto on_host = [](const job& work, unsigned int i) {
-    return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);
-  };
-  return {name, type, operation, sizeof(cell), on_host, launch_steps<Call>, has_code_for<Call>};
+  test_case made{name, type, operation, sizeof(cell), nullptr, launch_steps<Call>};
+  made.device_can = has_code_for<Call>;
+  if constexpr (has_host_side) {
+    made.on_host = [](const job& work, unsigned int i) {
+      return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);
+    };
+  }
+  return made;
 }
 
 }  // namespace cusmith::testing

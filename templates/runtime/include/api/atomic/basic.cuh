@@ -1,9 +1,8 @@
-// The calls that come with a type. Each takes an optional order, then an optional scope.
+// The calls that come with a type, each with an optional order and scope, and the fence.
 #pragma once
 
 #include "../../detail/atomic/basic.cuh"
 #include "../../options.cuh"
-#include "fence.cuh"
 
 namespace cusmith::atomic {
 
@@ -40,6 +39,15 @@ CUSMITH_FUNCTION bool compare_exchange(volatile T* cell, detail::same<T>& expect
 template <class T, class Function, class... Options>
 CUSMITH_FUNCTION T fetch_update(volatile T* cell, Function function, Options...) {
   return detail::fetch_update(cell, function, detail::fetching<Options...>{});
+}
+
+/// Orders this thread's accesses before it with those after it, as seen within the scope. A scope
+/// may follow the order.
+template <class Order, class... Scope,
+          detail::enable_if<detail::is_order<Order> || detail::is_scope<Order>> = 0>
+CUSMITH_FUNCTION void fence(Order, Scope...) {
+  static_assert(detail::is_order<Order>, "a fence takes an order, then an optional scope");
+  detail::fence<detail::discarding<Order, Scope...>>();
 }
 
 }  // namespace cusmith::atomic

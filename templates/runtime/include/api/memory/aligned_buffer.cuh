@@ -2,7 +2,9 @@
 #pragma once
 
 #include "../../common.cuh"
-#include "../../detail/memory/missing.cuh"
+#include "../../detail/arithmetic/operands.cuh"
+#include "../../detail/platform/copy_chunk.cuh"
+#include "../../detail/platform/numbers.cuh"
 #include "packed_types.cuh"
 
 namespace cusmith {
@@ -143,13 +145,22 @@ class buffer : public buffer_storage<T, N, Align> {
   }
 };
 
+/// A class apart, since clang takes the members from one whose own assertion has failed.
+template <class T, bool Const = is_same<T, const T>>
+struct missing_buffer {
+  static_assert(!Const, "cusmith: a buffer's elements can't be const");
+  static_assert(Const,
+                "cusmith: add this type and alignment to 'buffers' in the config, and #include "
+                "<cusmith/buffer.cuh> or the type's own header");
+};
+
 }  // namespace detail
 
 /// What is left where no header has specialized it. It has the members, so that the error which
 /// says what to add is the only one.
 template <class T, int N, int Align = 16>
 struct aligned_buffer : detail::buffer<T, N, alignof(T)> {
-  static_assert(sizeof(detail::missing_buffer<detail::aligned_to<Align>, T>) != 0);
+  static_assert(sizeof(detail::missing_buffer<T>) != 0);
 };
 
 }  // namespace cusmith

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../detail/arithmetic/operands.cuh"
+#include "../../detail/platform/numbers.cuh"
 #include "../../detail/platform/shared_memory.cuh"
 #include "../../detail/platform/whole_group.cuh"
 

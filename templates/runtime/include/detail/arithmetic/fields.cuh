@@ -1,7 +1,7 @@
 // Narrow cells as the fields of their 32-bit word.
 #pragma once
 
-#include "../platform/words.cuh"
+#include "apply.cuh"
 
 namespace cusmith::detail {
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../platform/float_units.cuh"
+#include "../platform/numbers.cuh"
 
 namespace cusmith::detail {
 

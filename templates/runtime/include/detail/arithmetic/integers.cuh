@@ -5,6 +5,8 @@
 
 namespace cusmith::detail {
 
+CUSMITH_FUNCTION u128 join(u64 low, u64 high) { return same_bits<u128>(two<u64>{low, high}); }
+
 template <class T>
 struct integer {
   using bits = word_of<T>;

@@ -25,15 +25,6 @@ inline constexpr bool is_pointer = false;
 template <class T>
 inline constexpr bool is_pointer<T*> = true;
 
-/// Whether a pointer of this type can move by elements: it points to neither void nor a function.
-template <class T>
-inline constexpr bool points_to_elements = false;
-template <class T>
-inline constexpr bool points_to_elements<T*> =
-    !is_same<const volatile T, const volatile void> && !is_same<const volatile T, T>;
-template <class T>
-inline constexpr bool points_to_elements<const volatile T*> = !is_same<T, void>;
-
 /// An integer `T` that refuses to be made by truncating a float. `Role` tells its uses apart.
 template <class T, class Role = void>
 struct whole {

@@ -1,7 +1,7 @@
 // Integers narrower than a byte.
 #pragma once
 
-#include "../platform/base.cuh"
+#include "../platform/words.cuh"
 
 namespace cusmith::detail {
 
@@ -22,9 +22,6 @@ class packed_int {
   u8 bits_;
 };
 
-/// The bits that a `T` takes in a buffer.
-template <class T>
-inline constexpr size_t bits_of = sizeof(T) * 8;
 template <int Bits, bool Signed>
 inline constexpr size_t bits_of<packed_int<Bits, Signed>> = Bits;
 

@@ -2,6 +2,7 @@
 // integer is a row of signed limbs that lie 32 bits apart.
 #pragma once
 
+#include "../platform/leading_zeros.cuh"
 #include "floats.cuh"
 
 namespace cusmith::detail {

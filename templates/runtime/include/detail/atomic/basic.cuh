@@ -1,7 +1,6 @@
 // The operations that come with every type that is a word.
 #pragma once
 
-#include "../platform/padding.cuh"
 #include "retry.cuh"
 #include "variant.cuh"
 
@@ -10,11 +9,9 @@ namespace cusmith::detail {
 template <class T>
 inline constexpr bool has_basic = atomic_header_included<tag_of<T>>&& is_power_of_two(sizeof(T));
 
-/// Only a struct that is `like` no built-in type can have padding.
+/// Only a struct that is `like` no built-in type can have padding: see padded.cuh.
 template <class T, class Arithmetic = arithmetic_of<T>>
 inline constexpr bool swaps_by_value = true;
-template <class T>
-inline constexpr bool swaps_by_value<T, void> = !may_have_padding<T>;
 
 template <class T, class Access>
 CUSMITH_FUNCTION T load(const volatile T* cell, Access) {
@@ -54,14 +51,7 @@ CUSMITH_FUNCTION T exchange(volatile T* cell, same<T> value, Access) {
 template <class Access, class Bits>
 CUSMITH_FUNCTION Bits compare_and_swap_bits(Bits* cell, Bits expected, Bits desired) {
   if constexpr (sizeof(Bits) == 1 && needs_enclosing_word<Bits>) {
-    // The word's swap also fails if only a neighbour has changed. That is tried again.
-    const field<Bits> mine(cell);
-    for (u32 guess = mine.put(peek_word(mine.address), expected);;) {
-      const u32 found =
-          compare_and_swap_word<Access>(mine.address, guess, mine.put(guess, desired));
-      if (found == guess || mine.get(found) != expected) return mine.get(found);
-      guess = found;
-    }
+    return slot<Bits>(cell).template compare_and_swap_cell<Access>(expected, desired);
   } else {
     return compare_and_swap_word<Access>(cell, expected, desired);
   }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../arithmetic/vectors.cuh"
-#include "../platform/memory.cuh"
+#include "../platform/memory/u32.cuh"
 
 namespace cusmith::detail {
 

@@ -5,15 +5,17 @@
 // publishes the chain. That is a serial order, so nothing is reassociated.
 #pragma once
 
-#include "../arithmetic/fields.cuh"
 #include "../platform/memory.cuh"
 #include "teams.cuh"
 
 namespace cusmith::detail {
 
-/// A cell, and the word that a compare-and-swap on it works on.
+/// A cell, and the word that a compare-and-swap on it works on. For enclosed ones see narrow.cuh.
 template <class Bits, bool Enclosed = needs_enclosing_word<Bits>>
-struct slot {
+struct slot;
+
+template <class Bits>
+struct slot<Bits, false> {
   static constexpr bool halves = false;
 
   CUSMITH_FUNCTION explicit slot(Bits* cell) : address(cell) {}
@@ -32,39 +34,6 @@ struct slot {
   }
 
   Bits* address;
-};
-
-template <class Bits>
-struct slot<Bits, true> : field<Bits> {
-  static constexpr bool halves = sizeof(Bits) == 2;
-
-  CUSMITH_FUNCTION explicit slot(Bits* cell) : field<Bits>(cell) {}
-
-  /// A word's lower half may be the end of its allocation, so it takes 16-bit instructions.
-  CUSMITH_FUNCTION bool sees_word() const { return !halves || this->shift != 0; }
-
-  template <class Access>
-  CUSMITH_FUNCTION u32 load() const {
-    if constexpr (!halves) {
-      return load_word<Access>(this->address);
-    } else {
-      // Were the compiler to see that these exclude each other, it would give both loads one
-      // register, and the second would wait for the first.
-      const u32 hidden_shift = opaque(this->shift);
-      const u32 whole = sees_word() ? load_word<Access>(this->address) : 0;
-      const u32 half =
-          hidden_shift == 0 ? load_word<Access>(reinterpret_cast<u16*>(this->address)) : 0;
-      return whole | half;
-    }
-  }
-
-  template <class Access>
-  CUSMITH_FUNCTION u32 compare_and_swap(u32 expected, u32 desired, bool whole_word) const {
-    if (whole_word) return compare_and_swap_word<Access>(this->address, expected, desired);
-    auto* const half = reinterpret_cast<u16*>(this->address);
-    const u16 found = compare_and_swap_word<Access>(half, u16(expected), u16(desired));
-    return (expected & 0xFFFF0000) | found;
-  }
 };
 
 /// One attempt by each `team` among `lanes`; true if this lane's went through. `seen` is the word
@@ -154,18 +123,6 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
     const lane_set team = matching_lanes(lanes, mine.address);
     done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
   }
-}
-
-/// Stores `Function(old, operand)`.
-template <auto Function, class Bits, class Access>
-CUSMITH_FUNCTION Bits retry(Bits* cell, same<Bits> operand, Access) {
-  return retry_bits<false, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
-}
-
-/// The same, for a function such as max that mostly leaves the cell alone: then it only reads.
-template <auto Function, class Bits, class Access>
-CUSMITH_FUNCTION Bits retry_if_changed(Bits* cell, same<Bits> operand, Access) {
-  return retry_bits<true, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
 }
 
 }  // namespace cusmith::detail

@@ -39,19 +39,10 @@ CUSMITH_FUNCTION word_of<T>* open_for_update(volatile T* cell) {
   return word;
 }
 
-/// A call's operand, as the variants for a cell of type `T` take it.
+/// A call's operand, as the variants for a cell of type `T` take it. See counts.cuh too.
 template <class T, class Operand>
-CUSMITH_FUNCTION auto operand_bits(Operand operand) {
-  if constexpr (is_same<Operand, bit_index>) {
-    CUSMITH_ENSURE(operand.value < sizeof(T) * 8, "the bit's index is outside the cell");
-    return static_cast<u32>(operand.value);
-  } else if constexpr (is_same<Operand, element_count>) {
-    static_assert(points_to_elements<T>, "cusmith: this pointer has no elements to move by");
-    using sized = conditional<points_to_elements<T>, T, char*>;
-    return static_cast<u64>(operand.value) * sizeof(*sized{});
-  } else {
-    return to_word<T>(operand);
-  }
+CUSMITH_FUNCTION word_of<T> operand_bits(Operand operand) {
+  return to_word<T>(operand);
 }
 
 template <class Op, class T, class Access, class... Operand>

@@ -3,6 +3,8 @@
 
 #include "../arithmetic/operands.cuh"
 #include "../platform/async_copy.cuh"
+#include "../platform/copy_chunk.cuh"
+#include "../platform/numbers.cuh"
 #include "../platform/spaces.cuh"
 #include "shifting.cuh"
 

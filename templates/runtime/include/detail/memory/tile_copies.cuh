@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../platform/async_copy.cuh"
+#include "../platform/copy_chunk.cuh"
 #include "shifting.cuh"
 #include "tile_pieces.cuh"
 

@@ -52,34 +52,13 @@ struct enabler<true> {
 template <bool Condition>
 using enable_if = typename enabler<Condition>::type;
 
-// `||`, `&&` and `?:` without a branch, as all arguments are worked out first. Tests of an address
+// `||` and `&&` without a branch, as all arguments are worked out first. Tests of an address
 // space need that too: where a branch on one leads, nvcc takes the address to lie in that space,
 // even if another branch leads there as well.
 CUSMITH_FUNCTION constexpr bool either(bool a, bool b) { return a | b; }
 CUSMITH_FUNCTION constexpr bool both(bool a, bool b) { return a & b; }
 
-template <class T>
-CUSMITH_FUNCTION constexpr T choose(bool first, T a, same<T> b) {
-  return first ? a : b;
-}
-
-template <class T>
-CUSMITH_FUNCTION constexpr T smaller(T a, same<T> b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-CUSMITH_FUNCTION constexpr T larger(T a, same<T> b) {
-  return b > a ? b : a;
-}
-
 CUSMITH_FUNCTION constexpr bool is_power_of_two(size_t n) { return n != 0 && (n & (n - 1)) == 0; }
-
-CUSMITH_FUNCTION constexpr size_t round_up(size_t n, size_t unit) {
-  return (n + unit - 1) / unit * unit;
-}
-
-CUSMITH_FUNCTION constexpr bool in_bounds(size_t index, size_t count) { return index < count; }
 
 CUSMITH_FUNCTION size_t address_of(const void* pointer) {
   return reinterpret_cast<size_t>(pointer);

@@ -1,7 +1,7 @@
 // The groups of threads that work together: their rank, size and barrier, in any block shape.
 #pragma once
 
-#include "base.cuh"
+#include "numbers.cuh"
 
 #ifdef __CUDACC__
 

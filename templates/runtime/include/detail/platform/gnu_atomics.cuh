@@ -2,7 +2,7 @@
 #pragma once
 
 #include "access.cuh"
-#include "gnu_wide_atomics.cuh"
+#include "words.cuh"
 
 namespace cusmith::detail {
 
@@ -29,7 +29,7 @@ template <class Access, class Word>
 CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desired) {
   const compiler_barrier barrier;
   if constexpr (sizeof(Word) == 16) {
-    return compare_and_swap_wide(cell, expected, desired);
+    return word_memory<Word, Access>::compare_and_swap(cell, expected, desired);
   } else {
     constexpr int success = host_order<Access>;
     constexpr int failure = success == __ATOMIC_ACQ_REL   ? __ATOMIC_ACQUIRE
@@ -44,7 +44,7 @@ template <class Access, class Word>
 CUSMITH_FUNCTION Word load_word(const Word* cell) {
   const compiler_barrier barrier;
   if constexpr (sizeof(Word) == 16) {
-    return load_wide(cell);
+    return word_memory<Word, Access>::load(cell);
   } else {
     return __atomic_load_n(cell, host_order<Access>);
   }

@@ -1,6 +1,7 @@
 // Stops a program whose index is out of range, with one message that shows the index.
 #pragma once
 
+#include "numbers.cuh"
 #include "words.cuh"
 
 namespace cusmith::detail {

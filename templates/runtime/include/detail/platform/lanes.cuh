@@ -25,7 +25,6 @@ CUSMITH_FUNCTION lane_set ballot(lane_set lanes, bool vote) { return __ballot_sy
 CUSMITH_FUNCTION bool any(lane_set lanes, bool vote) { return __any_sync(lanes, vote); }
 CUSMITH_FUNCTION void sync_lanes(lane_set lanes) { __syncwarp(lanes); }
 CUSMITH_FUNCTION u32 count_lanes(lane_set lanes) { return __popc(lanes); }
-CUSMITH_FUNCTION u32 first_lane(lane_set lanes) { return __clz(static_cast<int>(__brev(lanes))); }
 CUSMITH_FUNCTION u32 last_lane(lane_set lanes) { return 31 - __clz(static_cast<int>(lanes)); }
 
 CUSMITH_FUNCTION u32 shuffle_register(lane_set lanes, u32 value, u32 source) {
@@ -37,18 +36,6 @@ CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, const void* address) {
   return __match_any_sync(lanes, static_cast<u64>(address_of(address)));
 }
 
-/// The lanes with this lane's `key`, at about half the cost of an address.
-CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, u32 key) {
-  return __match_any_sync(lanes, key);
-}
-
-/// Whether all of `lanes` have this lane's address.
-CUSMITH_FUNCTION bool all_have(lane_set lanes, const void* address) {
-  int same = 0;
-  __match_all_sync(lanes, static_cast<u64>(address_of(address)), &same);
-  return same != 0;
-}
-
 #else
 
 CUSMITH_FUNCTION u32 this_lane() { return 0; }
@@ -57,12 +44,9 @@ CUSMITH_FUNCTION lane_set ballot(lane_set, bool vote) { return vote ? 1 : 0; }
 CUSMITH_FUNCTION bool any(lane_set, bool vote) { return vote; }
 CUSMITH_FUNCTION void sync_lanes(lane_set) {}
 CUSMITH_FUNCTION u32 count_lanes(lane_set lanes) { return lanes; }
-CUSMITH_FUNCTION u32 first_lane(lane_set) { return 0; }
 CUSMITH_FUNCTION u32 last_lane(lane_set) { return 0; }
 CUSMITH_FUNCTION u32 shuffle_register(lane_set, u32 value, u32) { return value; }
 CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, const void*) { return lanes; }
-CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, u32) { return lanes; }
-CUSMITH_FUNCTION bool all_have(lane_set, const void*) { return true; }
 
 #endif
 

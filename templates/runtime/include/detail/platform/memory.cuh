@@ -17,18 +17,11 @@ namespace cusmith::detail {
 template <class Word>
 inline constexpr bool needs_enclosing_word = CUSMITH_HAS_WARPS != 0 && sizeof(Word) < 4;
 
-/// A value that the cell held at some time. It may come from the multiprocessor's own cache.
-template <class Word>
-CUSMITH_FUNCTION Word peek_word(const Word* cell) {
-  return load_word<access<true, relaxed_t, block_t>>(cell);
-}
-
-/// `value`, but the compiler can't tell how it relates to the original.
-CUSMITH_FUNCTION u32 opaque(u32 value) {
-#if CUSMITH_SM
-  asm("" : "+r"(value));
-#endif
-  return value;
+/// The algorithm that is one instruction. Like every algorithm, it takes a cell that `open_cell`
+/// has opened, and returns its old bits.
+template <class Instruction, class Word, class Access>
+CUSMITH_FUNCTION Word native(Word* cell, same<Word> operand, Access) {
+  return modify_word<Instruction, Access>(cell, operand);
 }
 
 /// Starts any atomic operation on `cell`, and gives the word to work on.

@@ -39,11 +39,6 @@
     CUSMITH_PTX_SCOPE(head, tail, __VA_ARGS__)                                               \
   }
 
-// For a cell that is known to be in one of the two.
-#define CUSMITH_PTX_GLOBAL_OR_SHARED(head, tail, ...)                                        \
-  if (in_global(cell)) CUSMITH_PTX_GLOBAL(head, tail, __VA_ARGS__)                           \
-  else CUSMITH_PTX_SHARED(head, tail, __VA_ARGS__)
-
 // The last arm is for another block's shared memory, and keeps any other space from being taken
 // for this block's.
 #define CUSMITH_PTX_ANYWHERE(head, tail, ...)                                                \

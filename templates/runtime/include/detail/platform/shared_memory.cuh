@@ -1,6 +1,7 @@
 // Where a block's dynamic shared memory starts, and how much shared memory it has.
 #pragma once
 
+#include "banks.cuh"
 #include "spaces.cuh"
 
 #ifdef __CUDACC__

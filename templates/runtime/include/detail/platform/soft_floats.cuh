@@ -2,7 +2,7 @@
 // these since its float unit follows a mode that any library may change, as -ffast-math does.
 #pragma once
 
-#include "base.cuh"
+#include "numbers.cuh"
 
 namespace cusmith::detail {
 

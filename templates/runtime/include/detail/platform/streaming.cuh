@@ -2,6 +2,7 @@
 // keeps their inner loops short.
 #pragma once
 
+#include "numbers.cuh"
 #include "shared_memory.cuh"
 #include "words.cuh"
 

@@ -1,7 +1,7 @@
 // The architecture that a constant about device code is answered for.
 #pragma once
 
-#include "base.cuh"
+#include "compiler.cuh"
 
 namespace cusmith::detail {
 

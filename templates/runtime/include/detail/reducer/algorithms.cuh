@@ -5,9 +5,19 @@
 // attempts stand outside their loops.
 #pragma once
 
-#include "../atomic/hardware.cuh"
+#include "../arithmetic/integers.cuh"
+#include "../atomic/flushing.cuh"
+#include "../atomic/narrow.cuh"
+#include "../platform/memory/u128.cuh"
+#include "../platform/memory/u16.cuh"
+#include "../platform/memory/u64.cuh"
+#include "../platform/memory/u8.cuh"
 
 namespace cusmith::detail {
+
+/// The same order and scope, for a step that needs the old value.
+template <class Access>
+using with_result = access<true, typename Access::order, typename Access::scope>;
 
 /// A compare-and-swap loop that leaves as soon as the operand would change nothing. A read of any
 /// age can tell that, since a reducer may count the update as made back then.

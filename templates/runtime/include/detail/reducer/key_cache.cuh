@@ -2,7 +2,9 @@
 // and the busiest ones tend to ask first.
 #pragma once
 
-#include "../platform/memory.cuh"
+#include "../platform/memory/u32.cuh"
+#include "../platform/memory/u64.cuh"
+#include "../platform/peek.cuh"
 
 #ifdef __CUDACC__
 

@@ -5,9 +5,12 @@
 // merge, which must itself have no branch.
 #pragma once
 
+#include "../arithmetic/apply.cuh"
 #include "../atomic/teams.cuh"
 #include "../platform/fixed_shuffles.cuh"
+#include "../platform/lane_keys.cuh"
 #include "../platform/memory.cuh"
+#include "../platform/opaque.cuh"
 
 namespace cusmith::detail {
 

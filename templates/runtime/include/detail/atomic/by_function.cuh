@@ -1,0 +1,21 @@
+// The algorithms that run an operation's function in the retry loop.
+#pragma once
+
+#include "../arithmetic/apply.cuh"
+#include "retry.cuh"
+
+namespace cusmith::detail {
+
+/// Stores `Function(old, operand)`.
+template <auto Function, class Bits, class Access>
+CUSMITH_FUNCTION Bits retry(Bits* cell, same<Bits> operand, Access) {
+  return retry_bits<false, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
+}
+
+/// The same, for a function such as max that mostly leaves the cell alone: then it only reads.
+template <auto Function, class Bits, class Access>
+CUSMITH_FUNCTION Bits retry_if_changed(Bits* cell, same<Bits> operand, Access) {
+  return retry_bits<true, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
+}
+
+}  // namespace cusmith::detail
