@@ -2,25 +2,21 @@
 target_sources(cusmith_matrix_tests PRIVATE
   device/known_faults.cu device/reducer_faults.cu device/shared_faults.cu device/cluster.cu
   device/plain_cpp.cpp device/generic_code.cu device/packed_algorithms.cpp)
-target_include_directories(cusmith_matrix_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
 
-cusmith_add_library(custom_types CONFIG device/custom/config.yaml TESTS)
+add_tested_library(custom_types device/custom/config.yaml)
 target_include_directories(custom_types INTERFACE device/custom)
 target_sources(custom_types_tests PRIVATE device/custom/less_aligned.cu)
-target_include_directories(custom_types_tests PRIVATE
-  "${CMAKE_CURRENT_BINARY_DIR}/_cusmith/custom_types.dir/generated/tests")
-target_compile_definitions(custom_types_tests PRIVATE CUSMITH_CHECKED)
+target_compile_definitions(custom_types INTERFACE CUSMITH_CHECKED)
 
-cusmith_add_library(fast_math CONFIG device/fast_math.yaml TESTS)
-target_compile_options(fast_math_tests PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>")
-target_compile_definitions(fast_math_tests PRIVATE
+add_tested_library(fast_math device/fast_math.yaml)
+target_compile_options(fast_math INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>")
+target_compile_definitions(fast_math INTERFACE
   __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF2_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
   __CUDA_NO_BFLOAT16_OPERATORS__ __CUDA_NO_BFLOAT162_OPERATORS__ __CUDA_NO_BFLOAT16_CONVERSIONS__)
 
-cusmith_add_library(tiles CONFIG device/tiles/config.yaml TESTS)
+add_tested_library(tiles device/tiles/config.yaml)
 target_include_directories(tiles INTERFACE device/tiles)
 target_sources(tiles_tests PRIVATE device/tiles/kernels.cu)
-target_include_directories(tiles_tests PRIVATE "${PROJECT_SOURCE_DIR}/generated/tests")
 
 # A test that needs a GPU, and exits with 77 without one.
 function(add_device_test name)
@@ -49,9 +45,22 @@ foreach(topic IN LISTS topics)
   include("${topic}")
 endforeach()
 
+# Where only scatter's generated files are asked for, the hand-written ones are narrowed alike.
+if(CUSMITH_TEST_FILES MATCHES "^scatter")
+  get_target_property(sources cusmith_matrix_tests SOURCES)
+  list(FILTER sources INCLUDE REGEX "/scatter[^/]*$|TARGET_OBJECTS")
+  set_property(TARGET cusmith_matrix_tests PROPERTY SOURCES ${sources})
+endif()
+
+if(CUSMITH_DEVICE_TESTS_ONLY)
+  return()
+endif()
+
 add_subdirectory(simulator)
 
 _cusmith_python(python "filelock, jinja2, jsonschema, pytest, yaml"
   "filelock>=3.29.7" "Jinja2>=3.0" "jsonschema>=4" "pytest>=7" "PyYAML>=6.0")
 add_test(NAME generator COMMAND "${python}" -B -m pytest -q -p no:cacheprovider tests/unit
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+# The longest test starts first.
+set_tests_properties(generator PROPERTIES COST 100)

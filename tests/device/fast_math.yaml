@@ -1,5 +1,4 @@
 # Built with --use_fast_math and PyTorch's macros, neither of which may change a result.
-namespace: fast_math
 
 atomics:
   - types: [f8e5m2, f16, bf16, f32, c64]

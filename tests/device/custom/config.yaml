@@ -1,5 +1,4 @@
 # A custom type of each size and kind. Built with CUSMITH_CHECKED, which must find nothing.
-namespace: acme::gpu
 orders: [acq_rel]
 scopes: [block]
 

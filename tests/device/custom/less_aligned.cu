@@ -1,10 +1,10 @@
 // A type at an address where the one that it is like can't be. The generated cases align their
 // cells to their size.
-#include <acme/gpu/reducer/own_complex.cuh>
+#include <cusmith/reducer/own_complex.cuh>
 
 #include "harness/routines.cuh"
 
-namespace acme::gpu::testing {
+namespace cusmith::testing {
 namespace {
 
 struct odd_word : routine_defaults {
@@ -28,4 +28,4 @@ struct odd_word : routine_defaults {
 CUSMITH_ROUTINE_CASE("reducer own_complex add, aligned only for its parts", odd_word);
 
 }  // namespace
-}  // namespace acme::gpu::testing
+}  // namespace cusmith::testing
