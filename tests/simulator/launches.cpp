@@ -45,6 +45,17 @@ cudaError_t check(const cudaLaunchConfig_t& config, const void* kernel) {
   return cudaSuccess;
 }
 
+/// The driver's cuFuncSetAttribute, which leaves the runtime's last error alone.
+int set_attribute(const void* kernel, int attribute, int value) {
+  const auto lock = enter();
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
+  if (value < 0 || value + device().static_shared_bytes > device().shared_kib << 10) {
+    return cudaErrorInvalidValue;
+  }
+  opted_in[{device().name, kernel}] = value;
+  return cudaSuccess;
+}
+
 }  // namespace
 
 cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel,
@@ -90,11 +101,22 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
   const auto lock = enter();
   clear_last_error();  // As CUDA's does.
-  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-  if (value < 0 || value + device().static_shared_bytes > device().shared_kib << 10) {
-    return refuse(cudaErrorInvalidValue, "opting in to more shared memory than the device has");
+  return set_attribute(func, attr, value) == cudaSuccess
+             ? cudaSuccess
+             : refuse(cudaErrorInvalidValue, "opting in to more shared memory than the device has");
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* symbol) {
+  *function = static_cast<cudaFunction_t>(const_cast<void*>(symbol));
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** entry, unsigned int,
+                                             unsigned long long, cudaDriverEntryPointQueryResult*) {
+  if (std::string_view(symbol) != "cuFuncSetAttribute") {
+    return refuse(cudaErrorNotSupported, "a call of the driver that the simulator lacks");
   }
-  opted_in[{device().name, func}] = value;
+  *entry = reinterpret_cast<void*>(set_attribute);
   return cudaSuccess;
 }
 
