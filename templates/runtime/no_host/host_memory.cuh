@@ -1,7 +1,8 @@
 // The config has `host: false`, so these functions of device_memory.cuh refuse to run on the host.
 #pragma once
 
-#include "base.cuh"
+#include "access.cuh"
+#include "words.cuh"
 
 namespace cusmith::detail {
 
