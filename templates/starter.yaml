@@ -20,3 +20,6 @@ buffers:                               # cusmith::aligned_buffer<float, 4, 16>
 
 shared_memory:                         # cusmith::shared::tile<float, 32, 32>
   types: [f32]
+
+host: true                             # false: atomics and reducers for device code only
+tests: true                            # false: no generated tests

@@ -56,6 +56,9 @@ def _type_includes(type_: Type) -> list[str]:
     names = ["type_of"]
     if type_.kind == "vector":
         names.append("vectors")
-    elif type_.kind in ("float", "pair", "complex"):
+    elif type_.kind == "complex":
+        names.append("complex")
+    elif type_.kind in ("float", "pair"):
         names.append("small_floats" if TYPES[type_.part or type_.like].size < 4 else "floats")
-    return sorted(f"../arithmetic/{name}.cuh" for name in names)
+    paths = sorted(f"../arithmetic/{name}.cuh" for name in names)
+    return [*paths, "../platform/custom_types.cuh"] if type_.custom else paths

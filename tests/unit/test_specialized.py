@@ -24,7 +24,7 @@ def test_one_atomic_without_the_host_has_at_most_1700_lines(output):
     assert header_lines(output(ONE + "host: false")) <= 1700
 
 
-@pytest.mark.parametrize("name", ["i32", "u8", "i128", "f8e4m3", "f16x2", "f32x4", "c128"])
+@pytest.mark.parametrize("name", ["i32", "u8", "i128", "f8e4m3", "f16x2", "f32x3", "c128"])
 def test_one_atomic_has_at_most_2600_lines(output, name):
     for operation in {"add", "max", "set_bit"}.intersection(atomic_operations(TYPES[name])):
         files = output(f"atomics: {{types: {name}, operations: {operation}}}\ntests: false")

@@ -3,7 +3,7 @@
 // another.
 #pragma once
 
-#include <cusmith/detail/platform/compiler.cuh>
+#include <cusmith/detail/platform/custom_types.cuh>
 
 #undef CUSMITH_EXPRESSION
 #define CUSMITH_EXPRESSION __host__ __device__ __attribute__((noinline))

@@ -1,6 +1,7 @@
 // Floats of 8 and 16 bits, and pairs of them.
 #pragma once
 
+#include "../platform/small_float_units.cuh"
 #include "fields.cuh"
 #include "floats.cuh"
 

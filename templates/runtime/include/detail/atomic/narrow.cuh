@@ -34,11 +34,16 @@ struct slot<Bits, true> : field<Bits> {
   }
 
   template <class Access>
-  CUSMITH_FUNCTION u32 compare_and_swap(u32 expected, u32 desired, bool whole_word) const {
-    if (whole_word) return compare_and_swap_word<Access>(this->address, expected, desired);
-    auto* const half = reinterpret_cast<u16*>(this->address);
-    const u16 found = compare_and_swap_word<Access>(half, u16(expected), u16(desired));
-    return (expected & 0xFFFF0000) | found;
+  CUSMITH_FUNCTION u32 compare_and_swap(u32 expected, u32 desired,
+                                        [[maybe_unused]] bool whole_word) const {
+    if constexpr (!halves) {
+      return compare_and_swap_word<Access>(this->address, expected, desired);
+    } else {
+      if (whole_word) return compare_and_swap_word<Access>(this->address, expected, desired);
+      auto* const half = reinterpret_cast<u16*>(this->address);
+      const u16 found = compare_and_swap_word<Access>(half, u16(expected), u16(desired));
+      return (expected & 0xFFFF0000) | found;
+    }
   }
 
   /// On the cell alone. The word's swap also fails if only a neighbour has changed, and is then

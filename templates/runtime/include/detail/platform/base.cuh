@@ -21,9 +21,6 @@ inline constexpr bool is_same<A, A> = true;
 template <class T, class... Candidates>
 inline constexpr bool is_any_of = (is_same<T, Candidates> || ...);
 
-template <class T>
-inline constexpr bool is_trivially_copyable = __is_trivially_copyable(T);
-
 /// False, but only once a template is instantiated.
 template <class...>
 inline constexpr bool never = false;

@@ -22,9 +22,6 @@
 #define CUSMITH_OUT_OF_LINE inline
 #endif
 
-// Before the function of a custom operation. The generated tests replace it.
-#define CUSMITH_EXPRESSION CUSMITH_FUNCTION
-
 // MSVC has no such attribute, and needs none: it never takes two types not to overlap.
 #ifdef _MSC_VER
 #define CUSMITH_PRAGMA(text) __pragma(text)
@@ -70,13 +67,6 @@
 #define CUSMITH_HAS_INT128 1
 #else
 #define CUSMITH_HAS_INT128 0
-#endif
-
-// Plain char is unsigned on Arm under Linux, and with MSVC's /J.
-#if defined(__CHAR_UNSIGNED__) || defined(_CHAR_UNSIGNED)
-#define CUSMITH_CHAR_IS_SIGNED 0
-#else
-#define CUSMITH_CHAR_IS_SIGNED 1
 #endif
 
 #if defined(_WIN32) || defined(_WIN64)
