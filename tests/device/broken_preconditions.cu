@@ -66,6 +66,7 @@ constexpr violation violations[] = {
     {"every thread of the block must make this call", false, true},
     {"every thread of the block must make this call", false, true},
     {"every thread of the block must make this call", false, true},
+    {"storage is shorter than its target", false, true},
 };
 
 #ifdef CUSMITH_CHECKED
@@ -190,6 +191,10 @@ __host__ __device__ void violate(int which, unsigned char* memory, unsigned int 
       return block_reducer(make_reducer<op::add>(floats, 4), shared::dynamic<float>()).clear();
     case 41:
       return block_reducer(make_reducer<op::add>(floats, 4), shared::dynamic<float>()).flush();
+    case 42: {
+      __shared__ float storage[3];
+      return block_reducer(make_reducer<op::add>(floats, 4 + zero), storage).clear();
+    }
 #endif
     default:
       return;

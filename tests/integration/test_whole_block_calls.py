@@ -60,6 +60,7 @@ WRAPPED = """
   block_store(cells<float>(test), 8, tile, 8, rows - top);
   block_load(tile, cells<float>(test), 8, rows - top, 8);
   CUSMITH_EXPECT(tile(0, 0) == 0 && cells<float>(test)[0] == 1);"""
+ARRAY = "__shared__ float array[{length}]; block_reducer(target<float>(test), array).clear();"
 COUNTS = ("unsigned int", "unsigned long long", "__uint128_t", "int")
 ROUTINES = {
     **{f"{name} by some": body.replace("LEAVE", LEAVE) for name, body in WHOLE_BLOCK.items()},
@@ -67,6 +68,8 @@ ROUTINES = {
     **{f"{name} in a cache": f"mine<{name}>(test, 15).clear();" for name in NARROW},
     **{f"{name} in a copy": f"mine<{name}>(test, 16).clear();" for name in NARROW},
     **{f"wrapped {count}": WRAPPED.format(count=count) for count in COUNTS},
+    **{f"{name} elements": ARRAY.format(length=name) for name in (3, 4)},
+    "odd address": "make_reducer<op::add>(reinterpret_cast<__half*>(test.scratch + 1), 4);",
     "long row": "block_load(tile, cells<float>(test), 8, 1, 3'000'000'000U);",
 }
 
@@ -112,3 +115,12 @@ def test_a_tile_beyond_the_matrix_touches_nothing(routine, count):
 
 def test_a_count_that_may_or_may_not_have_wrapped_stops(routine):
     assert_stops(routine("long row", check=False), "needs a 64-bit type")
+
+
+def test_an_array_that_is_too_short_for_the_target_stops(routine):
+    assert "1 cases passed" in routine("4 elements").stdout
+    assert_stops(routine("3 elements", check=False), "storage is shorter than its target")
+
+
+def test_halves_at_an_odd_address_stop(routine):
+    assert_stops(routine("odd address", check=False), "not aligned for its type")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../detail/reducer/block_range.cuh"
+#include "../../detail/reducer/own_storage.cuh"
 #include "reducer.cuh"
 
 #ifdef __CUDACC__
@@ -32,8 +33,10 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
   }
 
   /// With one copy of the range: `target.size()` elements.
-  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, T* storage)
-      : block_reducer(target, storage, target.size() * sizeof(T), true) {}
+  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target,
+                               detail::own_storage<detail::same<T>> storage)
+      : block_reducer(target, storage.for_elements(target.size()), target.size() * sizeof(T),
+                      true) {}
 
   /// The target's range.
   CUSMITH_FUNCTION T* data() const { return reinterpret_cast<T*>(words_.target.data); }

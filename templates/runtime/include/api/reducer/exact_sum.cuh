@@ -77,8 +77,9 @@ class block_reducer<op::exact_sum, exact_sum<T>, Scope>
       : block_reducer::block_sum_updates(
             {reinterpret_cast<detail::u64*>(target.data()), target.size()}, storage, bytes) {}
 
-  CUSMITH_DEVICE block_reducer(target_type target, exact_sum<T>* storage)
-      : block_reducer(target, storage, target.size() * sizeof(exact_sum<T>)) {}
+  CUSMITH_DEVICE block_reducer(target_type target, detail::own_storage<exact_sum<T>> storage)
+      : block_reducer(target, storage.for_elements(target.size()),
+                      target.size() * sizeof(exact_sum<T>)) {}
 };
 
 #endif  // __CUDACC__

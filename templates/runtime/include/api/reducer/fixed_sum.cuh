@@ -108,8 +108,8 @@ class block_reducer<op::fixed_sum, fixed_sum<T, Bytes>, Scope>
                                           target.size(), target.scale().exponent()},
                                          storage, bytes) {}
 
-  CUSMITH_DEVICE block_reducer(target_type target, fixed_sum<T, Bytes>* storage)
-      : block_reducer(target, storage, target.size() * Bytes) {}
+  CUSMITH_DEVICE block_reducer(target_type target, detail::own_storage<fixed_sum<T, Bytes>> storage)
+      : block_reducer(target, storage.for_elements(target.size()), target.size() * Bytes) {}
 };
 
 #endif  // __CUDACC__

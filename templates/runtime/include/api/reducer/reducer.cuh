@@ -89,7 +89,11 @@ class reducer : public detail::updates<reducer<Op, T, Scope>, Op, T> {
 
  public:
   reducer() = default;
-  CUSMITH_FUNCTION reducer(T* data, detail::size_t count) : data_(data), count_(count) {}
+  CUSMITH_FUNCTION reducer(T* data, detail::size_t count) : data_(data), count_(count) {
+    // These are updated through the word around them, so the hardware wouldn't notice.
+    CUSMITH_ENSURE(alignof(T) != 2 || detail::has_alignment(data, 2),
+                   "a reducer's range is not aligned for its type");
+  }
 
   CUSMITH_FUNCTION T* data() const { return data_; }
   CUSMITH_FUNCTION detail::size_t size() const { return count_; }
