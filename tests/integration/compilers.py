@@ -85,6 +85,20 @@ def explained(sm, families=("atomic", "reducer")):
     ]
 
 
+def class_of(cell):
+    """What variants share if they differ only in their arithmetic, or in one instruction."""
+    algorithm = re.sub(r"\w+(\.\w+)+|\b(b?f|[iuc])\d\w*", "", cell["reason"].split("`. ")[-1])
+    return cell["family"], cell["space"], algorithm
+
+
+def one_of_each_class(cells):
+    """For each size of cell."""
+    chosen = {}
+    for cell in cells:
+        chosen.setdefault((class_of(cell), TYPES[cell["type"]].size), cell)
+    return list(chosen.values())
+
+
 def call_of(cell, form, options=""):
     """A value's type `T`, the cell's type, and a call on `at` with the operands `a`, `b` and `i`.
     `options` starts with a comma."""

@@ -15,6 +15,7 @@ from generator.api import load_plan, one_header
 from generator.config.read import STYLES
 from random_configs import CUSTOM_HEADER, random_config
 from support import ROOT, cusmith, run, snapshot, write
+from tiers import sampled
 
 SEEDS = range(*map(int, os.environ.get("CUSMITH_SEEDS", "0:4").split(":")))
 TILE = {"type": "f16", "rows": 16, "columns": 16, "access": ["ldmatrix", "wmma", "tma"]}
@@ -51,12 +52,9 @@ def symbols(folder, command, namespace):
     return {s for kind, s in found if kind != "U"}, {s for kind, s in found if kind == "U"}
 
 
-@pytest.mark.parametrize(
-    "config",
-    [pytest.param(config, id=name) for name, config in HALF_EMPTY.items()]
-    + [pytest.param(random_config(Random(seed), most=2), id=f"seed {seed}") for seed in SEEDS],
-)
-def test_the_output_compiles_and_its_tests_lack_no_symbol(tmp_path, config):
+@pytest.mark.parametrize("which", sampled([*HALF_EMPTY, *SEEDS], "scatter alone", SEEDS[0]))
+def test_the_output_compiles_and_its_tests_lack_no_symbol(tmp_path, which):
+    config = HALF_EMPTY.get(which) or random_config(Random(which), most=2)
     output, includes = generate(tmp_path, config)
     plan = load_plan(tmp_path / "config.yaml")
     namespace, sm = plan.config.namespace, 75 if plan.config.architectures == (75,) else 90
@@ -96,7 +94,7 @@ def tokens(code):
     return includes, "\0".join(found).replace('"\0"', "").replace("\0.", ".").replace(".\0", ".")
 
 
-@pytest.mark.parametrize("style", [*STYLES, "old.clang-format"])
+@pytest.mark.parametrize("style", sampled([*STYLES, "old.clang-format"], "old.clang-format"))
 def test_a_style_changes_no_token(tmp_path, style):
     write(tmp_path / "old.clang-format", "Standard: c++03\nColumnLimit: 50\nSpacesInAngles: true")
     entry = {"types": "f32", "operations": "all"}

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from support import ROOT, cusmith, run, snapshot, write
+from tiers import sampled
 
 GENERATORS = ["Ninja", "Unix Makefiles", "Ninja Multi-Config"]
 CONFIG = "atomics: {types: [i32], operations: add}\n"
@@ -83,7 +84,7 @@ def test_a_route_builds_and_adds_nothing_else(project, route):
     project.run_app()
 
 
-@pytest.mark.parametrize("generator", GENERATORS)
+@pytest.mark.parametrize("generator", sampled(GENERATORS, "Unix Makefiles"))
 def test_each_edit_takes_one_plain_build_and_no_more_work_than_it_must(project, generator):
     apps = "".join(APP.replace("(app", f"(app{n}") for n in ["", *range(7)])
     project.configure(ROUTES["add_subdirectory"] + LIBRARY + apps, generator=generator)
@@ -142,7 +143,7 @@ def library(project, route, name, config):
     return f"add_subdirectory({name})\n", f"{namespace}::headers"
 
 
-@pytest.mark.parametrize("route", LIBRARY_ROUTES)
+@pytest.mark.parametrize("route", sampled(LIBRARY_ROUTES, "add_subdirectory"))
 def test_a_cpp_parent_with_cuda_in_a_subfolder(project, route):
     lines, target = library(project, route, "atomics", CONFIG)
     project.write("sub/kernels.cu", "static_assert(__cplusplus >= 201703);")
@@ -181,10 +182,17 @@ def test_two_vendored_copies_of_one_output_both_build(project):
     project.run_app()
 
 
-@pytest.mark.parametrize("routes", list(combinations_with_replacement(LIBRARY_ROUTES, 2)), ids=str)
-def test_two_configs_in_one_namespace_are_told_to_part(project, routes):
+@pytest.mark.parametrize(
+    ("one", "another"),
+    sampled(
+        combinations_with_replacement(LIBRARY_ROUTES, 2),
+        ("cusmith_add_library", "add_subdirectory"),
+        ("add_subdirectory", "add_subdirectory"),
+    ),
+)
+def test_two_configs_in_one_namespace_are_told_to_part(project, one, another):
     def configure(second):
-        pairs = [library(project, routes[0], "a", CONFIG), library(project, routes[1], "b", second)]
+        pairs = [library(project, one, "a", CONFIG), library(project, another, "b", second)]
         lines, targets = (" ".join(each) for each in zip(*pairs, strict=True))
         lines = ROUTES["find_package"] + lines + APP.replace("atomics", targets)
         return project.configure(lines, check=False)
@@ -230,6 +238,7 @@ def test_a_config_error_shows_its_location_and_can_be_mended(project):
     assert project.work() == (1, 1)
 
 
+@pytest.mark.release
 def test_a_python_without_jinja2(project, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare")
     python = tmp_path / "bare/bin/python"
@@ -257,7 +266,7 @@ def test_an_old_filelock_is_not_taken(project, tmp_path, monkeypatch):
     assert 'pip install "filelock>=3.29.7"' in done.stdout
 
 
-@pytest.mark.parametrize("generator", GENERATORS)
+@pytest.mark.parametrize("generator", sampled(GENERATORS, "Ninja"))
 def test_vendoring(project, generator):
     vendor = 'cusmith_vendor(atomics CONFIG atomics.yaml DESTINATION "third party")\n'
     project.configure(ROUTES["find_package"] + vendor + APP, generator=generator)
@@ -284,18 +293,18 @@ def test_a_vendored_folder_needs_neither_cusmith_nor_python(project):
 
 def test_a_vendored_folder_builds_its_own_tests(project):
     folder = project.source / "gpu"
-    cusmith("generate", project.source / "atomics.yaml", "-o", folder)
+    cusmith("generate", project.write("own.yaml", CONFIG + "namespace: a::b"), "-o", folder)
     catch2 = f"-DCMAKE_PREFIX_PATH={ROOT}/build/test/_cusmith/catch2"
     run("cmake", "-S", folder, "-B", project.binary, "-G", "Ninja", catch2)
     project.build()
     hidden = {"CUDA_VISIBLE_DEVICES": ""}
     log = run("ctest", cwd=project.binary, env=hidden).stdout
-    assert "cusmith_tests.host ...............   Passed" in log
-    assert "cusmith_tests.device (Skipped)" in log
+    assert re.search(r"a_b_tests.host \.+ +Passed", log)
+    assert "a_b_tests.device (Skipped)" in log
     required = run(
         "ctest", cwd=project.binary, env=hidden | {"CUSMITH_REQUIRE_GPU": 1}, check=False
     )
-    assert "cusmith_tests.device (Failed)" in required.stdout
+    assert "a_b_tests.device (Failed)" in required.stdout
 
 
 def test_a_vendored_folder_downloads_only_what_it_may_and_can_verify(project, tmp_path):

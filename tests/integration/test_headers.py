@@ -1,9 +1,13 @@
 """What compiles, what must not, and what it costs."""
 
+import re
+
 import pytest
 
 from compilers import ALL, INCLUDE, TOOLKIT, nvcc, nvrtc
+from generator.catalog.types import TYPES
 from support import GENERATED, cusmith, run, write
+from tiers import sampled
 
 TOOLKIT_HEADERS = ("cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h")
 REFUSED = [
@@ -137,11 +141,14 @@ def test_a_char_in_a_struct_that_may_lie_in_either_space(tmp_path):
     nvcc(tmp_path, ALL + source, "-cubin")
 
 
-def test_each_header_compiles_alone(tmp_path):
+@pytest.mark.parametrize("types", sampled([".*", "f16|u128|i4"], "f16|u128|i4"))
+def test_each_header_compiles_alone(tmp_path, types):
     include = GENERATED / "include"
     headers = [path.relative_to(include) for path in sorted(include.rglob("*.cuh"))]
     flags = [INCLUDE, f"-I{TOOLKIT}/include"]
     for header in (path for path in headers if "detail" not in path.parts):
+        if header.stem in TYPES and not re.fullmatch(types, header.stem):
+            continue
         source = f"#include <{header}>\n"
         run("g++", "-std=c++17", "-fsyntax-only", *flags, write(tmp_path / "alone.cpp", source))
         assert nvrtc(source, "--device-int128", "-arch=compute_90", *flags) == "", header

@@ -72,6 +72,7 @@ def test_cases_on_simulated_warps(tmp_path):
     assert passed(run(tmp_path / "cases")) > 60
 
 
+@pytest.mark.release
 def test_cases_on_arm(tmp_path):
     cases = ["atomic_u8", "atomic_c128", "reducer_f16"]
     build_cases(tmp_path, cases, "DEVICE=none", f"CXX={ARM}", "LDFLAGS=-static")
@@ -79,6 +80,7 @@ def test_cases_on_arm(tmp_path):
         assert passed(run("qemu-aarch64", tmp_path / "cases", name)) > 5
 
 
+@pytest.mark.release
 def test_cases_on_windows(tmp_path, wine):
     cases = ["atomic_i32", "atomic_c128", "reducer_bf16"]
     build_cases(tmp_path, cases, "DEVICE=none", f"CXX={MINGW}", "LDFLAGS=-static")
@@ -100,11 +102,13 @@ def test_the_platform_on_this_host(tmp_path, compiler, flags, without_halves):
     assert run(program).stdout.startswith("0 failures; long has 64 bits")
 
 
+@pytest.mark.release
 def test_the_platform_on_arm(tmp_path):
     done = run("qemu-aarch64", build_program(tmp_path, ARM, "-static", INCLUDE))
     assert done.stdout.startswith("0 failures; long has 64 bits, char is unsigned")
 
 
+@pytest.mark.release
 def test_the_platform_with_mingw(tmp_path, wine):
     done = run(*wine, build_program(tmp_path, MINGW, "-static", INCLUDE))
     assert "0 failures; long has 32 bits, char is signed, int128 1" in done.stdout
@@ -126,6 +130,7 @@ def as_msvc(folder, include):
     ]
 
 
+@pytest.mark.release
 @pytest.mark.parametrize("char", ["signed", "unsigned"])
 def test_the_platform_in_msvc_mode(tmp_path, wine, without_halves, char):
     # MSVC announces an unsigned char by its own macro alone.

@@ -71,6 +71,7 @@ def as_types(words):
     return {"custom_types": types, "atomics": {"types": [*names, "u8"]}}
 
 
+@pytest.mark.release
 @pytest.mark.parametrize("config_with", [as_regions, as_layouts, as_tiles, as_operations, as_types])
 def test_each_word_of_the_headers_compiles_as_a_name_or_is_refused(tmp_path, config_with):
     config = accepted(tmp_path, config_with, words_of_the_headers())

@@ -9,6 +9,7 @@ from compilers import ALL, call_of, explained, ptx
 from generator.catalog.architectures import CLUSTERS, ORDERS, SCOPES
 from generator.catalog.operations import OPERATIONS
 from generator.catalog.types import TYPES
+from tiers import sampled
 
 Access = namedtuple("Access", "name order scope")
 PTX_SCOPES = {"block": "cta", "cluster": "cluster", "device": "gpu", "system": "sys"}
@@ -88,7 +89,7 @@ def forms_of(cell):
     )
 
 
-@pytest.mark.parametrize("scope", SCOPES)
+@pytest.mark.parametrize("scope", sampled(SCOPES, "system"))
 def test_each_atomic_algorithm_has_its_order_and_scope(tmp_path, scope):
     calls = {
         f"{cell['type']}_{cell['operation']}_{form}_{order}": (cell, form, order)
@@ -116,7 +117,7 @@ def test_each_atomic_algorithm_has_its_order_and_scope(tmp_path, scope):
     assert all(barriers[order] >= barriers["relaxed"] + 2 for order in ORDERS if order != "relaxed")
 
 
-@pytest.mark.parametrize("scope", SCOPES)
+@pytest.mark.parametrize("scope", sampled(SCOPES, "system"))
 def test_each_reducer_algorithm_is_relaxed_at_its_scope(tmp_path, scope):
     cells = [cell for cell in each_algorithm("reducer") if cell["operation"] in OPERATIONS]
     kernels = [kernel(f"k{n}", cell, "bare", f", scope::{scope}") for n, cell in enumerate(cells)]
@@ -139,7 +140,7 @@ def found_in(folder, statements, **options):
     return [accesses(code[f"k{n}"]) for n in range(len(statements))]
 
 
-@pytest.mark.parametrize("sm", [80, 90])
+@pytest.mark.parametrize("sm", sampled([80, 90], 90))
 def test_each_fence(tmp_path, sm):
     scopes = PTX_SCOPES | ({} if sm >= CLUSTERS.sm else {"cluster": "gpu"})
     kinds = {"relaxed": [], "seq_cst": ["sc"]}

@@ -9,6 +9,7 @@ import pytest
 
 from generator import __version__
 from support import GENERATED, ROOT, cusmith, run, snapshot, write
+from tiers import sampled
 
 OLDEST_PYTHON = ROOT / "build/tools/python-3.10/bin/python"
 
@@ -27,7 +28,7 @@ def repository(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", sampled(["wheel", "git"], "git"))
 def test_an_installed_package(tmp_path, repository, route):
     bin_ = tmp_path / "an environment/bin"
     run(OLDEST_PYTHON if route == "wheel" else sys.executable, "-m", "venv", bin_.parent)

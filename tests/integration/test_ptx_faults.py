@@ -9,6 +9,7 @@ from compilers import ALL, TOOLS, disassemble, explained, kernel, nvcc, nvrtc, p
 from generator.catalog.instructions import INSTRUCTIONS
 from generator.catalog.types import TYPES
 from support import run
+from tiers import sampled
 
 FIXED_PTXAS = TOOLS / "cuda-13.3/nvidia/cu13/bin/ptxas"
 
@@ -31,7 +32,7 @@ def test_no_generic_address_reaches_an_instruction_that_loses_remote_updates(tmp
         assert found == {f"global.{instruction.ptx}", f"shared.{instruction.ptx}", "cas.b64"}
 
 
-@pytest.mark.parametrize("sm", [75, 90])
+@pytest.mark.parametrize("sm", sampled([75, 90], 90))
 def test_only_a_shared_pointer_reaches_shared_memory(tmp_path, sm):
     calls = ["atomic::add({}, x)", "**p = atomic::load({})", "atomic::store({}, x)"]
     kernels = [("int", "int mine = x; " + call.format("&mine")) for call in calls]
@@ -44,7 +45,7 @@ def test_only_a_shared_pointer_reaches_shared_memory(tmp_path, sm):
     assert "isspacep.shared" in code["k4"]
 
 
-@pytest.mark.parametrize("sm", [75, 90])
+@pytest.mark.parametrize("sm", sampled([75, 90], 90))
 def test_nothing_asks_whether_a_pointer_is_local(tmp_path, sm):
     calls = [("aligned_buffer<u4, 8, 4>", "(**p)[3] = u4(x)"), ("int", "atomic::add(*p, x)")]
     for text in ptx(tmp_path, on_any_pointer(calls), "-DCUSMITH_CHECKED", sm=sm).values():
@@ -52,6 +53,7 @@ def test_nothing_asks_whether_a_pointer_is_local(tmp_path, sm):
         assert "isspacep.local" not in text
 
 
+@pytest.mark.release
 def test_an_architecture_below_sm_70_is_refused(tmp_path):
     program = TOOLS / "cuda-12.0/bin/nvcc"
     done = nvcc(tmp_path, ALL, "-ptx", sm=61, program=program, check=False)
@@ -75,6 +77,7 @@ def test_16_bytes_at_system_scope_need_cuda_12_4(tmp_path, toolkit, scope, refus
     assert ("at_system_scope_needs_sm_90_and_CUDA_12_4" in done.stdout) == refused
 
 
+@pytest.mark.release
 def test_16_byte_loops_for_blackwell_are_what_a_fixed_ptxas_makes(tmp_path):
     """cuDF saw wrong sums from such loops before CUDA 13.3. The two releases spell moves and sums
     differently, so this compares accesses, exchanges between lanes, and the flow of control."""

@@ -4,10 +4,25 @@ import re
 
 import pytest
 
-from compilers import ALL, clang, disassemble, explained, instructions, kernel, listings, nvcc, sass
+from compilers import (
+    ALL,
+    clang,
+    disassemble,
+    explained,
+    instructions,
+    kernel,
+    listings,
+    nvcc,
+    one_of_each_class,
+    sass,
+)
 from generator.catalog.architectures import DEFAULT_ARCHITECTURES
 from generator.catalog.operations import OPERATIONS
 from lane_sets import trusted_after_a_join
+from tiers import sampled
+
+EVERY_CELL = [(sm, list) for sm in DEFAULT_ARCHITECTURES]
+EACH_CLASS = (90, one_of_each_class)
 
 
 def forms(cell):
@@ -59,18 +74,18 @@ def rarely_swaps(cell):
 
 
 @pytest.mark.parametrize("family", ["atomic", "reducer"])
-@pytest.mark.parametrize("sm", DEFAULT_ARCHITECTURES)
-def test_every_cell_is_what_explain_says(tmp_path, sm, family):
+@pytest.mark.parametrize(("sm", "choose"), sampled([*EVERY_CELL, EACH_CLASS], EACH_CLASS))
+def test_a_cell_is_what_explain_says(tmp_path, sm, choose, family):
     calls = {
         f"{family}_{cell['type']}_{cell['operation']}_{cell['space']}_{form}": (cell, form)
-        for cell in explained(sm)
+        for cell in choose(explained(sm))
         if cell["family"] == family
         for form in forms(cell)
     }
     kernels = "".join(kernel(name, *call) for name, call in calls.items())
     nvcc(tmp_path, ALL + kernels, "-cubin", sm=sm)
     code = listings(tmp_path / "result")
-    assert len(code) == len(calls) > 200
+    assert len(code) == len(calls) > (200 if choose is list else 50)
     wrong = [f"{name}: {fault}" for name in calls for fault in faults(*calls[name], code[name])]
     assert not wrong, "\n".join(wrong)
 
@@ -101,7 +116,7 @@ def test_layouts_views_and_tiles_stay_in_shared_memory(tmp_path):
 WIDEST = [(75, 128, 2), (90, 128, 2), (100, 256, 1), (120, 256, 1)]
 
 
-@pytest.mark.parametrize(("sm", "bits", "count"), WIDEST)
+@pytest.mark.parametrize(("sm", "bits", "count"), sampled(WIDEST, WIDEST[1]))
 def test_a_buffer_moves_by_the_widest_instructions(tmp_path, sm, bits, count):
     statements = "aligned_buffer<float, 8, 32> b; b.load_aligned(p); b.store_aligned(p + n);"
     found = accesses(body(tmp_path, statements, sm=sm))
@@ -115,7 +130,7 @@ def test_a_buffer_at_half_its_alignment_still_moves_by_16_bytes(tmp_path):
         assert (found.count(f"{name}.ENL2.256"), found.count(f"{name}.128")) == (1, 2)
 
 
-@pytest.mark.parametrize(("sm", "bits", "count"), WIDEST[1::2])
+@pytest.mark.parametrize(("sm", "bits", "count"), sampled(WIDEST[1::2], WIDEST[1]))
 def test_a_buffer_moves_as_widely_under_clang(tmp_path, sm, bits, count):
     statements = "aligned_buffer<float, 8, 32> b; b.load_aligned(p); b.store_aligned(p + n);"
     source = f'{ALL}extern "C" __global__ void k(float* p, unsigned n) {{ {statements} }}'
@@ -195,7 +210,7 @@ ROWS = [
 ]
 
 
-@pytest.mark.parametrize("sm", [80, 90])
+@pytest.mark.parametrize("sm", sampled([80, 90], 90))
 def test_no_row_trusts_its_lanes_after_a_join(tmp_path, sm):
     kernels = [
         looping(

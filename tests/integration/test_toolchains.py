@@ -8,11 +8,13 @@ from compilers import ALL, INCLUDE, TOOLKIT, TOOLS, clang, explained, kernel, nv
 from generator.catalog.architectures import DEFAULT_ARCHITECTURES
 from generator.catalog.types import TYPES
 from support import ROOT, SMALL, cusmith, run, snapshot, write
+from tiers import sampled
 
 TOUR = (Path(__file__).parent / "tour.cuh").read_text().replace("#pragma once", "")
 TOUR += "__global__ void run_tour(float* a, unsigned* b) { tour::everything(a, b, *b); }\n"
 NVCC_12_0 = TOOLS / "cuda-12.0/bin/nvcc"
 NVCC_12_9 = TOOLS / "cuda-12.9/bin/nvcc"
+EACH_NVCC = sampled([NVCC_12_0, NVCC_12_9, "nvcc"], "nvcc")
 PYTORCH = [
     f"-D__CUDA_NO_{name}__"
     for half in ("HALF", "BFLOAT16")
@@ -31,11 +33,12 @@ def each_algorithm(sm, wanted=lambda type_: True):
     return ALL + "".join(kernels) + TOUR
 
 
-@pytest.mark.parametrize("sm", DEFAULT_ARCHITECTURES)
+@pytest.mark.parametrize("sm", sampled(DEFAULT_ARCHITECTURES, 75, 90))
 def test_nvcc_13(tmp_path, sm):
     nvcc(tmp_path, TOUR, "-c", sm=sm)
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(
     "flags",
     [["-std=c++20"], ["-G", "-DCUSMITH_CHECKED"], ["--use_fast_math", *PYTORCH]],
@@ -45,17 +48,20 @@ def test_nvcc_13_with(tmp_path, flags):
     nvcc(tmp_path, each_algorithm(90), "-c", *flags)
 
 
+@pytest.mark.release
 @pytest.mark.parametrize("sm", [75, 90, 120])
 def test_nvcc_12_9(tmp_path, sm):
     nvcc(tmp_path, each_algorithm(sm), "-c", sm=sm, program=NVCC_12_9)
 
 
+@pytest.mark.release
 @pytest.mark.parametrize("sm", [70, 80, 90])
 def test_nvcc_12_0(tmp_path, sm):
     """It has no 16-byte atomics, so it gets the cells of sm_75."""
     nvcc(tmp_path, each_algorithm(75), "-c", sm=sm, program=NVCC_12_0)
 
 
+@pytest.mark.release
 def test_an_older_toolkit_gets_the_next_best_algorithm(tmp_path):
     cell = {"family": "reducer", "type": "f16x2", "operation": "fmax", "space": "global"}
     for program, loops in ((NVCC_12_0, True), (NVCC_12_9, False)):
@@ -64,8 +70,8 @@ def test_an_older_toolkit_gets_the_next_best_algorithm(tmp_path):
 
 
 @pytest.mark.parametrize("flags", [[], ["-DCUSMITH_CHECKED"]], ids=str)
-@pytest.mark.parametrize("sm", [80, 90])
-@pytest.mark.parametrize("program", [NVCC_12_0, NVCC_12_9, "nvcc"], ids=["12.0", "12.9", "13"])
+@pytest.mark.parametrize("sm", sampled([80, 90], 90))
+@pytest.mark.parametrize("program", EACH_NVCC, ids=["12.0", "12.9", "13"])
 def test_a_generic_pointer_keeps_the_code_for_both_spaces(tmp_path, program, sm, flags):
     calls = {
         "unsigned": "atomic::add(*p, 3)",
@@ -84,7 +90,7 @@ def test_a_generic_pointer_keeps_the_code_for_both_spaces(tmp_path, program, sm,
         assert "ATOMS" in {each.split(".")[0] for each in code}, name
 
 
-@pytest.mark.parametrize("program", [NVCC_12_0, NVCC_12_9, "nvcc"], ids=["12.0", "12.9", "13"])
+@pytest.mark.parametrize("program", EACH_NVCC, ids=["12.0", "12.9", "13"])
 def test_a_checked_fill_of_nothing_does_not_make_its_pointer_shared(tmp_path, program):
     body = "float* q = *p; shared::fill(q, n, 1.0F); q[5] = 3;"
     source = f'{ALL}extern "C" __global__ void k(float** p, unsigned n) {{ {body} }}'
@@ -92,6 +98,7 @@ def test_a_checked_fill_of_nothing_does_not_make_its_pointer_shared(tmp_path, pr
     assert {"ST", "STG"} & {name.split(".")[0] for name in code}
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(
     ("sm", "flags"), [(75, ["-DCUSMITH_CHECKED"]), (90, ["-std=c++20"]), (120, [])], ids=str
 )
@@ -101,7 +108,7 @@ def test_clang(tmp_path, sm, flags):
 
 @pytest.mark.parametrize(
     ("program", "sm"),
-    [(NVCC_12_0, 70), (NVCC_12_9, 120), ("nvcc", 75), ("clang", 90)],
+    sampled([(NVCC_12_0, 70), (NVCC_12_9, 120), ("nvcc", 75), ("clang", 90)], ("nvcc", 75)),
     ids=["12.0", "12.9", "13.0", "clang"],
 )
 def test_scatter_and_solved_tiles(tmp_path, program, sm):
@@ -134,12 +141,15 @@ def test_scatter_and_solved_tiles(tmp_path, program, sm):
         nvcc(tmp_path, source, "-c", sm=sm, program=program, include=include)
 
 
-@pytest.mark.parametrize("flags", [[], ["--device-debug", "-DCUSMITH_CHECKED"]], ids=str)
+@pytest.mark.parametrize(
+    "flags", sampled([[], ["--device-debug", "-DCUSMITH_CHECKED"]], []), ids=str
+)
 def test_nvrtc_with_only_our_headers(flags):
     source = each_algorithm(90, lambda t: t.header in ("", "vector_types.h") and t.size < 16)
     assert nvrtc(source, "-arch=sm_90", "-DTOUR_WITHOUT_HALVES", *flags) == ""
 
 
+@pytest.mark.release
 def test_nvrtc_with_every_type():
     flags = ["-arch=sm_90", "--device-int128", f"-I{TOOLKIT}/include"]
     assert nvrtc(each_algorithm(90), *flags) == ""
