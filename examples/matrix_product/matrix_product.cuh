@@ -99,8 +99,8 @@ __global__ void __launch_bounds__(product_threads, 2) multiply(product p) {
   for (int slice = 0; slice * slice_depth < p.k; ++slice) {
     // Each later slice is two copies. The barrier also frees the stage of the slice before.
     cusmith::block_copy_wait<2 * (stage_count - 2)>();
-    mine.add_product(a_tiles[slice % stage_count], b_tiles[slice % stage_count]);
     fetch(slice + stage_count - 1);
+    mine.add_product(a_tiles[slice % stage_count], b_tiles[slice % stage_count]);
   }
   cusmith::block_copy_wait();
 

@@ -33,14 +33,15 @@ template <class Count>
 CUSMITH_DEVICE u32 clamped(Count given, u32 most) {
   using promoted = decltype(+given);
   static_assert(promoted{1} / 2 == 0, "rows and columns are counted by integers");
-  const promoted count = given;
-  const auto top_bits = static_cast<u32>(count >> (sizeof count * 8 - 2)) % 4;
-  if constexpr (is_same<promoted, u32>) {
+  promoted count = given;
+  if constexpr (static_cast<promoted>(-1) > promoted{1}) {
+    const auto top_bits = static_cast<u32>(count >> (sizeof count * 8 - 2));
     // These could as well be true counts. A matrix with more has a corner that comes here too.
-    CUSMITH_ENSURE(top_bits != 2, "a tile's copy needs a 64-bit type for 2^31 rows or columns");
+    CUSMITH_ENSURE(sizeof count > 4 || top_bits != 2,
+                   "a tile's copy needs a 64-bit type for 2^31 rows or columns");
+    if (top_bits >= 2) count = 0;
   }
-  const bool negative = promoted(-1) < promoted{1} ? count < promoted{1} : top_bits >= 2;
-  return negative ? 0 : static_cast<u32>(smaller(count, static_cast<promoted>(most)));
+  return static_cast<u32>(smaller(larger(count, 0), static_cast<promoted>(most)));
 }
 
 template <class Tile, class Byte, class T, class Rows, class Columns>
