@@ -17,7 +17,6 @@ from .render import File, Renderer
 from .scatter import scatter_family
 from .shared import shared_family
 from .traits import traits_header
-from .warnings import quieted
 
 _FAMILIES = (atomic_family, reducer_family, scatter_family, buffer_family, shared_family)
 _IN_EVERY_OUTPUT = (
@@ -48,9 +47,7 @@ def output_files(plan: Plan) -> dict[str, str]:
     sources = sorted(path for path in tests if path.endswith((".cu", ".cpp")))
     top = [File("CMakeLists.txt", "CMakeLists.txt", {"sources": sources}), File("NOTICE", "NOTICE")]
     files = renderer.render(top, "")
-    files |= {
-        f"include/{renderer.folder}/{path}": quieted(path, text) for path, text in headers.items()
-    }
+    files |= {f"include/{renderer.folder}/{path}": text for path, text in headers.items()}
     files |= {f"tests/{path}": text for path, text in tests.items()}
     return dict(sorted(files.items()))
 

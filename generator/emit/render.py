@@ -12,6 +12,7 @@ from ..catalog.types import TYPES
 from ..config.cpp_names import user_namespace
 from ..places import TEMPLATES
 from .macros import macro_prefix, with_prefix
+from .warnings import quieted
 
 _WIDTH = 100
 
@@ -55,6 +56,8 @@ class Renderer:
         while pending:
             path, file = pending.popitem()
             texts[path] = self._text(file)
+            if runtime == "include":
+                texts[path] = quieted(path, texts[path], macro_prefix(self._namespace))
             for name in re.findall(r'^#include "(.+)"$', texts[path], flags=re.MULTILINE):
                 included = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
                 if included not in texts and included not in pending:

@@ -1,25 +1,12 @@
-"""Keeps a project's stricter warnings out of the headers, as the toolkit's are kept out of its own.
-
-No choice of names could satisfy -Wshadow, since any of them may be a global of the user's.
-"""
+"""Puts each header that users include between the macros of detail/platform/warnings.cuh."""
 
 _ONCE = "#pragma once\n"
-_BEGIN = """
-#ifdef __GNUC__
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#endif
-"""
-_END = """
-#ifdef __GNUC__
-#pragma GCC diagnostic pop
-#endif
-"""
 
 
-def quieted(path: str, text: str) -> str:
-    """Only a header that users include needs it, as it covers those that it includes."""
+def quieted(path: str, text: str, prefix: str) -> str:
+    """The other headers are reached only through those, so they need no macros of their own."""
     if path.startswith(("api/", "detail/")):
         return text
-    return text.replace(_ONCE, _ONCE + _BEGIN, 1) + _END
+    include = f'#include "{"../" * path.count("/")}detail/platform/warnings.cuh"'
+    begin = f"{_ONCE}\n{include}\n{prefix}BEGIN_HEADER\n"
+    return f"{text.replace(_ONCE, begin, 1)}\n{prefix}END_HEADER\n"
