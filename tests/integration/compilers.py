@@ -34,8 +34,14 @@ def clang(folder, source, *flags, sm=90, include=INCLUDE):
 def ptx(folder, source, *flags, **options):
     """Each kernel's PTX."""
     nvcc(folder, source, "-ptx", *flags, **options)
-    kernels = (folder / "result").read_text().split(".entry ")[1:]
-    return {kernel.split("(")[0]: kernel for kernel in kernels}
+    return definitions(folder / "result", ".entry")
+
+
+def definitions(path, kind):
+    """The PTX of each `.entry`, or of each `.func` that wasn't inlined, by its name."""
+    parts = re.split(r"(\.entry|\.func) +(?:\(.*?\) *)?([\w$]+)", path.read_text())[1:]
+    found = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    return {name: text for its_kind, name, text in found if its_kind == kind}
 
 
 def sass(folder, source, *flags, **options):
@@ -53,6 +59,12 @@ def listings(cubin):
 def instructions(listing):
     """Their names, without their operands. Not those under @!PT, which never run."""
     return re.findall(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\d )?([A-Z][\w.]*)", listing)
+
+
+def without_callees(listing):
+    """A listing has the kernel's own code, and then the functions that weren't inlined."""
+    starts = [int(at, 16) for at in re.findall(r"CALL\.REL\S* (0x[0-9a-f]+)", listing)]
+    return listing.split(f"/*{min(starts):04x}*/")[0] if starts else listing
 
 
 def disassemble(cubin):

@@ -8,12 +8,15 @@ import pytest
 
 from compilers import INCLUDE, TOOLKIT
 from support import GENERATED, ROOT, cusmith, run, write
+from tiers import sampled
 
 PROGRAM = Path(__file__).parent / "host_platform.cpp"
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 CUDA = ["-isystem", TOOLKIT / "include"]
 ARM = "aarch64-linux-gnu-g++"
 MINGW = "x86_64-w64-mingw32-g++-posix"
+# Narrow cells, and each kind of reducer's algorithm.
+ON_WARPS = ["atomic_u8", "atomic_f16", "reducer_u8", "reducer_f16", "reducer_f32", "reducer_u128"]
 GNU_EXTENSIONS = re.compile(
     r"\b(__builtin_\w+|__atomic_\w+|__sync_\w+|__attribute__|__u?int128\w*|__typeof\w*|"
     r"__extension__|__PRETTY_FUNCTION__|__restrict__|__CHAR_UNSIGNED__|_Pragma|asm|__asm\w*)\b"
@@ -65,11 +68,16 @@ def passed(done):
     return int(re.search(r"(\d+) cases passed and 0 failed", done.stdout)[1])
 
 
-def test_cases_on_simulated_warps(tmp_path):
-    """Narrow cells, and each kind of reducer's algorithm."""
-    reducers = [f"reducer_{name}" for name in ("u8", "f16", "f32", "u128")]
-    build_cases(tmp_path, ["atomic_u8", "atomic_f16", *reducers])
-    assert passed(run(tmp_path / "cases")) > 60
+@pytest.fixture(scope="module")
+def simulator(tmp_path_factory):
+    """One folder for all cases, so that the harness is built once."""
+    return tmp_path_factory.mktemp("simulator")
+
+
+@pytest.mark.parametrize("cases", sampled(ON_WARPS, "atomic_f16", "reducer_u8", "reducer_f32"))
+def test_cases_on_simulated_warps(simulator, cases):
+    build_cases(simulator, [cases])
+    assert passed(run(simulator / "cases")) > 5
 
 
 @pytest.mark.release

@@ -5,7 +5,7 @@ from collections import namedtuple
 
 import pytest
 
-from compilers import ALL, call_of, explained, ptx
+from compilers import ALL, call_of, definitions, explained, ptx
 from generator.catalog.architectures import CLUSTERS, ORDERS, SCOPES
 from generator.catalog.operations import OPERATIONS
 from generator.catalog.types import TYPES
@@ -128,6 +128,10 @@ def test_each_reducer_algorithm_is_relaxed_at_its_scope(tmp_path, scope):
     ]
     code = ptx(tmp_path, ALL + "".join(kernels))
     assert len(code) == len(kernels) > 15
+    called = definitions(tmp_path / "result", ".func")
+    # The report of a bad index has a flag of its own, which is no cell.
+    code |= {name: text for name, text in called.items() if "report" not in name and accesses(text)}
+    assert any("add_tiny" in name for name in code)
     cell = {"operation": "", "reason": ""}
     for name, text in code.items():
         assert list(faults(cell, "relaxed", PTX_SCOPES[scope], accesses(text))) == [], name

@@ -15,6 +15,7 @@ from compilers import (
     nvcc,
     one_of_each_class,
     sass,
+    without_callees,
 )
 from generator.catalog.architectures import DEFAULT_ARCHITECTURES
 from generator.catalog.operations import OPERATIONS
@@ -45,7 +46,9 @@ def faults(cell, form, listing):
         yield "a set of lanes that is trusted after a join"
     if has("LDL|STL"):
         yield "local memory"
-    if has("ATOMS" if in_global else r"ATOMG|ATOM\.|RED(?!UX)"):
+    # A function that wasn't inlined serves every address space.
+    other_space = "ATOMS" if in_global else r"ATOMG|ATOM\.|RED(?!UX)"
+    if any(re.match(other_space, each) for each in instructions(without_callees(listing))):
         yield "an atomic of the wrong address space"
     if cell["method"] == "loop":
         if not swaps:
