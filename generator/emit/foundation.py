@@ -61,4 +61,5 @@ def _type_includes(type_: Type) -> list[str]:
     elif type_.kind in ("float", "pair"):
         names.append("small_floats" if TYPES[type_.part or type_.like].size < 4 else "floats")
     paths = sorted(f"../arithmetic/{name}.cuh" for name in names)
-    return [*paths, "../platform/custom_types.cuh"] if type_.custom else paths
+    paths += ["../platform/custom_types.cuh"] * bool(type_.custom)
+    return paths + ["../platform/plain_char.cuh"] * ("char" in type_.spellings)

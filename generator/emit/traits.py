@@ -30,6 +30,7 @@ def traits_header(plan: Plan) -> File:
     context = {
         "listed": listed,
         "declared": [type_.cpp for type_ in types if type_.header and not type_.custom],
+        "has_char": any("char" in type_.spellings for type_ in types),
         "has_pointers": any(type_.kind == "pointer" for type_ in types),
         "by_architecture": any(feature for each in listed for feature in each.native),
         "oldest": min(plan.config.architectures),

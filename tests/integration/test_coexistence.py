@@ -61,7 +61,7 @@ def source(*names):
 def opcodes(text):
     return sorted(
         line.split()[0]
-        for line in text.split("\n}\n")[0].splitlines()
+        for line in text.splitlines()
         if line.startswith("\t") and line.strip()[:1].isalpha()
     )
 

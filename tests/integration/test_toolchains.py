@@ -194,7 +194,7 @@ def test_format_applies_the_users_style(tmp_path):
     cusmith("generate", config)
     cusmith("check", config)
     files = snapshot(tmp_path / "generated")
-    assert b"\n       return detail::load(" in files["include/cusmith/api/atomic/basic.cuh"]
+    assert b"\n       return detail::basic<" in files["include/cusmith/api/atomic/basic.cuh"]
     source = ALL + "__global__ void k(float* p) { atomic::add(p, 1); }"
     nvcc(tmp_path, source, "-c", include=f"-I{tmp_path}/generated/include")
 

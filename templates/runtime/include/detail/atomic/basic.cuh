@@ -6,45 +6,30 @@
 
 namespace cusmith::detail {
 
-template <class T>
-inline constexpr bool has_basic = atomic_header_included<tag_of<T>>&& is_power_of_two(sizeof(T));
-
 /// Only a struct that is `like` no built-in type can have padding: see padded.cuh.
 template <class T, class Arithmetic = arithmetic_of<T>>
 inline constexpr bool swaps_by_value = true;
 
 template <class T, class Access>
-CUSMITH_FUNCTION T load(const volatile T* cell, Access) {
+CUSMITH_FUNCTION T perform(op::load, volatile T* cell, Access) {
   static_assert(!is_any_of<typename Access::order, release_t, acq_rel_t>, "a load can't release");
-  if constexpr (has_basic<T>) {
-    return same_bits<T>(load_word<Access>(open_atomic<Access>(cell)));
-  } else {
-    return refuse<op::load, T>(cell);
-  }
+  return same_bits<T>(load_word<Access>(open_atomic<Access>(cell)));
 }
 
 template <class T, class Access>
-CUSMITH_FUNCTION void store(volatile T* cell, same<T> value, Access) {
+CUSMITH_FUNCTION void perform(op::store, volatile T* cell, Access, same<T> value) {
   static_assert(!is_any_of<typename Access::order, acquire_t, acq_rel_t>, "a store can't acquire");
-  if constexpr (has_basic<T>) {
-    store_word<Access>(open_atomic<Access>(cell), to_word(value));
-  } else {
-    refuse<op::store, T>(cell);
-  }
+  store_word<Access>(open_atomic<Access>(cell), to_word(value));
 }
 
 template <class T, class Access>
-CUSMITH_FUNCTION T exchange(volatile T* cell, same<T> value, Access) {
-  if constexpr (has_basic<T>) {
-    const auto bits = to_word(value);
-    auto* const address = open_for_update<Access>(cell);
-    if constexpr (needs_enclosing_word<word_of<T>>) {
-      return same_bits<T>(retry_bits<false, Access>(address, [bits](word_of<T>) { return bits; }));
-    } else {
-      return same_bits<T>(exchange_word<Access>(address, bits));
-    }
+CUSMITH_FUNCTION T perform(op::exchange, volatile T* cell, Access, same<T> value) {
+  const auto bits = to_word(value);
+  auto* const address = open_for_update<Access>(cell);
+  if constexpr (needs_enclosing_word<word_of<T>>) {
+    return same_bits<T>(retry_bits<false, Access>(address, [bits](word_of<T>) { return bits; }));
   } else {
-    return refuse<op::exchange, T>(cell);
+    return same_bits<T>(exchange_word<Access>(address, bits));
   }
 }
 
@@ -58,32 +43,25 @@ CUSMITH_FUNCTION Bits compare_and_swap_bits(Bits* cell, Bits expected, Bits desi
 }
 
 template <class T, class Access>
-CUSMITH_FUNCTION T compare_and_swap(volatile T* cell, same<T> expected, same<T> desired, Access) {
-  if constexpr (has_basic<T>) {
-    static_assert(swaps_by_value<T>,
-                  "cusmith: this type may have padding, which a copy loses, so a loop on "
-                  "compare_and_swap might never end; use compare_exchange or fetch_update");
-    return same_bits<T>(compare_and_swap_bits<Access>(open_for_update<Access>(cell),
-                                                      to_word(expected), to_word(desired)));
-  } else {
-    return refuse<op::compare_and_swap, T>(cell);
-  }
+CUSMITH_FUNCTION T perform(op::compare_and_swap, volatile T* cell, Access, same<T> expected,
+                           same<T> desired) {
+  static_assert(swaps_by_value<T>,
+                "cusmith: this type may have padding, which a copy loses, so a loop on "
+                "compare_and_swap might never end; use compare_exchange or fetch_update");
+  return same_bits<T>(compare_and_swap_bits<Access>(open_for_update<Access>(cell),
+                                                    to_word(expected), to_word(desired)));
 }
 
 /// `expected` is read and written as bytes, padding included, so the caller's next try can succeed.
 template <class T, class Access>
-CUSMITH_FUNCTION bool compare_exchange(volatile T* cell, same<T>& expected, same<T> desired,
-                                       Access) {
-  if constexpr (has_basic<T>) {
-    auto* const bytes = reinterpret_cast<chunk<sizeof(T)>*>(&expected);
-    const auto wanted = to_word(*bytes);
-    const auto found =
-        compare_and_swap_bits<Access>(open_for_update<Access>(cell), wanted, to_word(desired));
-    if (found == wanted) return true;
-    *bytes = same_bits<chunk<sizeof(T)>>(found);
-  } else {
-    refuse<op::compare_exchange, T>(cell);
-  }
+CUSMITH_FUNCTION bool perform(op::compare_exchange, volatile T* cell, Access, same<T>& expected,
+                              same<T> desired) {
+  auto* const bytes = reinterpret_cast<chunk<sizeof(T)>*>(&expected);
+  const auto wanted = to_word(*bytes);
+  const auto found =
+      compare_and_swap_bits<Access>(open_for_update<Access>(cell), wanted, to_word(desired));
+  if (found == wanted) return true;
+  *bytes = same_bits<chunk<sizeof(T)>>(found);
   return false;
 }
 
@@ -94,13 +72,19 @@ CUSMITH_FUNCTION word_of<T> call_update(Function& function, word_of<T> old) {
   return to_word(static_cast<T>(function(same_bits<T>(old))));
 }
 
-template <class T, class Function, class Access>
-CUSMITH_FUNCTION T fetch_update(volatile T* cell, Function& function, Access) {
-  if constexpr (has_basic<T>) {
-    const auto update = [&function](word_of<T> old) { return call_update<T>(function, old); };
-    return same_bits<T>(retry_bits<false, Access, true>(open_for_update<Access>(cell), update));
+template <class T, class Access, class Function>
+CUSMITH_FUNCTION T perform(op::fetch_update, volatile T* cell, Access, Function& function) {
+  const auto update = [&function](word_of<T> old) { return call_update<T>(function, old); };
+  return same_bits<T>(retry_bits<false, Access, true>(open_for_update<Access>(cell), update));
+}
+
+/// Performs `Op`, if the type has these operations and its header is included.
+template <class Op, class Result, class T, class Access, class... Operands>
+CUSMITH_FUNCTION Result basic(volatile T* cell, Access how, Operands&... operands) {
+  if constexpr (atomic_header_included<tag_of<T>> && is_power_of_two(sizeof(T))) {
+    return detail::perform(Op{}, cell, how, operands...);
   } else {
-    return refuse<op::fetch_update, T>(cell);
+    return refuse<Op, Result, T>(cell);
   }
 }
 

@@ -13,10 +13,11 @@ template <class Op, class Tag>
 struct atomic_variant;
 
 /// Gives the compile error for an atomic that isn't there, and a value so that no other follows.
-template <class Op, class T>
-CUSMITH_FUNCTION T refuse(const volatile T* cell) {
+template <class Op, class Result, class T>
+CUSMITH_FUNCTION Result refuse(const volatile T* cell) {
   [[maybe_unused]] missing_atomic<Op, T> error;
-  return *const_cast<const T*>(cell);
+  using stand_in = conditional<is_same<Result, T>, T, bool>;
+  return static_cast<Result>(*reinterpret_cast<const stand_in*>(const_cast<const T*>(cell)));
 }
 
 /// Starts an atomic operation on `cell`, and gives the word to work on.
@@ -52,7 +53,7 @@ CUSMITH_FUNCTION T modify(volatile T* cell, Access how, Operand... operand) {
     return same_bits<T>(
         variant::apply(open_for_update<Access>(cell), operand_bits<T>(operand)..., how));
   } else {
-    return refuse<Op, T>(cell);
+    return refuse<Op, T, T>(cell);
   }
 }
 

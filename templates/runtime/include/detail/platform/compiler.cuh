@@ -14,12 +14,8 @@
 #define CUSMITH_FUNCTION __host__ __device__ __forceinline__
 #define CUSMITH_DEVICE __device__ __forceinline__
 #endif
-// With -rdc, an external function has its own register count, and a kernel with a lower bound can't
-// call it. A static one takes its caller's. So this is for free functions, not for members.
-#define CUSMITH_OUT_OF_LINE [[maybe_unused]] static __device__ __noinline__
 #else
 #define CUSMITH_FUNCTION inline
-#define CUSMITH_OUT_OF_LINE inline
 #endif
 
 // MSVC has no such attribute, and needs none: it never takes two types not to overlap.
@@ -81,3 +77,18 @@
 #else
 #define CUSMITH_CALLS_EITHER_SIDE
 #endif
+
+// Keeps a project's stricter warnings out of the headers, as they are kept out of the toolkit's. No
+// choice of names could satisfy -Wshadow, since any of them may be a global of the user's.
+// clang-format off
+#ifdef __GNUC__
+#define CUSMITH_BEGIN_HEADER                     \
+  _Pragma("GCC diagnostic push")                 \
+  _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+  _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")
+#define CUSMITH_END_HEADER _Pragma("GCC diagnostic pop")
+#else
+#define CUSMITH_BEGIN_HEADER
+#define CUSMITH_END_HEADER
+#endif
+// clang-format on

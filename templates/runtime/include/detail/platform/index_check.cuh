@@ -2,6 +2,7 @@
 #pragma once
 
 #include "numbers.cuh"
+#include "opaque.cuh"
 #include "words.cuh"
 
 namespace cusmith::detail {

@@ -1,7 +1,15 @@
-// Hides a value from the optimizer.
+// Hides a value or a function from the optimizer.
 #pragma once
 
 #include "base.cuh"
+
+#ifdef __CUDACC__
+// With -rdc, an external function has its own register count, and a kernel with a lower bound can't
+// call it. A static one takes its caller's. So this is for free functions, not for members.
+#define CUSMITH_OUT_OF_LINE [[maybe_unused]] static __device__ __noinline__
+#else
+#define CUSMITH_OUT_OF_LINE inline
+#endif
 
 namespace cusmith::detail {
 
