@@ -52,6 +52,11 @@ if(CUSMITH_TEST_FILES MATCHES "^scatter")
   set_property(TARGET cusmith_matrix_tests PROPERTY SOURCES ${sources})
 endif()
 
+get_directory_property(scatter_programs BUILDSYSTEM_TARGETS)
+list(FILTER scatter_programs INCLUDE REGEX "^scatter")
+add_custom_target(scatter_programs)
+add_dependencies(scatter_programs cusmith_matrix_tests ${scatter_programs})
+
 if(CUSMITH_DEVICE_TESTS_ONLY)
   return()
 endif()
