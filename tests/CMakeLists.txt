@@ -45,12 +45,17 @@ foreach(topic IN LISTS topics)
   include("${topic}")
 endforeach()
 
-# Where only scatter's generated files are asked for, the hand-written ones are narrowed alike.
+# Scatter's hand-written cases go with its generated ones: alone, or only through the front end.
+get_target_property(sources cusmith_matrix_tests SOURCES)
 if(CUSMITH_TEST_FILES MATCHES "^scatter")
-  get_target_property(sources cusmith_matrix_tests SOURCES)
   list(FILTER sources INCLUDE REGEX "/scatter[^/]*$|TARGET_OBJECTS")
-  set_property(TARGET cusmith_matrix_tests PROPERTY SOURCES ${sources})
+elseif(CUSMITH_QUICK_BUILD AND NOT CUSMITH_TEST_FILES)
+  set(of_scatter ${sources})
+  list(FILTER of_scatter INCLUDE REGEX "/scatter[^/]*\\.cu$")
+  list(REMOVE_ITEM sources ${of_scatter})
+  target_sources(cusmith_matrix_others PRIVATE ${of_scatter})
 endif()
+set_property(TARGET cusmith_matrix_tests PROPERTY SOURCES ${sources})
 
 get_directory_property(scatter_programs BUILDSYSTEM_TARGETS)
 list(FILTER scatter_programs INCLUDE REGEX "^scatter")

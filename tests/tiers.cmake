@@ -74,6 +74,7 @@ function(add_tested_library library config)
   if(others)
     add_library(${library}_others OBJECT EXCLUDE_FROM_ALL ${others})
     target_link_libraries(${library}_others PRIVATE ${library})
+    target_include_directories(${library}_others PRIVATE "${folder}")
     target_compile_options(${library}_others PRIVATE --fdevice-syntax-only)
     set_target_properties(${library}_others PROPERTIES
       CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES "${virtual_architectures}")
