@@ -170,7 +170,7 @@ def test_each_suite_prints_a_part_of_a_run():
 
 
 def test_a_comparison_lists_the_loads_that_got_slower():
-    from compare import comparison
+    from before_after import comparison
 
     before = joined(*(load_of("large x", name, cusmith=100) for name in ("a", "b", "gone")))
     after = joined(load_of("large x", "a", cusmith=105.1), load_of("large x", "b", cusmith=104.9))
