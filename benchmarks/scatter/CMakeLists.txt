@@ -24,7 +24,7 @@ set(variants
   u8.add.array i32.add.array u32.add.array i64.add.array u32.add.iterator
   f32.max.array f64.max.array f16.max.array f32.arg_max.array f32.mul.array u8.mul.array)
 # A baseline may be older than these.
-set(newer_variants "")
+set(newer_variants f32.mean.array f32.add.halves u32.add.constant)
 
 # All but the calls of scatter, so that a change to cusmith's headers rebuilds none of it.
 add_library(cusmith_scatter_harness OBJECT

@@ -8,11 +8,12 @@ namespace bench {
 /// As `cusmith::scatter`, by a method other than `automatic`. Gives cudaErrorNotSupported, and
 /// launches nothing, if that method can't serve the call.
 template <class Op, class T, class Values>
-cudaError_t scatter_by([[maybe_unused]] method forced, [[maybe_unused]] T* out,
-                       [[maybe_unused]] std::size_t cells, [[maybe_unused]] const int* index,
-                       [[maybe_unused]] Values values, [[maybe_unused]] std::size_t count,
-                       [[maybe_unused]] const cusmith::scatter_options& options) {
-  return cudaErrorNotSupported;
+cudaError_t scatter_by(method forced, T* out, std::size_t cells, const int* index, Values values,
+                       std::size_t count, const cusmith::scatter_options& options) {
+  namespace inside = cusmith::detail::scattering;
+  inside::tuning tuned;
+  tuned.forced_method = static_cast<inside::method>(forced);
+  return inside::call<Op, T>(inside::arguments_of(cells, count, options), tuned).run(out, index, values);
 }
 
 }  // namespace bench

@@ -5,10 +5,11 @@
 
 namespace bench {
 
-enum class method { automatic, direct, privatized, partitioned, rows, grouped };
+/// In the order of scatter's own.
+enum class method { automatic, direct, privatized, partitioned, grouped };
 
 inline std::string name_of(method value) {
-  return std::array{"automatic", "direct", "privatized", "partitioned", "rows", "grouped"}.at(
+  return std::array{"automatic", "direct", "privatized", "partitioned", "grouped"}.at(
       static_cast<std::size_t>(value));
 }
 

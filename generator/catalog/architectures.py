@@ -33,6 +33,7 @@ BF16_MATH = Feature("bf16_math", "fma.bf16", 80)
 FLOAT_EXTREMES = Feature("float_extremes", "min and max of floats in registers, with .NaN too", 80)
 CLUSTERS = Feature("clusters", "clusters of blocks, which share their shared memory", 90)
 BF16_ATOMICS = Feature("bf16_atomics", "atomic add of bf16x2", 90)
+DEPENDENT_LAUNCH = Feature("dependent_launch", "griddepcontrol", 90, (12, 3))
 FP8_CONVERSIONS = Feature("fp8_conversions", "conversions to and from fp8", 90)
 VECTOR_ATOMICS = Feature("vector_atomics", "atomics on vectors in global memory", 90, (12, 1))
 WIDE_ATOMICS = Feature("wide_atomics", "atomics on 16 bytes", 90, (12, 3))
@@ -50,6 +51,7 @@ FEATURES = (
     FLOAT_EXTREMES,
     CLUSTERS,
     BF16_ATOMICS,
+    DEPENDENT_LAUNCH,
     FP8_CONVERSIONS,
     VECTOR_ATOMICS,
     WIDE_ATOMICS,

@@ -3,6 +3,11 @@
 from .reducers import ARG_OPERATIONS, CELL_OPERATIONS, EXACT_SUM, reducer_operations
 from .types import Type
 
+MEAN = "mean"
+LOG_SUM_EXP = "logsumexp"
+# No reducer has these, since an element's result needs all its terms.
+SCATTER_ONLY = (MEAN, LOG_SUM_EXP)
+
 
 def scatter_operations(type_: Type) -> list[str]:
     """What `all` means under `scatter`."""
@@ -12,4 +17,6 @@ def scatter_operations(type_: Type) -> list[str]:
         return names
     if type_.kind in ("bool", "integer", "float") and type_.size <= 8:
         names += ARG_OPERATIONS
-    return names + [EXACT_SUM] * (EXACT_SUM in offered)
+    names += [EXACT_SUM] * (EXACT_SUM in offered)
+    names += [MEAN] * (type_.kind in ("integer", "float") and type_.size <= 8)
+    return names + [LOG_SUM_EXP] * (type_.kind == "float")

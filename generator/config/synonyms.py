@@ -5,6 +5,7 @@ import re
 from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
 from ..catalog.reducers import CELL_OPERATIONS
+from ..catalog.scatter import SCATTER_ONLY
 from ..catalog.types import TYPES
 
 _TYPE_SYNONYMS = {
@@ -51,13 +52,14 @@ _OPERATION_SYNONYMS = {
     "add_sat": "saturatingadd",
     "min": "minimum amin",
     "max": "maximum amax",
+    "mean": "average avg",
     "inc": "increment",
     "dec": "decrement",
     "exchange": "exch swap",
     "compare_and_swap": "cas",
     "fetch_update": "update",
 }
-ALL_OPERATIONS = (*OPERATIONS, *BASIC_OPERATIONS, *CELL_OPERATIONS)
+ALL_OPERATIONS = (*OPERATIONS, *BASIC_OPERATIONS, *CELL_OPERATIONS, *SCATTER_ONLY)
 _OPERATIONS = {name.replace("_", ""): name for name in (*ALL_OPERATIONS, "all")} | {
     other: name for name, others in _OPERATION_SYNONYMS.items() for other in others.split()
 }

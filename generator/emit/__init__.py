@@ -10,7 +10,7 @@ from ..catalog.types import Type
 from ..plan import Plan
 from .atomics import atomic_family
 from .buffers import buffer_family
-from .family import Family, plain_header, plain_tests
+from .family import Family, code_for, plain_header, plain_tests
 from .foundation import foundation
 from .reducers import reducer_family
 from .render import File, Renderer
@@ -40,7 +40,7 @@ def output_files(plan: Plan) -> dict[str, str]:
     cases = [*plain_tests(*_IN_EVERY_OUTPUT), *(file for each in families for file in each.tests)]
     harness = [
         File("harness/host_side.hpp", "tests/host_side.hpp", {"host": plan.config.host}),
-        File("harness/code_for.cuh", "tests/code_for.cuh", {"features": FEATURES}),
+        code_for("harness", "detail", f"<{renderer.folder}/common.cuh>", FEATURES),
     ]
     tests = renderer.render(cases, "tests", harness) if plan.config.tests else {}
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation, is_expression
+from ..catalog.reducers import CELL_OPERATIONS
+from ..catalog.scatter import SCATTER_ONLY
 from ..catalog.types import Type
 from ..plan import Plan
 from ..plan import atomic_algorithms as algorithms
@@ -49,7 +51,8 @@ def custom_call_headers(type_: Type, variants: Sequence[Atomic]) -> list[File]:
     """The calls of the config's expressions, where the built-in calls don't serve."""
     own = [each.operation for each in variants if is_expression(type_, each.operation.name)]
     new = [each for each in own if each.name not in OPERATIONS]
-    files = [_calls(f"custom_{each.name}", [each], new_tags=True) for each in new]
+    tagged = (*CELL_OPERATIONS, *SCATTER_ONLY)
+    files = [_calls(f"custom_{op.name}", [op], new_tags=op.name not in tagged) for op in new]
     # An expression always takes an operand, though the built-in of its name may not.
     namesakes = [each for each in own if each not in new]
     if unlike := [each for each in namesakes if OPERATIONS[each.name].parameter in ("", "index")]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ..catalog.architectures import Feature
 from ..catalog.instructions import Instruction
 from ..catalog.types import Type
 from .render import File
@@ -24,6 +25,12 @@ def plain_header(path: str) -> File:
 
 def plain_tests(*paths: str) -> list[File]:
     return [File(path, f"tests/{path}") for path in paths]
+
+
+def code_for(folder: str, inner: str, compiler_header: str, features: Iterable[Feature]) -> File:
+    """The header by which host code in the namespace `inner` asks about `features`."""
+    context = {"inner": inner, "compiler_header": compiler_header, "features": features}
+    return File(f"{folder}/code_for.cuh", "code_for.cuh", context)
 
 
 def type_path(type_: Type) -> str:

@@ -6,6 +6,7 @@ from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES, ORD
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
 from ..catalog.reducers import CELL_OPERATIONS
+from ..catalog.scatter import SCATTER_ONLY
 from ..catalog.types import TYPES, Type
 from ..config.model import Config
 from .atomics import built_in_call_header
@@ -32,7 +33,8 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
         )
 
     tags = [operation.cpp for operation in OPERATIONS.values()]
-    yield File("op.cuh", "op.cuh", {"tags": [*tags, *BASIC_OPERATIONS, *CELL_OPERATIONS]})
+    tags += [*BASIC_OPERATIONS, *CELL_OPERATIONS, *SCATTER_ONLY]
+    yield File("op.cuh", "op.cuh", {"tags": tags})
     listed = {"orders": config.orders, "scopes": config.scopes}
     every = {"every_order": ORDERS, "every_scope": SCOPES}
     yield File("options.cuh", "options.cuh", listed | every)

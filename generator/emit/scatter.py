@@ -2,35 +2,40 @@
 
 from collections.abc import Sequence
 
+from ..catalog.architectures import DEPENDENT_LAUNCH, VECTOR_ATOMICS
 from ..catalog.types import TYPES, Type
 from ..plan import Plan
-from ..plan.records import Variant
 from ..plan.scatter import Scatter
-from .family import Family, includes, plain_tests
+from .family import Family, code_for, includes, plain_tests
 from .render import File
 
 
 def scatter_family(plan: Plan) -> Family:
-    family = Family("scatter")
-    for type_, variants in plan.scatter.items():
-        plain, exact = _by_route(variants)
-        used = [type_, *(each.element for each in plain)]
-        own = [f"reducer/{each.reducer.type.name}.cuh" for each in plain]
-        own += ["detail/scatter/exact/variant.cuh"] * bool(exact)
-        instructions = (instruction for each in variants for instruction in each.instructions)
+    asked = (DEPENDENT_LAUNCH, VECTOR_ATOMICS)
+    compiler = '"../../platform/compiler.cuh"'
+    features = code_for("detail/scatter/dispatch", "detail::scattering", compiler, asked)
+    family = Family("scatter", on_demand=[features])
+    for type_, scatters in plan.scatter.items():
+        used = [type_, *(each.element for each in scatters)]
+        reducers = (reducer for each in scatters for reducer in each.reducers)
+        own = ["api/scatter/scatter.cuh", *(f"reducer/{each.type.name}.cuh" for each in reducers)]
+        # The calls bring the plain one.
+        accumulators = {each.accumulator for each in scatters} - {"plain"}
         context = {
             "type": type_,
-            "scatters": plain,
-            "exact": exact,
-            "includes": includes(["api/scatter/scatter.cuh", *own], used, instructions),
+            "scatters": scatters,
+            "includes": includes(own, used),
+            "accumulators": includes(
+                (f"detail/scatter/accumulators/{name}.cuh" for name in accumulators), []
+            ),
         }
         header = File(f"scatter/{type_.name}.cuh", "scatter/type.cuh", context)
         family.members.append((header, used))
 
     # A type shares kernels with its parts, so one file tests both and compiles those once.
-    groups: dict[str, dict[Type, tuple[list[Scatter], list[Variant]]]] = {}
-    for type_, variants in plan.scatter.items():
-        groups.setdefault(TYPES.get(type_.part, type_).name, {})[type_] = _by_route(variants)
+    groups: dict[str, dict[Type, Sequence[Scatter]]] = {}
+    for type_, scatters in plan.scatter.items():
+        groups.setdefault(TYPES.get(type_.part, type_).name, {})[type_] = scatters
     for name, group in groups.items():
         family.tests.append(File(f"scatter_{name}.cu", "tests/scatter.cu", {"group": group}))
     family.tests += plain_tests(
@@ -42,9 +47,3 @@ def scatter_family(plan: Plan) -> Family:
         "harness/inputs.cpp",
     )
     return family
-
-
-def _by_route(variants: Sequence[Variant]) -> tuple[list[Scatter], list[Variant]]:
-    """Those that stand on a reducer, and the exact sum if there is one."""
-    plain = [each for each in variants if isinstance(each, Scatter)]
-    return plain, [each for each in variants if not isinstance(each, Scatter)]

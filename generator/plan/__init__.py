@@ -10,7 +10,7 @@ from ..errors import Problems
 from .atomics import plan_atomic
 from .records import Atomic, Variant
 from .reducers import plan_reducer
-from .scatter import plan_scatter, with_implied
+from .scatter import Scatter, plan_scatter, with_implied
 from .shared import SharedPlan, plan_shared
 
 
@@ -19,7 +19,7 @@ class Plan:
     config: Config
     atomics: dict[Type, list[Atomic]]
     reducers: dict[Type, list[Variant]]
-    scatter: dict[Type, list[Variant]]
+    scatter: dict[Type, list[Scatter]]
     shared: SharedPlan | None
 
     @property

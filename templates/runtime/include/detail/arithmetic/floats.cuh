@@ -2,7 +2,7 @@
 //
 // Everything works on bits, so it needs none of the toolkit's operators (PyTorch turns them off)
 // and serves any type of the same layout. A reducer's operation must not branch: see
-// ../reducer/merge_lanes.cuh.
+// ../warp/merge_lanes.cuh.
 #pragma once
 
 #include "../platform/float_units.cuh"

@@ -34,7 +34,7 @@ CUSMITH_DEVICE void store_once(chunk<16>* to, chunk<16> bytes) {
   asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
                "r"(bytes.parts[0]), "r"(bytes.parts[1]), "r"(bytes.parts[2]), "r"(bytes.parts[3])
                : "memory");
-#else
+#elif defined(CUSMITH_SIMULATED_MEMORY)
   __stcs(reinterpret_cast<uint4*>(to), same_bits<uint4>(bytes));
 #endif
 }
@@ -43,6 +43,14 @@ CUSMITH_DEVICE void store_once(chunk<16>* to, chunk<16> bytes) {
 CUSMITH_DEVICE void prefetch([[maybe_unused]] const void* address) {
 #if CUSMITH_SM
   asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+#endif
+}
+
+/// Waits until the kernel before this one has ended and its writes are visible, and then lets the
+/// next one start. A kernel whose launch may overlap another calls this before it uses global memory.
+CUSMITH_DEVICE void follow_previous_kernel() {
+#if CUSMITH_HAS_DEPENDENT_LAUNCH
+  asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 

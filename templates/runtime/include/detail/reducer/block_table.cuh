@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../platform/whole_group.cuh"
-#include "key_cache.cuh"
+#include "../block/key_cache.cuh"
 
 #ifdef __CUDACC__
 

@@ -2,7 +2,7 @@
 // turned back into operands. Each has at least 32 bits.
 #pragma once
 
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 #include "reduction.cuh"
 
 namespace cusmith::detail {

@@ -1,7 +1,7 @@
 // A reducer's range, as words, and the updates of its single elements.
 #pragma once
 
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 #include "reduction.cuh"
 
 namespace cusmith::detail {

@@ -42,13 +42,13 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
     return shuffle(lanes, mine, this_lane() + (member - place) * Stride);
   };
   // An update may loop on memory, after which only a whole warp can shuffle: see `rejoin`.
-  constexpr bool whole_warp = Group * Stride == 32;
+  constexpr bool fills_warp = Group * Stride == 32;
   u64 rows[Group] = {};
   CUSMITH_UNROLL
-  for (int member = 0; member < Group && !whole_warp; ++member) rows[member] = row_of(member);
+  for (int member = 0; member < Group && !fills_warp; ++member) rows[member] = row_of(member);
   CUSMITH_UNROLL
   for (int member = 0; member < Group; ++member) {
-    const u64 theirs = whole_warp ? row_of(member) : rows[member];
+    const u64 theirs = fills_warp ? row_of(member) : rows[member];
     // From this lane's own pointer, so that the compiler still knows the address space.
     auto* const cell =
         reinterpret_cast<Bits*>(reinterpret_cast<u8*>(row) + (theirs - mine)) + place;

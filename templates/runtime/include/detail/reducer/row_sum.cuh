@@ -4,7 +4,7 @@
 // other half. That is about one shuffle for each element, where merging them one by one takes five.
 #pragma once
 
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 
 namespace cusmith::detail {
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "algorithms.cuh"
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 
 namespace cusmith::detail {
 

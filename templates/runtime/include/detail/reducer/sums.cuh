@@ -11,7 +11,7 @@
 #include "../arithmetic/rounding.cuh"
 #include "../platform/instructions/add_u32.cuh"
 #include "block_table.cuh"
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 #include "operands.cuh"
 #include "reduction.cuh"
 

@@ -1,0 +1,142 @@
+// Accumulators say how terms merge, and what is stored. Each has:
+//
+//   element, format, empty()     the table's words, their format, and the result of no terms
+//   term_format, traits()        what a source converts its values to; what the host plans by
+//
+// For a thread that walks through a row's updates:
+//
+//   total, no_total(), add(total, term)
+//   finish(total, count, includes_old, element)    where it has seen all of an element's terms
+//   send(output, slot, column, totals)             where other threads have some too
+//
+// For a block that takes updates element by element, if the accumulator is plain or exact:
+//
+//   partial, lift(term), merge_repeats(batch)      what travels in a batch
+//   reduce_block<N>(job, output, make_reader)      a reader has `bool read(batch&)`, for a warp
+//
+// For the totals of split rows and buckets, unless it is plain:
+//
+//   load_total(table, cell), is_untouched(loaded), and `finish` for what that loads
+#pragma once
+
+#include "../../block/slot_table.cuh"
+#include "../sizes.cuh"
+#include "../variant.cuh"
+
+namespace cusmith::detail::scattering {
+
+using on_device = reducing<device_t>;
+
+/// How a result reaches the table where several blocks have terms for one element.
+enum class sharing {
+  /// By an atomic on the table itself.
+  in_place,
+  /// By an atomic on a wider total in scratch. Those are small enough to have for a whole table.
+  dense_totals,
+  /// The same, but totals are large, so only the rows and buckets that are split get some.
+  sparse_totals
+};
+
+/// What an update of global memory is made of.
+enum class atomic_kind { instruction, read_first, loop };
+
+struct accumulator_traits {
+  sharing shares;
+  atomic_kind atomic;
+  bool has_vector_atomics;
+  u32 element_bytes;
+  u32 partial_bytes;
+  /// The most elements of a row that one thread takes.
+  u32 packet_length;
+  table_footprint table;
+  /// A total has a word in each plane.
+  u32 total_word_bytes = 0;
+  u32 total_planes = 0;
+  bool counts_terms = false;
+  u64 most_terms = ~u64{0};
+};
+
+/// Totals in scratch. They come in slots, each for a row or a bucket of the table.
+struct totals_table {
+  CUSMITH_DEVICE u32 cells_in_use() const { return (used != nullptr ? *used : slots) * slot_cells; }
+
+  /// Planes keep the words of adjacent cells adjacent.
+  template <class Word>
+  CUSMITH_DEVICE Word* word(u32 cell, u32 plane = 0) const {
+    return reinterpret_cast<Word*>(planes + plane * plane_chunks) + cell;
+  }
+
+  /// The cell for a column of a split row. Where threads take packets of `packet` columns, the first
+  /// columns of all packets come first, so that adjacent lanes update adjacent cells.
+  CUSMITH_DEVICE u32 cell_of(u32 slot, u32 column) const {
+    return slot * slot_cells + column % packet * packets + column / packet;
+  }
+  CUSMITH_DEVICE u32 column_of(u32 in_slot) const {
+    return packet == 1 ? in_slot : in_slot % packets * packet + in_slot / packets;
+  }
+
+  /// By the whole grid.
+  CUSMITH_DEVICE void clear(u32 cells) const {
+    const u64 chunks = divide_up(u64{cells} * word_bytes, 16);
+    for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < chunks; i += gridDim.x * blockDim.x) {
+      for (u32 plane = 0; plane < plane_count; ++plane) planes[plane * plane_chunks + i] = cleared;
+    }
+  }
+
+  chunk<16> cleared{};
+  chunk<16>* planes = nullptr;
+  u64 plane_chunks = 0;
+  u32 plane_count = 0;
+  u32 word_bytes = 0;
+  u32 slots = 0;
+  u32 slot_cells = 1;
+  divider by_slot_cells;
+  u32 packet = 1;
+  u32 packets = 0;
+  /// How many slots are in use, and the row or bucket of each. Null where all are, in order.
+  u32* used = nullptr;
+  u32* owners = nullptr;
+  /// For a mean: each slot's number of terms, as a sum over `count_planes` arrays.
+  u32* counts = nullptr;
+  u32 count_planes = 0;
+};
+
+/// Where a pass's results go.
+template <class Element>
+struct output {
+  /// The first row of the window, and the elements from one row to the next.
+  Element* table;
+  u64 pitch;
+  /// If not, the table holds the empty value wherever there are updates, and needn't be read.
+  bool includes_old;
+  totals_table totals;
+};
+
+template <class A, u32 N>
+CUSMITH_DEVICE void clear_totals(typename A::total (&sums)[N]) {
+  CUSMITH_UNROLL
+  for (auto& sum : sums) sum = A::no_total();
+}
+
+/// Adds a packet of a source's raw values. They come as whole words, which narrow ones stay packed in
+/// while their load is in flight.
+template <class A, class Source, u32 N, class Words>
+CUSMITH_DEVICE void add_packet(typename A::total (&sums)[N], Words loaded) {
+  const auto raw = same_bits<packet<typename Source::raw, N>>(loaded);
+  CUSMITH_UNROLL
+  for (u32 k = 0; k < N; ++k) A::add(sums[k], Source::term(raw.elements[k]));
+}
+
+/// A range of keys, and some of the updates for them, which one block reduces in shared memory.
+struct block_job {
+  void* memory;
+  u32 bytes;
+  u32 first_key;
+  u32 keys;
+  /// At least the number of terms that the block will be given.
+  u32 terms;
+  /// The first of the keys' totals; or `no_key`, if no other block has terms for them.
+  u32 first_total;
+};
+
+}  // namespace cusmith::detail::scattering

@@ -1,0 +1,156 @@
+// Comes before partitioning. Each block samples a segment of the input, and takes it at once if
+// that is faster:
+//
+//   local    Updates that are close together share sectors, so plain atomics are cheap.
+//   skewed   A few heavy hitters have much of it. The block merges those in a large cache, and
+//            sends the rest straight to the table.
+#pragma once
+
+#include "../../block/key_cache.cuh"
+#include "../tuning/tuning.cuh"
+#include "partition_layout.cuh"
+#include "sending.cuh"
+
+namespace cusmith::detail::scattering {
+
+/// The verdict on each segment of `length` elements. Without `verdicts`, all are to be partitioned.
+struct survey_results {
+  CUSMITH_DEVICE bool leaves(u32 element) const {
+    return verdicts == nullptr || verdicts[by_length(element)] == verdict::partition;
+  }
+
+  /// The whole block asks whether any segment is left.
+  CUSMITH_DEVICE bool leaves_any() const {
+    bool found = verdicts == nullptr;
+    for (u32 i = threadIdx.x; i < segments; i += blockDim.x) found |= verdicts[i] == verdict::partition;
+    return any_in_block(found);
+  }
+
+  verdict* verdicts = nullptr;
+  u32 segments = 0;
+  u32 length = 0;
+  divider by_length;
+};
+
+/// What the host knows of the choice. Times are in picoseconds for the whole device.
+struct survey_model {
+  /// Of an update that is partitioned; of an atomic on a sector that is in the L2 cache; and of one
+  /// on a sector anywhere in the table.
+  float partition;
+  float cached_sector;
+  float any_sector;
+  bool takes_skewed;
+  verdict forced;
+};
+
+/// The `i`-th of some positions about `spacing` apart. An irregular spacing doesn't fall into step
+/// with indices that have a period.
+CUSMITH_DEVICE u32 spread_sample(u32 i, u32 spacing) {
+  return i * spacing + static_cast<u32>(u64{i * i * 0x9E3779B1U} * spacing >> 32);
+}
+
+/// For the updates `[first, end)`, with `2 * slots` words of shared memory that it leaves dirty. It ends with the
+/// block's barrier.
+template <class Element, class Pass>
+CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u32 slots, survey_model model) {
+  constexpr u32 in_sector = 32 / sizeof(Element);
+  const auto row_at = [&](u32 update) { return static_cast<u32>(load_index(in.index, update)); };
+  const auto sector_of = [&](u32 row) { return row * in.width / in_sector; };
+  // Samples of the segment, of the whole input, and a run of updates for each warp.
+  const u32 own = row_at(first + spread_sample(threadIdx.x, (end - first) / blockDim.x));
+  const u32 far = row_at(spread_sample(threadIdx.x, in.index.count / blockDim.x));
+  const u32 in_run = row_at(smaller(first + spread_sample(this_warp(), (end - first) / 32) + this_lane(), end - 1));
+  const u32 each = smaller(slots, 4 * blockDim.x);
+  fill_shared(memory, 2 * each, no_key);
+  block::sync();
+  const auto repeats = [&](u32 sample, u32 key) { return count_in_block(key_cache{memory + sample * each, each}.sees_again(key)); };
+  const bool skewed = 100 * repeats(0, own) >= skewed_percent * blockDim.x;
+  // By the birthday problem, three repeats among 1,024 mean a working set of a few megabytes.
+  const bool stays_cached = repeats(1, sector_of(far)) >= 3;
+  // One instruction makes one request for each sector, and only a sector's first request can miss.
+  const u32 requests = count_in_block(first_lane(matching_lanes(whole_warp, sector_of(in_run))) == this_lane());
+  // Keys a multiple of 16 apart meet in the banks of shared memory, which slows a bucket's block.
+  const u32 step = in_run - shuffle(whole_warp, in_run, this_lane() - 1);
+  const bool strided = 2 * count_in_block(step != 0 && step * in.width % 16 == 0) > blockDim.x;
+  // Where a warp's updates stay within a few kilobytes, its neighbours have brought those in.
+  const bool nearby = 2 * count_in_block(in_run - shuffle(whole_warp, in_run, 0) + 1024 < 2048) > blockDim.x;
+  const bool sorted = 2 * count_in_block(step == 0) > blockDim.x;
+
+  if (model.forced != verdict::automatic) return model.forced;
+  // Partitioning has a quicker way with long runs of one key.
+  if (sorted) return verdict::partition;
+  if (skewed) return model.takes_skewed ? verdict::skewed : verdict::partition;
+  const float sectors = static_cast<float>(requests) / static_cast<float>(blockDim.x);
+  const float atomics = sectors * (stays_cached || nearby ? model.cached_sector : model.any_sector);
+  // Updates that share sectors often share keys too, and so meet in a bucket's slots.
+  return atomics < model.partition * (strided || sectors < 0.6F ? 3 : 1) ? verdict::local : verdict::partition;
+}
+
+/// Turns each key into its slot; or, if another key has that, sends the update and ignores it.
+template <class A, int N>
+CUSMITH_DEVICE void send_misses(typename A::element* table, u32 size, key_cache cache, batch<typename A::partial, N>& held) {
+  u32 owners[N];
+  bool unowned = false;
+  CUSMITH_UNROLL
+  for (int j = 0; j < N; ++j) {
+    owners[j] = cache.owner_for(held.keys[j]);
+    unowned |= owners[j] == no_key;
+  }
+  if (any(whole_warp, unowned)) {
+    CUSMITH_UNROLL
+    for (int j = 0; j < N; ++j) {
+      if (owners[j] == no_key) owners[j] = cache.claim(held.keys[j]);
+    }
+  }
+  CUSMITH_UNROLL
+  for (int j = 0; j < N; ++j) {
+    const u32 key = held.keys[j];
+    if (both(key != no_key, key != owners[j])) A::send_one(table, size, key, held.values[j]);
+    held.keys[j] = both(key != no_key, key == owners[j]) ? cache.slot_of(key) : no_key;
+  }
+  sync_lanes(whole_warp);
+}
+
+namespace {
+
+/// It also clears the partition's counters.
+template <class A, class Pass>
+__global__ __launch_bounds__(most_threads) void survey_kernel(output<typename A::element> to, Pass in,
+                                                              partition_layout layout, survey_results survey,
+                                                              survey_model model, u32 slots) {
+  using partial = typename A::partial;
+  constexpr int held = held_for_privatized<partial>;
+  follow_previous_kernel();
+  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < layout.counters(); i += gridDim.x * blockDim.x)
+    layout.sizes[i] = 0;
+  const u32 first = blockIdx.x * survey.length;
+  const u32 end = smaller(first + survey.length, in.elements());
+  const key_cache cache{static_cast<u32*>(pinned_dynamic_memory()), slots};
+  const verdict found = judge<typename A::element>(in, in.by_width(first), in.by_width(end - 1) + 1, cache.owners, slots, model);
+  if (threadIdx.x == 0) survey.verdicts[blockIdx.x] = found;
+  if (found == verdict::partition) return;
+  if (found == verdict::local) {
+    const packet_grid elements{0, 0, in.width, in.by_width, end};
+    return send_packets<A, 1, held>(to, in, elements, first, true);
+  }
+
+  fill_shared(cache.owners, slots, no_key);
+  slot_table<A> hitters(cache.owners + slots, slots);
+  u32 start = first + this_warp() * (32 * held);
+  hitters.template reduce<held>([&](batch<partial, held>& updates) {
+    if (start >= end) return false;
+    updates = read_batch<A, held>(in, start);
+    start += blockDim.x * held;
+    A::merge_repeats(updates);
+    send_misses<A>(to.table, in.keys(), cache, updates);
+    return true;
+  });
+  CUSMITH_NO_UNROLL
+  for (u32 slot = threadIdx.x; slot < slots; slot += blockDim.x) {
+    if (both(cache.owners[slot] != no_key, hitters.total(slot) != A::vacant()))
+      A::send_one(to.table, in.keys(), cache.owners[slot], hitters.total(slot));
+  }
+}
+
+}  // namespace
+}  // namespace cusmith::detail::scattering

@@ -1,0 +1,50 @@
+// What the kernels are compiled for. These numbers only affect speed.
+#pragma once
+
+#include "../../platform/base.cuh"
+
+namespace cusmith::detail::scattering {
+
+/// The block of the kernels whose threads work alone.
+inline constexpr u32 simple_threads = 256;
+
+/// The updates that a thread holds at once, by kernel and by the size of a partial result.
+inline constexpr int held_for_direct = 4;
+inline constexpr int held_for_positions = 4;
+inline constexpr int held_for_ranking = 4;
+inline constexpr int held_for_placing = 2;
+inline constexpr int held_for_finishing = 4;
+inline constexpr int held_for_rows = 8;
+template <class Partial>
+inline constexpr int held_for_privatized = sizeof(Partial) <= 8 ? 8 : 4;
+template <class Partial>
+inline constexpr int held_for_buckets = sizeof(Partial) <= 4 ? 8 : 4;
+CUSMITH_FUNCTION constexpr int held_for_partition(size_t partial_bytes) {
+  return static_cast<int>(64 / larger(partial_bytes, 4));
+}
+
+/// A cache has so many slots for each update of a tile, so that few keys want the same slot.
+inline constexpr u32 slots_per_update = 2;
+
+/// With so many copies of a table, threads seldom meet whatever their keys.
+inline constexpr u32 copies_without_merging = 512;
+
+/// With so many lanes in one bucket, a warp ranks them by itself.
+inline constexpr u32 lanes_with_bucket = 10;
+/// For this many tiles after meeting a key twice, a warp sends nothing straight to the table.
+inline constexpr u32 wary_tiles = 16;
+/// A segment of the input is skewed if this share of a sample of 1,024 updates repeats a key.
+inline constexpr u32 skewed_percent = 15;
+
+inline constexpr u32 row_threads = 256;
+/// The bins in which a block looks for repeats among a sample of one row for each thread.
+inline constexpr u32 sample_bins = 2048;
+inline constexpr u32 segmented_threads = 256;
+/// Longer segments start first, so that none of them is left running at the end.
+inline constexpr u32 longest_short_segment = 16;
+
+/// An exact sum's window leaves at least so many places beyond those of its sample.
+inline constexpr int places_above_sample = 7;
+inline constexpr int places_below_sample = 12;
+
+}  // namespace cusmith::detail::scattering

@@ -1,0 +1,62 @@
+// What the host decides by. Nothing here affects a result, only speed and scratch.
+#pragma once
+
+#include "../../platform/base.cuh"
+#include "costs.cuh"
+
+namespace cusmith::detail::scattering {
+
+enum class method { automatic, direct, privatized, partitioned, grouped };
+
+/// What a survey can decide for a segment of the input (kernels/survey.cuh). The
+/// method `direct` merges a chunk that is `skewed`, and sends any other as it is.
+enum class verdict : u8 { automatic, partition, skewed, local };
+
+enum class when { automatic, never, always };
+
+/// Tests force a choice here, and shrink the limits so that small inputs take several passes.
+struct tuning {
+  method forced_method = method::automatic;
+  when forced_hashing = when::automatic;
+  when forced_selecting = when::automatic;
+  verdict forced_verdict = verdict::automatic;
+
+  /// What a call allocates at most, in bytes.
+  u64 most_scratch = 1 << 30;
+  u32 most_shared_bytes = ~0U;
+
+  // The limits of a pass, in elements. Kernels count in 31 bits.
+  u64 widest_slice = 1 << 20;
+  u64 most_in_window = (1U << 31) - (1 << 20);
+  u64 most_in_pass = 1 << 30;
+
+  /// Beyond this, a larger table in shared memory gains less than a smaller L1 cache loses.
+  u32 most_copied_bytes = 160 << 10;
+
+  u32 most_buckets = 4096;
+  u32 most_bucket_copies = 4;
+  /// Two small blocks overlap their phases. A large one's tile has more for each bucket.
+  u32 most_buckets_for_small_blocks = 600;
+  u32 least_in_job = 8192;
+
+  /// The most threads that share a row in the method `direct`, and its blocks on a multiprocessor.
+  u32 widest_team = 64;
+  u32 direct_blocks = 4;
+
+  /// Below so many updates, it takes no sample.
+  u32 fewest_for_sample = 1 << 15;
+  /// It merges a chunk for the sake of repeats in it only where the atomics would take this long.
+  u32 merging_microseconds = 10;
+
+  /// The method `grouped` splits a row that has more than a team's fair share of the updates, which
+  /// lies between these two. Its grid fills the device at most so many times.
+  u32 least_in_whole_row = 32;
+  u32 most_in_whole_row = 256;
+  u32 segmented_waves = 4;
+  /// It hashes the rows of a table that has more than so many for each update.
+  u32 sparsest_unhashed = 8;
+
+  unit_costs costs;
+};
+
+}  // namespace cusmith::detail::scattering
