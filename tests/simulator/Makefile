@@ -18,7 +18,7 @@ CXXFLAGS ?= -O1
 # The architecture whose instructions the device code takes itself to have.
 SM ?= 90
 
-flags = -std=c++17 $(CXXFLAGS) -MMD -pthread -I$(HERE) -I$(GENERATED)/include -I$(GENERATED)/tests \
+flags = -std=c++17 $(CXXFLAGS) -MMD -MP -pthread -I$(HERE) -I$(GENERATED)/include -I$(GENERATED)/tests \
   -isystem $(CUDA)/include
 harness = $(notdir $(basename $(wildcard $(addprefix $(GENERATED)/tests/harness/, \
   run.cpp inputs*.cpp reference*.cpp check_atomic*.cpp check_reducer*.cpp check_arg_cell.cpp \

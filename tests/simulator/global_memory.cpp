@@ -67,8 +67,7 @@ cudaError_t check_pools() {
 /// For the calls on a pool, which have no effect here.
 cudaError_t use_pool() {
   const auto lock = enter();
-  const cudaError_t status = check_pools();
-  return status != cudaSuccess ? status : check_unsafe_call();
+  return check_unsafe_call();
 }
 
 }  // namespace
@@ -135,7 +134,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps*) {
   static char any;
-  const cudaError_t status = use_pool();
+  const cudaError_t status = device().has_memory_pools ? use_pool() : check_pools();
   if (status == cudaSuccess) *pool = reinterpret_cast<cudaMemPool_t>(&any);
   return status;
 }

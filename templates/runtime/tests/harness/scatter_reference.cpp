@@ -1,108 +1,202 @@
 #include "scatter_reference.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sstream>
+
 #include "exact_reference.hpp"
 
 namespace cusmith::testing {
 namespace {
 
-void solve_in_order(const test_case& subject, scatter_load& load) {
-  const format type = format_of(subject);
-  const std::string operation = subject.operation;
-  const effect apply = effect_of(subject);
-  const auto canonical = canonical_for(subject);
-  const bool rounds_once =
-      type.has_floats() && type.part_width() < 32 && (is_sum(operation) || operation == "mul");
-  const std::size_t size = load.before.size();
-  const auto for_each_update = [&](auto visit) {
-    for (std::size_t i = 0; i < load.index.size(); ++i) {
-      const auto row = static_cast<std::size_t>(load.index[i]);
-      for (std::size_t k = 0; k < load.width && row < load.cells; ++k) {
-        visit(row * load.width + k, load.values[i * load.width + k], i);
-      }
-    }
-  };
-
-  load.after = load.before;
-  load.updates.assign(size, 0);
-  load.last_operands.assign(size, 0);
-  for_each_update([&](std::size_t at, bits operand, std::size_t) {
-    ++load.updates[at];
-    load.last_operands[at] = operand;
-    if (!rounds_once)
-      load.after[at] = apply(load.after[at], {0, form::bare, to_value(operand), {}});
-  });
-  for (int part = 0; rounds_once && part < type.parts(); ++part) {
-    std::vector<double> totals(size);
-    for (std::size_t at = 0; at < size; ++at)
-      totals[at] = type.decode(type.part(load.before[at], part));
-    for_each_update([&](std::size_t at, bits operand, std::size_t) {
-      const double number = type.decode(type.part(operand, part));
-      totals[at] = operation == "mul" ? totals[at] * number : totals[at] + number;
-    });
-    for (std::size_t at = 0; at < size; ++at) {
-      const bits change = type.part(load.after[at], part) ^ type.encode(totals[at]);
-      if (load.updates[at] != 0) load.after[at] ^= change << part * type.part_width();
-    }
+/// What an element without updates gets where the old values are ignored.
+bits empty_value(const format& type, const std::string& operation) {
+  if (!type.has_floats()) {
+    const bits all = type.kind == format::boolean ? 1 : type.ones();
+    const bits least = type.is_signed ? all / 2 + 1 : 0;
+    if (operation == "min") return all ^ least;
+    if (operation == "max") return least;
+    return operation == "and" ? all : operation == "mul" ? 1 : 0;
   }
-
-  load.positions.assign(size, -1);
-  if (operation != "min" && operation != "max") return;
-  for_each_update([&](std::size_t at, bits operand, std::size_t i) {
-    if (load.positions[at] < 0 && canonical(operand) == canonical(load.after[at])) {
-      load.positions[at] = static_cast<long long>(i);
-    }
-  });
+  // `encode` saturates as fp8 arithmetic does, though e5m2 has an infinity.
+  const bool is_e5m2 = type.part_width() == 8 && type.exponent_bits == 5;
+  const bits greatest = is_e5m2 ? 0x7C : type.encode(HUGE_VAL);
+  bits part = 0;
+  if (operation == "mul") part = type.encode(1);
+  if (operation == "min") part = greatest;
+  if (operation == "max" || operation == "logsumexp") part = greatest | type.encode(-0.0);
+  if (operation == "fmin" || operation == "fmax") part = type.encode(NAN);
+  return type.join(part, type.kind == format::complex ? 0 : part);
 }
 
-void solve_exactly(const format& type, scatter_load& load) {
-  load.after = load.before;
-  load.updates.assign(load.before.size(), 0);
-  load.last_operands.assign(load.before.size(), 0);
-  for_each_sum(load, [&](std::size_t at, const std::vector<std::size_t>& places) {
-    std::vector<bits> terms = {load.before[at]};
-    for (const std::size_t place : places) terms.push_back(load.values[place]);
-    load.after[at] = exactly_rounded_sum(type, terms);
-    load.updates[at] = static_cast<unsigned int>(places.size());
-    load.last_operands[at] = terms.back();
-  });
+/// Rounds down. It sums quotients and remainders apart, so that nothing overflows.
+bits mean_of_integers(const format& type, const std::vector<bits>& terms) {
+  // Flipping the sign bit adds the same amount to each term, and leaves none negative.
+  const bits shift = type.is_signed ? type.ones() / 2 + 1 : 0;
+  bits quotients = 0;
+  bits remainders = 0;
+  for (const bits term : terms) {
+    quotients += (term ^ shift) / terms.size();
+    remainders += (term ^ shift) % terms.size();
+  }
+  return (quotients + remainders / terms.size()) ^ shift;
+}
+
+std::vector<double> numbers_in(const format& type, const std::vector<bits>& terms, int part) {
+  std::vector<double> numbers;
+  numbers.reserve(terms.size());
+  for (const bits term : terms) numbers.push_back(type.decode(type.part(term, part)));
+  return numbers;
+}
+
+template <class Float>
+Float sum_of(const std::vector<double>& numbers) {
+  Float sum = -0.0F;
+  for (const double number : numbers) sum += static_cast<Float>(number);
+  return sum;
+}
+
+/// The sum is rounded to a `Float`.
+template <class Float>
+double mean_of(const std::vector<double>& numbers) {
+  using wide = decltype(Float{} + 0.0);
+  return static_cast<double>(sum_of<Float>(numbers) / static_cast<wide>(numbers.size()));
+}
+
+double logsumexp_of(const std::vector<double>& numbers) {
+  const auto is_nan = [](double number) { return std::isnan(number); };
+  if (std::any_of(numbers.begin(), numbers.end(), is_nan)) return NAN;
+  const long double top = *std::max_element(numbers.begin(), numbers.end());
+  if (std::isinf(top)) return static_cast<double>(top);
+  long double sum = 0;
+  for (const double number : numbers) sum += std::exp(number - top);
+  return static_cast<double>(top + std::log(sum));
+}
+
+/// Allows some rounding of the result and of the sum under the logarithm, in f32 or f64. That is
+/// less than one term's share, so a lost term shows.
+bool is_close_to_logsumexp(const format& type, const std::vector<double>& numbers, bits found) {
+  const double right = logsumexp_of(numbers);
+  const double roundings = 4 * std::sqrt(static_cast<double>(numbers.size()));
+  // In f64 each merge may round at the result's own scale.
+  const double slack = type.part_width() == 64
+                           ? 0x1p-52 * std::max(std::fabs(right), 8.0) * roundings
+                           : 0x1p-23 * (2 * std::fabs(right) + 16 + roundings);
+  const auto rounded = [&](double number) { return type.decode(type.encode(number)); };
+  const double got = type.decode(found);
+  if (!std::isfinite(right)) return got == right;
+  return got >= rounded(right - slack) && got <= rounded(right + slack) && std::isfinite(got);
 }
 
 }  // namespace
 
-void solve(const test_case& subject, scatter_load& load) {
-  if (std::string(subject.operation) == "exact_sum") return solve_exactly(format_of(subject), load);
-  solve_in_order(subject, load);
+scatter_reference::scatter_reference(const scatter_subject& subject, const scatter_load& load,
+                                     old_value old)
+    : subject_(subject.table),
+      load_(load),
+      type_(format_of(subject_)),
+      operation_(subject_.operation),
+      old_(old),
+      canonical_(canonical_for(subject_)),
+      places_(load.places()),
+      results_(load.before) {
+  if (operation_ != "exact_sum" && operation_ != "mean" && operation_ != "logsumexp") {
+    apply_ = effect_of(subject_);
+  }
+  if (old == old_value::ignored) results_.assign(results_.size(), empty_value(type_, operation_));
+  if (subject.call.finds_positions) positions_.assign(results_.size(), -1);
+  for (std::size_t at = 0; at < results_.size(); ++at) {
+    if (places_[at].empty()) continue;
+    results_[at] = result_of(terms_of(at));
+    if (!subject.call.finds_positions) continue;
+    const auto wins = [&, result = canonical_(results_[at])](std::size_t place) {
+      return canonical_(load.values[place]) == result;
+    };
+    const auto first = std::find_if(places_[at].begin(), places_[at].end(), wins);
+    if (first != places_[at].end()) positions_[at] = static_cast<long long>(*first / load.width);
+  }
 }
 
-std::size_t first_wrong(const test_case& subject, const scatter_load& load,
-                        const std::vector<bits>& found) {
-  const format type = format_of(subject);
-  const std::string operation = subject.operation;
-  const auto canonical = canonical_for(subject);
-  const bool product = operation == "mul";
-  const auto allowed = [&](std::size_t at) {
-    if (load.updates[at] == 0 || !type.has_floats() || operation == "exact_sum") return false;
-    const bool single = load.updates[at] == 1;
-    if (single && is_flushed_sum(subject, load.before[at], load.last_operands[at], found[at])) {
-      return true;
-    }
-    const bool mixes_parts = type.kind == format::complex && product;
-    for (int i = 0; i < type.parts(); ++i) {
-      const bits got = type.part(canonical(found[at]), i);
-      const bits wanted = type.part(canonical(load.after[at]), i);
-      // The order decides the sign of a zero in a complex product.
-      const bool zeros = mixes_parts && !single && type.decode(got) == type.decode(wanted);
-      // A zero term or a factor of one may be skipped.
-      const double operand = type.decode(type.part(load.last_operands[at], i));
-      const bool skipped = single && !mixes_parts && got == type.part(load.before[at], i) &&
-                           (product ? operand == 1 : is_sum(operation) && operand == 0);
-      if (got != wanted && !zeros && !skipped) return false;
-    }
-    return true;
+std::string scatter_reference::describe(std::size_t at) const {
+  std::ostringstream text;
+  text << "element " << at << " was " << hex{load_.before[at]} << " and got " << places_[at].size()
+       << " updates";
+  if (!places_[at].empty()) text << ", the last " << hex{load_.values[places_[at].back()]};
+  text << ". It should be " << hex{results_[at]};
+  return text.str();
+}
+
+std::vector<bits> scatter_reference::terms_of(std::size_t at) const {
+  std::vector<bits> terms;
+  if (old_ == old_value::included) terms.push_back(load_.before[at]);
+  for (const std::size_t place : places_[at]) terms.push_back(load_.values[place]);
+  return terms;
+}
+
+bits scatter_reference::result_of(const std::vector<bits>& terms) const {
+  if (operation_ == "exact_sum") return exactly_rounded_sum(type_, terms);
+  if (operation_ == "mean" && !type_.has_floats()) return mean_of_integers(type_, terms);
+  const auto by_parts = [&](auto combine) {
+    return type_.from_parts(
+        [&](int i) { return type_.encode(combine(numbers_in(type_, terms, i))); });
   };
-  std::size_t at = 0;
-  while (at < found.size() && (found[at] == load.after[at] || allowed(at))) ++at;
-  return at;
+  if (operation_ == "mean") return by_parts(mean_of<double>);
+  if (operation_ == "logsumexp") return by_parts(logsumexp_of);
+  // Sums and products of narrow floats are rounded once.
+  if (type_.has_floats() && type_.part_width() < 32) {
+    if (is_sum(operation_)) return by_parts(sum_of<double>);
+    if (operation_ == "mul") {
+      return by_parts([](const std::vector<double>& numbers) {
+        return std::accumulate(numbers.begin(), numbers.end(), 1.0, std::multiplies<>());
+      });
+    }
+  }
+  const auto merge = [&](bits a, bits b) { return apply_(a, {0, form::bare, to_value(b), {}}); };
+  const bits first = operation_ == "absmax" ? merge(0, terms[0]) : terms[0];
+  return std::accumulate(terms.begin() + 1, terms.end(), first, merge);
+}
+
+bool scatter_reference::allows_other(std::size_t at, bits found) const {
+  if (!type_.has_floats() || operation_ == "exact_sum") return false;
+  const bits wanted = canonical_(results_[at]);
+  if (places_[at].empty()) return old_ == old_value::ignored && canonical_(found) == wanted;
+  const std::vector<bits> terms = terms_of(at);
+  if (places_[at].size() == 1) {
+    // Without the old value, the one term may have been merged with the empty one.
+    const bits other = old_ == old_value::included ? terms[0] : empty_value(type_, operation_);
+    if (is_flushed_sum(subject_, other, terms.back(), found)) return true;
+    if (apply_ && canonical_(found) == canonical_(result_of({other, terms.back()}))) return true;
+  }
+  for (int i = 0; i < type_.parts(); ++i) {
+    const bits got = type_.part(canonical_(found), i);
+    if (got != type_.part(wanted, i) && !allows_part(terms, i, type_.part(wanted, i), got)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool scatter_reference::allows_part(const std::vector<bits>& terms, int part, bits wanted,
+                                    bits found) const {
+  const std::vector<double> numbers = numbers_in(type_, terms, part);
+  if (operation_ == "logsumexp") return is_close_to_logsumexp(type_, numbers, found);
+  const bool both_zero = type_.decode(found) == 0 && type_.decode(wanted) == 0;
+  const bool is_product = operation_ == "mul";
+  // The order decides the sign of a zero in a complex product.
+  if (type_.kind == format::complex && is_product) return both_zero && terms.size() > 2;
+  if (!is_product && !is_sum(operation_)) return false;
+  // A sum may start from +0.
+  if (both_zero && !is_product && (old_ != old_value::included || operation_ == "mean"))
+    return true;
+  if (operation_ == "mean") {
+    // The sum may be rounded, or overflow, in any type that is at least as wide as f32.
+    return (type_.part_width() < 64 && found == type_.encode(mean_of<float>(numbers))) ||
+           found == type_.encode(mean_of<long double>(numbers));
+  }
+  // A zero term or a factor of one may be skipped.
+  return terms.size() == 2 && numbers[1] == (is_product ? 1 : 0) &&
+         found == type_.part(canonical_(terms[0]), part);
 }
 
 }  // namespace cusmith::testing

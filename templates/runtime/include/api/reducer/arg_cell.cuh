@@ -3,7 +3,7 @@
 
 #include "../../detail/arithmetic/integers.cuh"
 #include "../../detail/platform/instructions/max_u64.cuh"
-#include "../../detail/reducer/merge_lanes.cuh"
+#include "../../detail/warp/merge_lanes.cuh"
 #include "../../detail/reducer/operands.cuh"
 #include "../../detail/reducer/reduction.cuh"
 #include "../../op.cuh"

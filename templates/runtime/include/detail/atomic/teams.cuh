@@ -1,7 +1,7 @@
 // Finds teams: the lanes of a warp that update one address.
 //
 // An update goes through one team, once. An atomic's team chains its operations in a retry loop
-// (retry.cuh); a reducer's merges its operands first (../reducer/merge_lanes.cuh).
+// (retry.cuh); a reducer's merges its operands first (../warp/merge_lanes.cuh).
 #pragma once
 
 #include "../platform/lanes.cuh"

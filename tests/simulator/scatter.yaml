@@ -1,0 +1,13 @@
+# A variant of each class of scatter: each accumulator, each size of element, each way to merge in
+# shared memory and each way to update the table. tests/device/scatter_*.cu use these too.
+scatter:
+  - {types: f32, operations: [add, mean, logsumexp, exact_sum]}
+  - {types: f64, operations: [add, exact_sum]}
+  - {types: f16, operations: [add, exact_sum]}
+  - {types: bf16, operations: add}
+  - {types: f16x2, operations: max}
+  - {types: i32, operations: [add, arg_max]}
+  - {types: u8, operations: add}
+  - {types: i16, operations: mean}
+  - {types: u128, operations: [add, min]}
+  - {types: c64, operations: mul}

@@ -1,0 +1,126 @@
+// Scatters that run on devices which lack something, and the work that awkward inputs take.
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+#include <cusmith/scatter.cuh>
+#include <random>
+
+#include "../device/scatter_support.cuh"
+#include "mock_devices.hpp"
+
+namespace cusmith::testing {
+namespace {
+
+/// Three ones for each of a table's first 1,000 cells, by a sum that needs scratch.
+class needy_load {
+ public:
+  cudaError_t run(const tuning& tuned) const {
+    return forced<op::exact_sum, float>(tuned, cells, 3000)
+        .run(out_.data(), index_.data(), ones_.data());
+  }
+
+  bool has_each(float sum) const {
+    std::vector<float> expected(1000, sum);
+    expected.resize(cells);
+    return out_.take() == expected;
+  }
+
+ private:
+  static constexpr size_t cells = 40'000;
+
+  array<int> index_{tabulate<int>(3000, [](size_t i) { return i % 1000; })};
+  array<float> ones_{std::vector<float>(3000, 1)};
+  array<float> out_{cells};
+};
+
+SCATTER_TEST("scatter works on a device without memory pools") {
+  simulator::reset(simulator::mock_device_named("no_pools"));
+  const needy_load load;
+  const simulator::requests before = simulator::recorded();
+  for_each_way<op::exact_sum>([&](const tuning& tuned) { return load.run(tuned); },
+                              [&] { return load.has_each(3); });
+  REQUIRE(simulator::recorded().allocations > before.allocations);
+  SUCCEEDS(scatter_release_scratch());
+  REQUIRE(simulator::recorded().bytes_held == before.bytes_held);
+  SUCCEEDS(cudaGetLastError());
+}
+
+SCATTER_TEST("scatter reports a failed allocation, and leaves its table alone") {
+  for (const char* const name : {"tiny", "no_pools"}) {
+    const simulator::mock_device& roomy = simulator::mock_device_named(name);
+    simulator::mock_device full = roomy;
+    full.memory_gib = 0;
+    simulator::reset(roomy);
+    const needy_load load;
+    tuning tuned;
+    tuned.forced_method = method::partitioned;
+    simulator::reset(full);
+    REQUIRE(load.run(tuned) == cudaErrorMemoryAllocation);
+    REQUIRE(load.has_each(0));
+    simulator::reset(roomy);
+    SUCCEEDS(load.run(tuned));
+    REQUIRE(load.has_each(3));
+  }
+}
+
+/// The simulator's count of steps stands for time, as it has every atomic and exchange.
+template <class Op, class T>
+double steps_of(size_t cells, const std::vector<int>& indices, const std::vector<T>& terms) {
+  const array<T> out(cells);
+  const array<int> index(indices);
+  const array<T> values(terms);
+  simulator::recorded() = {};
+  SUCCEEDS(scatter<Op>(out.data(), cells, index.data(), values.data(), indices.size()));
+  SUCCEEDS(cudaDeviceSynchronize());
+  return static_cast<double>(simulator::recorded().steps);
+}
+
+SCATTER_TEST("a narrow sum takes about as many steps for every stride") {
+  constexpr size_t count = 6000;
+  const std::vector<__nv_bfloat16> ones(count, reinterpret<__nv_bfloat16, unsigned short>(0x3F80));
+  const auto steps = [&](size_t stride) {
+    const auto indices = tabulate<int>(count, [=](size_t i) { return i * stride; });
+    return steps_of<op::add>(count * 2600, indices, ones);
+  };
+  const double usual = steps(900);
+  // Fibonacci numbers are the worst strides for a hash that multiplies by the golden ratio.
+  for (const size_t stride : {908, 512, 610, 987, 1024, 1597, 2584}) {
+    INFO("stride " << stride);
+    REQUIRE(steps(stride) <= 1.5 * usual);
+  }
+}
+
+SCATTER_TEST("tiny terms and zeros take a sum about as many steps as ordinary terms") {
+  constexpr size_t count = 20'000;
+  std::minstd_rand random;
+  for (const size_t cells : {64, 1'000'000}) {
+    const auto indices = tabulate<int>(count, [&](size_t) { return random() % 64; });
+    const auto steps = [&](float scale, unsigned int zeros_in_4) {
+      return steps_of<op::add>(cells, indices, tabulate<float>(count, [&](size_t) {
+                                 return random() % 4 < zeros_in_4 ? 0 : scale * (1 + random() % 9);
+                               }));
+    };
+    INFO(cells << " cells");
+    const double usual = steps(1, 0);
+    REQUIRE(steps(1e-32F, 0) <= 4 * usual);
+    REQUIRE(steps(1e-42F, 0) <= 4 * usual);
+    REQUIRE(steps(1, 2) <= 1.1 * usual);
+  }
+}
+
+SCATTER_TEST("rare outliers take an exact sum at most three times the steps") {
+  constexpr size_t count = 40'000;
+  std::minstd_rand random;
+  for (const size_t cells : {100, 20'000}) {
+    const auto indices = tabulate<int>(count, [&](size_t) { return random() % cells; });
+    auto terms = tabulate<double>(count, [&](size_t) { return 1 + random() % 1000 / 7.0; });
+    const double usual = steps_of<op::exact_sum>(cells, indices, terms);
+    for (size_t i = 5000; i < count; i += 10'000) {
+      terms[i] = std::ldexp(1.3, static_cast<int>(random() % 2000) - 1000);
+    }
+    INFO(cells << " cells");
+    REQUIRE(steps_of<op::exact_sum>(cells, indices, terms) <= 3 * usual);
+  }
+}
+
+}  // namespace
+}  // namespace cusmith::testing
