@@ -92,8 +92,8 @@ FAULTS = [
     Fault(
         "a row's offset in 32 bits",
         "kernels/segmented.cuh",
-        "(row * to.pitch + column)",
-        "(row * static_cast<u32>(to.pitch) + column)",
+        "mine.row * to.pitch",
+        "mine.row * static_cast<u32>(to.pitch)",
         "scatter_mocks",
     ),
 ]

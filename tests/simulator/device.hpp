@@ -48,6 +48,8 @@ unsigned int active_lanes();
 /// The barrier of the block or the cluster. Gives the number of threads that voted.
 int barrier(bool whole_cluster, bool vote);
 
+void wait_for_previous_kernel();
+
 /// Lets other threads run.
 void yield();
 

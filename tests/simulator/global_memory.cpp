@@ -33,7 +33,10 @@ cudaError_t allocate(void** pointer, std::size_t bytes) {
   unsigned char* start = nullptr;
   if (made.has_memory) {
     start = static_cast<unsigned char*>(std::aligned_alloc(alignment, whole));
-    std::memset(start, made.poison, whole);
+    // Pages take memory only once they are touched, so a huge array is poisoned only at its ends.
+    const std::size_t poisoned = std::min<std::size_t>(whole, 32 << 20);
+    std::memset(start, made.poison, poisoned);
+    if (poisoned < whole) std::memset(start + whole - poisoned, made.poison, poisoned);
   } else {
     // No process has memory at these addresses.
     static std::uintptr_t unused = std::uintptr_t{1} << 60;

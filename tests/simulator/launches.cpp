@@ -71,11 +71,12 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel,
   if (const cudaError_t status = check(config, kernel); status != cudaSuccess) return status;
   recorded().launches.push_back(made);
   const bool one_cluster = has_attribute(config, cudaLaunchAttributeClusterDimension);
+  const bool overlaps = has_attribute(config, cudaLaunchAttributeProgrammaticStreamSerialization);
   return submit(config.stream, [=] {
     gridDim = made.grid;
     blockDim = made.block;
     begin_shared_memory(made.shared_bytes, one_cluster);
-    const char* failure = run_grid(*owned, one_cluster);
+    const char* failure = run_grid(*owned, one_cluster, overlaps);
     if (failure == nullptr) failure = check_global_memory();
     if (failure == nullptr) return;
     std::fprintf(stderr, "kernel %p: %s\n", kernel, failure);

@@ -38,8 +38,12 @@ void show_calls();
 
 // threads.cpp
 
-/// Gives the reason if the kernel failed, or null.
-const char* run_grid(const bound_kernel& kernel, bool one_cluster);
+/// Gives the reason if the kernel failed, or null. One that `overlaps` the kernel before it must
+/// wait for that in every thread.
+const char* run_grid(const bound_kernel& kernel, bool one_cluster, bool overlaps);
+
+/// Faults if the running thread has yet to wait for the kernel before.
+void check_has_waited();
 
 bool is_in_a_kernel();
 bool is_on_a_stack(const void* address);

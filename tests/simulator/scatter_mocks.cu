@@ -62,6 +62,41 @@ SCATTER_TEST("scatter reports a failed allocation, and leaves its table alone") 
   }
 }
 
+/// Sends 100 ones to each element of a table's last row, and one to each of the row before.
+template <class T>
+void check_last_rows(size_t cells, size_t width, T one, T hundred) {
+  const device_memory out(detail::round_up(cells * width * sizeof(T), 4));
+  T* const last_rows = out.as<T>() + (cells - 2) * width;
+  const array<long long> index(
+      tabulate<long long>(101, [=](size_t i) { return cells - (i == 7 ? 2 : 1); }));
+  const array<T> ones(std::vector<T>(101 * width, one));
+  const auto expected = tabulate<T>(2 * width, [=](size_t i) { return i < width ? one : hundred; });
+  for (const way& each : scatter_ways(false)) {
+    // The others visit the whole table, and so do a narrow float's totals.
+    const bool is_direct = each.tuned.forced_method == method::direct && sizeof(T) == 1;
+    if (!is_direct && each.name != std::string("hashed")) continue;
+    INFO(each.name << ", " << cells << " rows of " << width);
+    SUCCEEDS(cudaMemset(last_rows, 7, 2 * width * sizeof(T)));
+    scatter_options options{width};
+    options.initial = initial::replaced;
+    require_success(forced<op::add, T>(each.tuned, cells, 101, options)
+                        .run(out.as<T>(), index.data(), ones.data()));
+    const auto found = out.download<T>(2 * width, (cells - 2) * width);
+    REQUIRE(std::memcmp(found.data(), expected.data(), 2 * width * sizeof(T)) == 0);
+  }
+}
+
+SCATTER_TEST("scatter reaches past 2^32 elements, in one window or several") {
+  simulator::mock_device large = simulator::mock_device_named("tiny");
+  large.memory_gib = 16;
+  simulator::reset(large);
+  for (const size_t width : {1, 48}) {
+    const size_t cells = (size_t{1} << 32) / width + 9;
+    check_last_rows<unsigned char>(cells, width, 1, 100);
+    check_last_rows(cells, width, __nv_bfloat16(1.0F), __nv_bfloat16(100.0F));
+  }
+}
+
 /// The simulator's count of steps stands for time, as it has every atomic and exchange.
 template <class Op, class T>
 double steps_of(size_t cells, const std::vector<int>& indices, const std::vector<T>& terms) {

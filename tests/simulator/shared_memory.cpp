@@ -78,6 +78,7 @@ void check_access(const void* address, std::size_t bytes) {
   const space where = space_of(address);
   if (where == space::local) fault("an atomic in local memory");
   if (where == space::global) {
+    check_has_waited();
     const bool is_a_variable = first >= __executable_start && first < end;
     if (!is_a_variable && !is_allocated(address, bytes)) fault("an access outside its allocation");
   } else if (first + bytes > dynamic + dynamic_bytes && first >= dynamic - bytes + 1 &&

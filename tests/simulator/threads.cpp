@@ -19,6 +19,7 @@ struct warp;
 
 struct thread {
   void* stack;
+  bool must_wait;
   uint3 index, block;
   warp* group;
   unsigned int bit;
@@ -65,6 +66,7 @@ const char* failure;
 std::uint64_t steps;
 /// Whether lanes may part where nothing in the program parts them, as CUDA allows.
 bool splitting;
+bool overlapping;
 
 template <class Function>
 void for_each_lane(unsigned int lanes, Function function) {
@@ -187,7 +189,9 @@ void exit_thread() {
 }
 
 void fiber() {
+  current->must_wait = overlapping;
   body->run();
+  check_has_waited();
   exit_thread();
   suspend();
 }
@@ -288,13 +292,20 @@ int barrier(bool whole_cluster, bool vote) {
   return static_cast<int>(current->value);
 }
 
+void wait_for_previous_kernel() { current->must_wait = false; }
+
+void check_has_waited() {
+  if (current->must_wait) fault("a thread hasn't waited for the kernel that its own overlaps");
+}
+
 bool is_in_a_kernel() { return current != nullptr; }
 
 bool is_on_a_stack(const void* address) {
   return address >= stacks && address < stacks + most_threads * stack_bytes;
 }
 
-const char* run_grid(const bound_kernel& kernel, bool one_cluster) {
+const char* run_grid(const bound_kernel& kernel, bool one_cluster, bool overlaps) {
+  overlapping = overlaps;
   body = &kernel;
   failure = nullptr;
   splitting = random() % 4 == 0;

@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "../device.hpp"
+
 namespace simulator {
 
 /// A kernel with its arguments.
@@ -51,6 +53,6 @@ cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribut
   return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), name, value);
 }
 
-// A kernel starts only when the one before it has ended.
-inline void cudaGridDependencySynchronize() {}
+// A kernel starts only when the one before it has ended, but it must wait as if it hadn't.
+inline void cudaGridDependencySynchronize() { simulator::wait_for_previous_kernel(); }
 inline void cudaTriggerProgrammaticLaunchCompletion() {}

@@ -51,7 +51,7 @@ inline tuning cramped(tuning tuned, unsigned int which, unsigned int cell_size) 
     tuned.most_shared_bytes = 23000 + 1024 * (cell_size < 4 ? 4 : cell_size);
   }
   if (chooses(6)) tuned.least_in_job = 600;
-  if (chooses(7)) tuned.least_in_chunk = 32;
+  if (chooses(7)) tuned.least_in_whole_row = tuned.most_in_whole_row = 4;
   if (chooses(8)) {
     // Where updates cost more, more blocks share a table, as they do for a long input.
     tuned.costs.private_update *= 1000;

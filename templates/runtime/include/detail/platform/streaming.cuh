@@ -51,6 +51,8 @@ CUSMITH_DEVICE void prefetch([[maybe_unused]] const void* address) {
 CUSMITH_DEVICE void follow_previous_kernel() {
 #if CUSMITH_HAS_DEPENDENT_LAUNCH
   asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");
+#elif defined(CUSMITH_SIMULATED_MEMORY)
+  cudaGridDependencySynchronize();
 #endif
 }
 
