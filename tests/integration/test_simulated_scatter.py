@@ -29,8 +29,8 @@ FAULTS = [
     Fault(
         "a missing barrier",
         "kernels/grouping.cuh",
-        "block::sync(); u32 bases[held]",
-        "u32 bases[held]",
+        "block::sync(); // A row's first",
+        "// A row's first",
         "scatter_u8",
     ),
     Fault(
