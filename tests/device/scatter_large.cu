@@ -12,25 +12,13 @@ namespace {
 
 SCATTER_TEST("scatter follows a long input that keeps changing its character") {
   constexpr size_t count = (1 << 25) + 13;
-  std::minstd_rand random;
-  std::vector<float> terms(count);
-  for (float& term : terms) term = static_cast<float>(random() % 3) - 1;
-  const array<float> values(terms);
   for (const size_t cells : {30000, 1000000}) {
-    std::vector<int> indices(count);
-    std::vector<float> expected(cells);
-    for (size_t i = 0; i < count; ++i) {
-      const size_t phase = i / 3000000;
-      const size_t drawn = random();
-      const size_t skewed = (drawn / 32 % 65536 >> drawn % 17) * 31 + phase;
-      const size_t kinds[] = {skewed, i / 20, skewed, drawn, drawn % 2 == 0 ? phase : drawn, i};
-      indices[i] = static_cast<int>(kinds[phase % 6] % cells);
-      expected[indices[i]] += terms[i];
-    }
-    const array<int> index(indices);
+    const changing_load load(cells, count);
+    const array<int> index(load.indices);
+    const array<float> values(load.terms);
     const array<float> out(cells);
     SUCCEEDS(scatter<op::add>(out.data(), cells, index.data(), values.data(), count));
-    EXPECT(out.read() == expected);
+    EXPECT(out.read() == load.sums);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cusmith/api/scatter/scatter.cuh>
+#include <random>
 #include <vector>
 
 #include "harness/cases.hpp"
@@ -87,6 +88,26 @@ void for_each_way(Run run, Check check) {
     expect_on_host(check(), each.name, __FILE__, __LINE__);
   }
 }
+
+/// Indices that are skewed, sorted, random and so on in turn, with terms whose sums are exact.
+struct changing_load {
+  changing_load(size_t cells, size_t count) : indices(count), terms(count), sums(cells) {
+    std::minstd_rand random;
+    for (size_t i = 0; i < count; ++i) {
+      const size_t phase = i / (count / 11);
+      const size_t drawn = random();
+      const size_t skewed = (drawn / 32 % 65536 >> drawn % 17) * 31 + phase;
+      const size_t kinds[] = {skewed, i / 20, skewed, drawn, drawn % 2 == 0 ? phase : drawn, i};
+      indices[i] = static_cast<int>(kinds[phase % 6] % cells);
+      terms[i] = static_cast<float>(random() % 3) - 1;
+      sums[indices[i]] += terms[i];
+    }
+  }
+
+  std::vector<int> indices;
+  std::vector<float> terms;
+  std::vector<float> sums;
+};
 
 /// 2^60, 1 and -2^60 in turn: any rounding on the way loses the ones.
 template <class T>

@@ -52,11 +52,11 @@ FAULTS = [
         "dispatch/plans.cuh",
         "size_t{layout.tiles} * (layout.buckets + 1)",
         "size_t{layout.tiles} * layout.buckets",
-        "scatter_u8",
+        "scatter_mocks",
     ),
     Fault(
         "positions that count from their pass",
-        "kernels/direct.cuh",
+        "kernels/elementwise.cuh",
         "in.index.first_update + updates[j]",
         "updates[j]",
         "scatter_i32",

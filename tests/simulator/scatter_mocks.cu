@@ -62,6 +62,23 @@ SCATTER_TEST("scatter reports a failed allocation, and leaves its table alone") 
   }
 }
 
+// An array in scratch that is short by a little for each tile overflows its padding only now.
+SCATTER_TEST("scatter follows an input of many tiles that keeps changing its character") {
+  constexpr size_t count = 600'013;
+  constexpr size_t cells = 50'000;
+  const changing_load load(cells, count);
+  const array<int> index(load.indices);
+  const array<float> values(load.terms);
+  const array<float> out(cells);
+  for (const way& each : scatter_ways(false)) {
+    if (each.tuned.forced_method != method::partitioned) continue;
+    INFO(each.name);
+    require_success(forced<op::add, float>(each.tuned, cells, count)
+                        .run(out.data(), index.data(), values.data()));
+    REQUIRE(out.take() == load.sums);
+  }
+}
+
 /// Sends 100 ones to each element of a table's last row, and one to each of the row before.
 template <class T>
 void check_last_rows(size_t cells, size_t width, T one, T hundred) {
