@@ -20,7 +20,7 @@ constexpr const char* usage = R"(Checks and times scatter beside its peers, and 
   --count N       how many are drawn; by default 240
   --filter REGEX  only the loads whose "WORK, PATTERN" matches
   --from N        start at load N of those, as --list numbers them
-  --methods LIST  also force some of direct,privatized,partitioned,grouped; or all
+  --methods LIST  also force some of direct,chunked,privatized,partitioned,grouped; or all
   --no-peers      time only scatter and the limits
   --list          name the loads, and run nothing
 )";
@@ -57,7 +57,7 @@ std::vector<method> methods_of(const std::string& list) {
   for (const std::string& name : split(list)) {
     const std::size_t before = methods.size();
     for (const method each :
-         {method::direct, method::privatized, method::partitioned, method::grouped}) {
+         {method::direct, method::chunked, method::privatized, method::partitioned, method::grouped}) {
       if (name == "all" || name == name_of(each)) methods.push_back(each);
     }
     require(methods.size() > before, "there is no method '" + name + "'; see --help");

@@ -6,10 +6,10 @@
 namespace bench {
 
 /// In the order of scatter's own.
-enum class method { automatic, direct, privatized, partitioned, grouped };
+enum class method { automatic, direct, chunked, privatized, partitioned, grouped };
 
 inline std::string name_of(method value) {
-  return std::array{"automatic", "direct", "privatized", "partitioned", "grouped"}.at(
+  return std::array{"automatic", "direct", "chunked", "privatized", "partitioned", "grouped"}.at(
       static_cast<std::size_t>(value));
 }
 

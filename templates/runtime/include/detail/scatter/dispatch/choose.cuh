@@ -35,7 +35,8 @@ inline schedule choose_method(const problem& size, const machine& on, const aren
   };
   const auto cost_of = [&](const auto& plan) { return plan.possible ? cost.of(plan) : HUGE_VAL; };
 
-  consider(method::direct, in_place, [&](arena&) { return cost.of(direct_plan(size, on, packets_in_row(size))); });
+  consider(method::direct, in_place && by_elements, [&](arena&) { return cost.of(direct_plan(size, on, packets_in_row(size))); });
+  consider(method::chunked, in_place, [&](arena&) { return cost.of(chunked_plan(size, on, packets_in_row(size))); });
   consider(method::privatized, by_elements, [&](arena& taken) { return cost_of(privatized_plan(size, on, taken)); });
   for (const bool selects : {false, true}) {
     consider(method::partitioned, by_elements && tuned.forced_selecting != (selects ? when::never : when::always),

@@ -20,14 +20,14 @@ class cost_model {
         exact_(size.traits.shares == sharing::sparse_totals) {}
 
   double of(const direct_plan& plan) const {
-    // A block merges its chunk only where that saves much.
-    const double distinct = distinct_rows(plan.layout.chunk) / plan.layout.chunk;
-    // Real indices mostly repeat nearby, which wide rows gain much from.
-    const double usual = row_bytes_ >= 128 && plan.layout.local_votes <= row_threads ? 0.75 : 1;
-    const double sent = updates_ * (plan.layout.samples() && distinct < 0.75 ? distinct : usual);
-    const double lines = larger(keys_ * size_.traits.element_bytes / 128, 1);
-    const double waiting = sent * larger(row_bytes_ / 128, 1) * unit_.same_line / lines;
-    return real(plan.cut.windows) * unit_.direct_call + larger(scale_ * larger(1.2 * real(plan.cut.windows) * read(), atomics(sent)), waiting);
+    // With one packet for each thread, the device can't keep enough of them in flight.
+    const double packets = real(size_.count * packets_in_row(size_));
+    const double updates_in_block = larger(plan.threads / real(packets_in_row(size_)), 1);
+    return real(plan.cut.windows) * unit_.direct_call + unit_.direct_factor * sending(updates_in_block, packets * unit_.direct_packet, plan.cut);
+  }
+
+  double of(const chunked_plan& plan) const {
+    return real(plan.cut.windows) * unit_.chunked_call + sending(plan.layout.chunk, 1.2 * read(), plan.cut);
   }
 
   double of(const privatized_plan& plan) const {
@@ -107,6 +107,15 @@ class cost_model {
     const double sectors = 1 + (row_bytes_ - size_.traits.element_bytes) / 32;
     const double cached = larger(sectors * unit_.cached_sector * atomic_factor(), real(size_.width) * atomic_element());
     return rows * (cached + missing(keys_ * size_.traits.element_bytes) * miss());
+  }
+
+  /// Atomics on the table, where blocks that take `in_block` updates each merge them if that saves much.
+  double sending(double in_block, double reading, const passes& cut) const {
+    const double distinct = distinct_rows(in_block) / in_block;
+    const double sent = updates_ * (distinct < 0.75 ? distinct : 1);
+    const double lines = larger(keys_ * size_.traits.element_bytes / 128, 1);
+    const double waiting = sent * larger(row_bytes_ / 128, 1) * unit_.same_line / lines;
+    return scale_ * larger(real(cut.windows) * larger(reading, read()), atomics(sent)) + waiting;
   }
 
   double private_update() const { return (exact_ ? unit_.exact_update : unit_.private_update) * weight(); }

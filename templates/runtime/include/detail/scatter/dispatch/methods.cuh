@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../kernels/buckets.cuh"
-#include "../kernels/direct.cuh"
 #include "../kernels/elementwise.cuh"
 #include "../kernels/partition.cuh"
 #include "../kernels/segmented.cuh"
@@ -203,13 +202,23 @@ cudaError_t run_selected(const request<A, Index, Source>& all, arena scratch, la
 
 template <u32 N, class A, class Index, class Source>
 cudaError_t run_direct(const request<A, Index, Source>& all, launcher& on) {
-  direct_plan plan(all.size, on, all.size.width / N);
+  const auto packets = static_cast<u32>(all.size.width / N);
+  const direct_plan plan(all.size, on, packets);
+  return all.for_each(plan.cut, [&](const auto& to, const auto& in) {
+    const launch_shape shape{divide_up(in.index.count * packets, plan.threads), plan.threads, plan.shared_bytes};
+    return on.launch(direct_kernel<A, N, pass<Index, Source>>, shape, to.table, in, packets, divider(packets), plan.enough);
+  });
+}
+
+template <u32 N, class A, class Index, class Source>
+cudaError_t run_chunked(const request<A, Index, Source>& all, launcher& on) {
+  chunked_plan plan(all.size, on, all.size.width / N);
   // Grouping leaves out the updates of other windows before their rows are read.
-  if (all.size.width >= 8 && plan.cut.rows < all.all_cells) plan.layout.hot_votes = plan.layout.local_votes = 0;
+  if (all.size.width >= 8 && plan.cut.rows < all.all_cells) plan.layout.local_votes = 0;
   return all.for_each(plan.cut, [&](const auto& to, const auto& in) {
     const dim3 grid(divide_up(in.index.count, plan.layout.chunk), plan.bands);
     const u32 bytes = plan.layout.shared_bytes(N * sizeof(typename A::total));
-    return on.launch(direct_kernel<A, N, pass<Index, Source>>, {grid, row_threads, bytes}, to, in, plan.layout);
+    return on.launch(chunked_kernel<A, N, pass<Index, Source>>, {grid, row_threads, bytes}, to, in, plan.layout);
   });
 }
 

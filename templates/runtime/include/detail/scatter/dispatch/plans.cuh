@@ -6,6 +6,7 @@
 
 #include "../kernels/grouping.cuh"
 #include "../kernels/privatized.cuh"
+#include "../kernels/chunked.cuh"
 #include "../kernels/direct.cuh"
 #include "../kernels/survey.cuh"
 #include "../kernels/tile_sorter.cuh"
@@ -167,31 +168,49 @@ inline u64 packets_in_row(const problem& size) {
 }
 
 struct direct_plan {
-  direct_plan(const problem& size, const machine& on, u64 packets)
+  direct_plan(const problem& size, const machine& on, u64 packets) : cut(passes::of_elements(size, on.tuned)) {
+    const tuning& tuned = on.tuned;
+    const u64 all = cut.updates * packets;
+    const auto bytes = [&] { return direct_bytes(threads, static_cast<u32>(size.width / packets), size.traits.partial_bytes); };
+    // Large blocks merge more, but each multiprocessor should have one.
+    threads = clamped(power_of_two_up_to(all / on.gpu.multiprocessors), 128, tuned.most_direct_threads);
+    while (bytes() > smaller(on.shared_bytes(), 40 << 10)) threads /= 2;
+    if (tuned.forced_verdict == verdict::skewed) enough = 1;
+    if (tuned.forced_verdict == verdict::automatic && all >= tuned.fewest_for_merging) enough = threads / tuned.rarest_repeat;
+    shared_bytes = enough != 0 ? bytes() : 0;
+  }
+
+  passes cut;
+  u32 threads;
+  /// The repeats that make a block merge, or zero if it isn't to look.
+  u32 enough = 0;
+  u32 shared_bytes;
+};
+
+struct chunked_plan {
+  chunked_plan(const problem& size, const machine& on, u64 packets)
       : cut(size, on.tuned.most_in_window, on.tuned.most_in_pass),
         bands(static_cast<u32>(divide_up(packets, on.tuned.widest_team))) {
     layout.team = static_cast<u32>(divide_up(packets, bands));
     layout.by_team = divider(layout.team);
     // Chunks are as large as can be, in a number that fills the device a whole number of times.
-    const u64 at_once = larger(on.gpu.multiprocessors * on.tuned.direct_blocks / bands, 1);
+    const u64 at_once = larger(on.gpu.multiprocessors * on.tuned.chunked_blocks / bands, 1);
     const u64 chunks = round_up(divide_up(cut.updates, row_threads * held_for_rows), at_once);
     layout.chunk = static_cast<u32>(larger(round_up(divide_up(cut.updates, chunks), 4), row_threads / layout.team / 4 * 4));
     layout.bins = smaller(power_of_two_up_to(8 * layout.chunk - 1), 4096);
 
-    const u64 bytes = cut.updates * size.width * size.traits.element_bytes;
-    const u32 sampled = smaller(layout.chunk, row_threads);
-    if (on.tuned.forced_verdict == verdict::skewed) layout.hot_votes = layout.local_votes = 0;
-    if (on.tuned.forced_verdict != verdict::automatic || cut.updates * packets < on.tuned.fewest_for_sample) return;
-    // A hot row's atomics wait for each other. The fewer there are in all, the hotter it must be.
-    layout.hot_votes = sampled * clamped(u64{on.tuned.fewest_for_sample} * 64 / cut.updates, 10, 50) / 100 + 1;
     // Lanes merge single elements by themselves. Wider rows need fewer repeats to repay the grouping.
-    if (size.width > 1 && bytes >= u64{on.tuned.merging_microseconds} << 20)
-      layout.local_votes = sampled * (bytes / cut.updates >= 128 ? 1 : bytes / cut.updates >= 32 ? 2 : 3) / 4;
+    const u64 row_bytes = size.width * size.traits.element_bytes;
+    const u32 sampled = smaller(layout.chunk, row_threads);
+    if (on.tuned.forced_verdict == verdict::skewed) layout.local_votes = 0;
+    if (on.tuned.forced_verdict != verdict::automatic) return;
+    layout.hot_votes = sampled / 10 + 1;
+    if (size.width > 1) layout.local_votes = sampled * (row_bytes >= 128 ? 1 : row_bytes >= 32 ? 2 : 3) / 4;
   }
 
   passes cut;
   u32 bands;
-  direct_layout layout;
+  chunked_layout layout;
 };
 
 struct grouped_plan {

@@ -20,14 +20,15 @@ cudaError_t run_by_elements(const request<A, Index, Source>& all, const schedule
 /// Any method but `grouped`, for a plain accumulator.
 template <class A, class Index, class Source>
 cudaError_t run_in_place(const request<A, Index, Source>& all, const schedule& chosen, arena scratch, launcher& on) {
-  if (chosen.how != method::direct) return run_by_elements(all, chosen, scratch, on);
+  const bool is_direct = chosen.how == method::direct;
+  if (!is_direct && chosen.how != method::chunked) return run_by_elements(all, chosen, scratch, on);
   // Without an atomic for a whole packet, adjacent lanes had better send adjacent elements.
   constexpr u32 length = packet_length<A, Source>;
   if constexpr (sizeof(typename A::element) < 4 || A::traits().has_vector_atomics) {
     const bool sends_packets = sizeof(typename A::element) < 4 || on.gpu.code.has_vector_atomics();
-    if (sends_packets && all.takes_packets(length)) return run_direct<length>(all, on);
+    if (sends_packets && all.takes_packets(length)) return is_direct ? run_direct<length>(all, on) : run_chunked<length>(all, on);
   }
-  return run_direct<1>(all, on);
+  return is_direct ? run_direct<1>(all, on) : run_chunked<1>(all, on);
 }
 
 /// Counts each row's updates for a mean, by a scatter of ones with whatever scratch there is.

@@ -67,13 +67,14 @@ CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u3
   const bool skewed = 100 * repeats(0, own) >= skewed_percent * blockDim.x;
   // By the birthday problem, three repeats among 1,024 mean a working set of a few megabytes.
   const bool stays_cached = repeats(1, sector_of(far)) >= 3;
-  // One instruction makes one request for each sector, and only a sector's first request can miss.
-  const u32 requests = count_in_block(first_lane(matching_lanes(whole_warp, sector_of(in_run))) == this_lane());
+  const auto count_distinct = [](u32 key) { return count_in_block(first_lane(matching_lanes(whole_warp, key)) == this_lane()); };
+  // A warp's atomic makes one request for each sector.
+  const u32 requests = count_distinct(sector_of(in_run));
   // Keys a multiple of 16 apart meet in the banks of shared memory, which slows a bucket's block.
   const u32 step = in_run - shuffle(whole_warp, in_run, this_lane() - 1);
   const bool strided = 2 * count_in_block(step != 0 && step * in.width % 16 == 0) > blockDim.x;
-  // Where a warp's updates stay within a few kilobytes, its neighbours have brought those in.
-  const bool nearby = 2 * count_in_block(in_run - shuffle(whole_warp, in_run, 0) + 1024 < 2048) > blockDim.x;
+  // Where a warp's updates fall into a few regions of 4 KiB, its neighbours have brought those in.
+  const bool nearby = 3 * count_distinct(sector_of(in_run) / 128) < blockDim.x;
   const bool sorted = 2 * count_in_block(step == 0) > blockDim.x;
 
   if (model.forced != verdict::automatic) return model.forced;

@@ -9,7 +9,7 @@ namespace cusmith::detail::scattering {
 inline constexpr u32 simple_threads = 256;
 
 /// The updates that a thread holds at once, by kernel and by the size of a partial result.
-inline constexpr int held_for_direct = 4;
+inline constexpr int held_for_chunked = 4;
 inline constexpr int held_for_positions = 4;
 inline constexpr int held_for_ranking = 4;
 inline constexpr int held_for_placing = 2;

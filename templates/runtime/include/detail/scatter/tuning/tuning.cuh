@@ -6,10 +6,10 @@
 
 namespace cusmith::detail::scattering {
 
-enum class method { automatic, direct, privatized, partitioned, grouped };
+enum class method { automatic, direct, chunked, privatized, partitioned, grouped };
 
 /// What a survey can decide for a segment of the input (kernels/survey.cuh). The
-/// method `direct` merges a chunk that is `skewed`, and sends any other as it is.
+/// methods `direct` and `chunked` can be forced to merge by `skewed`, and not to by `local`.
 enum class verdict : u8 { automatic, partition, skewed, local };
 
 enum class when { automatic, never, always };
@@ -39,20 +39,21 @@ struct tuning {
   u32 most_buckets_for_small_blocks = 600;
   u32 least_in_job = 8192;
 
-  /// The most threads that share a row in the method `direct`, and its blocks on a multiprocessor.
-  u32 widest_team = 64;
-  u32 direct_blocks = 4;
+  /// From so many packets, a block of the method `direct` looks for repeats. It merges them where one
+  /// thread in `rarest_repeat` has one.
+  u32 fewest_for_merging = 1 << 14;
+  u32 rarest_repeat = 8;
+  u32 most_direct_threads = 1024;
 
-  /// Below so many updates, it takes no sample.
-  u32 fewest_for_sample = 1 << 15;
-  /// It merges a chunk for the sake of repeats in it only where the atomics would take this long.
-  u32 merging_microseconds = 10;
+  /// The most threads that share a row in the method `chunked`, and its blocks on a multiprocessor.
+  u32 widest_team = 64;
+  u32 chunked_blocks = 4;
 
   /// The method `grouped` splits a row that has more than a team's fair share of the updates, which
   /// lies between these two. Its grid fills the device at most so many times.
   u32 least_in_whole_row = 32;
   u32 most_in_whole_row = 256;
-  u32 segmented_waves = 4;
+  u32 segmented_waves = 8;
   /// It hashes the rows of a table that has more than so many for each update.
   u32 sparsest_unhashed = 8;
 
