@@ -13,7 +13,8 @@ cudaError_t scatter_by(method forced, T* out, std::size_t cells, const int* inde
   namespace inside = cusmith::detail::scattering;
   inside::tuning tuned;
   tuned.forced_method = static_cast<inside::method>(forced);
-  return inside::call<Op, T>(inside::arguments_of(cells, count, options), tuned).run(out, index, values);
+  return inside::call<Op, T>(inside::arguments_of(cells, count, options), tuned)
+      .run(out, index, values);
 }
 
 }  // namespace bench

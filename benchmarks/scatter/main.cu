@@ -56,8 +56,8 @@ std::vector<method> methods_of(const std::string& list) {
   std::vector<method> methods = {method::automatic};
   for (const std::string& name : split(list)) {
     const std::size_t before = methods.size();
-    for (const method each :
-         {method::direct, method::chunked, method::privatized, method::partitioned, method::grouped}) {
+    for (const method each : {method::direct, method::chunked, method::privatized,
+                              method::partitioned, method::grouped}) {
       if (name == "all" || name == name_of(each)) methods.push_back(each);
     }
     require(methods.size() > before, "there is no method '" + name + "'; see --help");

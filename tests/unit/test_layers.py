@@ -9,7 +9,18 @@ import pytest
 from support import GENERATED, ROOT
 
 PYTHON_LAYERS = ["places", "errors", "catalog", "config", "plan", "explain", "emit", "output"]
-LEVELS = ["platform", "arithmetic", "types", "common", "atomic", "memory", "warp", "block", "reducer", "scatter"]
+LEVELS = [
+    "platform",
+    "arithmetic",
+    "types",
+    "common",
+    "atomic",
+    "memory",
+    "warp",
+    "block",
+    "reducer",
+    "scatter",
+]
 INCLUDE = GENERATED / "include/cusmith"
 HEADERS = sorted(path.relative_to(INCLUDE).as_posix() for path in INCLUDE.rglob("*.cuh"))
 MODULES = sorted(path.relative_to(ROOT / "generator") for path in ROOT.glob("generator/**/*.py"))

@@ -3,9 +3,9 @@
 
 #include "../../detail/arithmetic/integers.cuh"
 #include "../../detail/platform/instructions/max_u64.cuh"
-#include "../../detail/warp/merge_lanes.cuh"
 #include "../../detail/reducer/operands.cuh"
 #include "../../detail/reducer/reduction.cuh"
+#include "../../detail/warp/merge_lanes.cuh"
 #include "../../op.cuh"
 #include "../../options.cuh"
 

@@ -38,10 +38,8 @@ detail::scattering::term_function<Function> terms(Function function) {
 namespace detail::scattering {
 
 inline arguments arguments_of(size_t cells, size_t count, const scatter_options& options) {
-  return {cells,           count,
-          options.width,   options.skip_out_of_range, options.initial,
-          options.scratch, options.scratch_bytes,
-          options.stream};
+  return {cells,           count,           options.width,         options.skip_out_of_range,
+          options.initial, options.scratch, options.scratch_bytes, options.stream};
 }
 
 /// True, or else a compile error that says what the config lacks.
@@ -57,8 +55,8 @@ constexpr bool is_configured() {
 /// `index` and `values` are device pointers or random-access iterators; `values` may also be a
 /// constant, or `terms(function)`. It doesn't wait for the device.
 template <class Op, class T, class Index, class Values>
-static cudaError_t scatter(T* out, detail::size_t cells, Index index, Values values, detail::size_t count,
-                    const scatter_options& options = {}) {
+static cudaError_t scatter(T* out, detail::size_t cells, Index index, Values values,
+                           detail::size_t count, const scatter_options& options = {}) {
   static_assert(!detail::is_any_of<Op, op::arg_min, op::arg_max>,
                 "for positions, call scatter_arg with op::min or op::max");
   if constexpr (detail::scattering::is_configured<Op, T>()) {
@@ -73,7 +71,8 @@ static cudaError_t scatter(T* out, detail::size_t cells, Index index, Values val
 /// whose value is the final one, or -1 if none is.
 template <class Op, class T, class Position, class Index, class Values>
 static cudaError_t scatter_arg(T* out, Position* positions, detail::size_t cells, Index index,
-                        Values values, detail::size_t count, const scatter_options& options = {}) {
+                               Values values, detail::size_t count,
+                               const scatter_options& options = {}) {
   static_assert(detail::is_any_of<Op, op::min, op::max>, "scatter_arg takes op::min or op::max");
   static_assert(detail::is_any_of<Position, long, long long> && sizeof(Position) == 8,
                 "positions are signed integers of 64 bits");
@@ -87,10 +86,11 @@ static cudaError_t scatter_arg(T* out, Position* positions, detail::size_t cells
   }
 }
 
-/// The scratch with which `scatter` or `scatter_arg` is fastest for these sizes, on the current device.
+/// The scratch with which `scatter` or `scatter_arg` is fastest for these sizes, on the current
+/// device.
 template <class Op, class T>
 static detail::size_t scatter_scratch_bytes(detail::size_t cells, detail::size_t count,
-                                     const scatter_options& options = {}) {
+                                            const scatter_options& options = {}) {
   if constexpr (detail::scattering::is_configured<Op, T>()) {
     const auto given = detail::scattering::arguments_of(cells, count, options);
     return detail::scattering::call<Op, T>(given).scratch_bytes();
@@ -110,7 +110,9 @@ namespace cusmith {
 
 template <class Op, class... Arguments>
 CUSMITH_DEVICE int scatter(Arguments...) {
-  static_assert(detail::never<Op>, "scatter is a call of the host, which NVRTC can't compile: in a kernel, use a reducer");
+  static_assert(
+      detail::never<Op>,
+      "scatter is a call of the host, which NVRTC can't compile: in a kernel, use a reducer");
   return 0;
 }
 

@@ -33,7 +33,8 @@ CUSMITH_DEVICE bool deposit_leftovers(Word* slots, batch<Word, N>& left) {
       const bool is_busy = value != Rule::vacant();
       const lane_set same_key = matching_lanes(whole_warp, is_busy ? key : no_key);
       Word merged[] = {value};
-      const bool leads = merge_team<Rule::merge>(whole_warp, is_busy ? same_key : 1U << this_lane(), merged);
+      const bool leads =
+          merge_team<Rule::merge>(whole_warp, is_busy ? same_key : 1U << this_lane(), merged);
       value = leads ? merged[0] : Rule::vacant();
     }
     if (value != Rule::vacant()) value = Rule::deposit(slots + key, value);
@@ -47,13 +48,15 @@ CUSMITH_DEVICE bool deposit_leftovers(Word* slots, batch<Word, N>& left) {
 template <class Rule, class Word, int N>
 CUSMITH_DEVICE bool deposit_batch(Word* slots, u32 count, batch<Word, N>& held) {
   // Once long runs are merged, a warp has few updates left, and needn't deposit the ignored ones.
-  if (Rule::by_exchange && count_lanes(ballot(whole_warp, held.keys[N - 1] - count >= blockDim.x)) <= 1) {
+  if (Rule::by_exchange &&
+      count_lanes(ballot(whole_warp, held.keys[N - 1] - count >= blockDim.x)) <= 1) {
     CUSMITH_UNROLL
     for (int j = 0; j < N; ++j)
       held.values[j] = held.keys[j] - count >= blockDim.x ? held.values[j] : Rule::vacant();
   } else {
     CUSMITH_UNROLL
-    for (int j = 0; j < N; ++j) held.values[j] = Rule::deposit(slots + held.keys[j], held.values[j]);
+    for (int j = 0; j < N; ++j)
+      held.values[j] = Rule::deposit(slots + held.keys[j], held.values[j]);
   }
   if constexpr (Rule::by_exchange) {
     return deposit_leftovers<Rule>(slots, held);

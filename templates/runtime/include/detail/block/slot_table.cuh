@@ -2,7 +2,8 @@
 // that fills them.
 //
 // Updates that meet in a slot must try again, so a few heavy hitters could slow all. When that
-// starts to happen, the block elects its busiest keys, and gives each a further slot for every lane.
+// starts to happen, the block elects its busiest keys, and gives each a further slot for every
+// lane.
 #pragma once
 
 #include "deposit.cuh"

@@ -20,7 +20,8 @@ inline cudaError_t allow_shared_bytes(const void* kernel, u32 bytes) {
   using setter = int (*)(cudaFunction_t, int, int);
   void* set_attribute = nullptr;
 #if CUDART_VERSION >= 12050
-  CUSMITH_TRY(cudaGetDriverEntryPointByVersion("cuFuncSetAttribute", &set_attribute, 12000, cudaEnableDefault));
+  CUSMITH_TRY(cudaGetDriverEntryPointByVersion("cuFuncSetAttribute", &set_attribute, 12000,
+                                               cudaEnableDefault));
 #else
   CUSMITH_TRY(cudaGetDriverEntryPoint("cuFuncSetAttribute", &set_attribute, cudaEnableDefault));
 #endif
@@ -31,7 +32,8 @@ inline cudaError_t allow_shared_bytes(const void* kernel, u32 bytes) {
       function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
 }
 
-/// While it lives, this thread may allocate memory although another captures a graph in global mode.
+/// While it lives, this thread may allocate memory although another captures a graph in global
+/// mode.
 class relaxed_capture {
  public:
   relaxed_capture() { exchange(); }

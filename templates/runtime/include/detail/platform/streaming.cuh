@@ -47,7 +47,8 @@ CUSMITH_DEVICE void prefetch([[maybe_unused]] const void* address) {
 }
 
 /// Waits until the kernel before this one has ended and its writes are visible, and then lets the
-/// next one start. A kernel whose launch may overlap another calls this before it uses global memory.
+/// next one start. A kernel whose launch may overlap another calls this before it uses global
+/// memory.
 CUSMITH_DEVICE void follow_previous_kernel() {
 #if CUSMITH_HAS_DEPENDENT_LAUNCH
   asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");

@@ -2,8 +2,8 @@
 // otherwise as a cache of some of its elements.
 #pragma once
 
-#include "../platform/whole_group.cuh"
 #include "../block/key_cache.cuh"
+#include "../platform/whole_group.cuh"
 
 #ifdef __CUDACC__
 

@@ -5,8 +5,8 @@
 // exchanges. No step is a compare-and-swap, so the work stays linear on a busy cell.
 #pragma once
 
-#include "algorithms.cuh"
 #include "../warp/merge_lanes.cuh"
+#include "algorithms.cuh"
 
 namespace cusmith::detail {
 

@@ -10,8 +10,8 @@
 #include "../../api/memory/aligned_buffer.cuh"
 #include "../arithmetic/rounding.cuh"
 #include "../platform/instructions/add_u32.cuh"
-#include "block_table.cuh"
 #include "../warp/merge_lanes.cuh"
+#include "block_table.cuh"
 #include "operands.cuh"
 #include "reduction.cuh"
 

@@ -6,7 +6,8 @@
 
 namespace cusmith::detail::scattering {
 
-/// A type's header specializes this for each configured operation, with a member type `accumulator`.
+/// A type's header specializes this for each configured operation, with a member type
+/// `accumulator`.
 template <class Op, class Tag>
 struct variant;
 

@@ -11,7 +11,8 @@ template <auto Merge, class Word>
 CUSMITH_DEVICE Word reduce_lanes(Word value, u32 lanes = 32) {
   CUSMITH_UNROLL
   for (int step = 1; step < 32; step *= 2) {
-    if (static_cast<u32>(step) < lanes) value = Merge(value, shuffle_across(whole_warp, value, step));
+    if (static_cast<u32>(step) < lanes)
+      value = Merge(value, shuffle_across(whole_warp, value, step));
   }
   return value;
 }

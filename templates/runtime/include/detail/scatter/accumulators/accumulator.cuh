@@ -66,8 +66,8 @@ struct totals_table {
     return reinterpret_cast<Word*>(planes + plane * plane_chunks) + cell;
   }
 
-  /// The cell for a column of a split row. Where threads take packets of `packet` columns, the first
-  /// columns of all packets come first, so that adjacent lanes update adjacent cells.
+  /// The cell for a column of a split row. Where threads take packets of `packet` columns, the
+  /// first columns of all packets come first, so that adjacent lanes update adjacent cells.
   CUSMITH_DEVICE u32 cell_of(u32 slot, u32 column) const {
     return slot * slot_cells + column % packet * packets + column / packet;
   }
@@ -118,8 +118,8 @@ CUSMITH_DEVICE void clear_totals(typename A::total (&sums)[N]) {
   for (auto& sum : sums) sum = A::no_total();
 }
 
-/// Adds a packet of a source's raw values. They come as whole words, which narrow ones stay packed in
-/// while their load is in flight.
+/// Adds a packet of a source's raw values. They come as whole words, which narrow ones stay packed
+/// in while their load is in flight.
 template <class A, class Source, u32 N, class Words>
 CUSMITH_DEVICE void add_packet(typename A::total (&sums)[N], Words loaded) {
   const auto raw = same_bits<packet<typename Source::raw, N>>(loaded);

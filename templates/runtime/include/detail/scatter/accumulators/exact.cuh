@@ -50,7 +50,8 @@ struct exact {
 
   /// Gives a bit for each column whose terms must be summed again.
   template <u32 N>
-  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 slot, u32 column, total (&sums)[N]) {
+  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 slot, u32 column,
+                                 total (&sums)[N]) {
     const u32 first = to.totals.cell_of(slot, column);
     u32 unsettled = 0;
     CUSMITH_NO_UNROLL
@@ -63,7 +64,8 @@ struct exact {
 
   /// Sums `term(i)` for each `i` in `[first, end)`, and stores that as `local_sum` does.
   template <class Term>
-  CUSMITH_DEVICE static void sum_slowly(Term term, u32 first, u32 end, element* value, shared_sum<Float> total) {
+  CUSMITH_DEVICE static void sum_slowly(Term term, u32 first, u32 end, element* value,
+                                        shared_sum<Float> total) {
     amount limbs[all_limbs<Float>] = {};
     local_sum<Float> sum(limbs);
     for (u32 i = first; i < end; ++i) sum.add(term(i));
@@ -90,7 +92,8 @@ struct exact {
       auto reader = make_reader();
       batch<element, N> terms;
       bool more = reader.read(terms);
-      if (window.limbs == 0) window = window.around(join_spans(places_of(terms, more), 2U), job.terms);
+      if (window.limbs == 0)
+        window = window.around(join_spans(places_of(terms, more), 2U), job.terms);
 
       const u32 left = job.keys - done;
       const u32 room = limb_table<Float>::footprint(window.limbs).keys_in(job.bytes);
@@ -122,15 +125,16 @@ struct exact {
     for (int j = 0; j < N; ++j) {
       if (!has_terms || terms.keys[j] == no_key) continue;
       const term<Float> sampled(terms.values[j]);
-      if (sampled.digits != 0 && sampled.place != term<Float>::places) places.include(sampled.place);
+      if (sampled.digits != 0 && sampled.place != term<Float>::places)
+        places.include(sampled.place);
     }
     return places;
   }
 
   /// The whole block rounds the sums of `keys` keys from the job's `first`, or adds them to totals.
-  CUSMITH_DEVICE static void store_results(const limb_table<Float>& table, limb_window<Float> window,
-                                           const block_job& job, const output<element>& to, u32 first,
-                                           u32 keys) {
+  CUSMITH_DEVICE static void store_results(const limb_table<Float>& table,
+                                           limb_window<Float> window, const block_job& job,
+                                           const output<element>& to, u32 first, u32 keys) {
     const bool rounds = job.first_total == no_key;
     element* const elements = to.table + job.first_key + first;
     // Old values are loaded one turn ahead.
@@ -161,7 +165,8 @@ struct exact {
         }
         sum.store(rounds ? elements + key : nullptr, {&to.totals, cell});
       } else if (marks != 0 && rounds) {
-        elements[key] = round_sum<Float>(limb, window.limbs, window.base, marks & both_infinities, value);
+        elements[key] =
+            round_sum<Float>(limb, window.limbs, window.base, marks & both_infinities, value);
       } else if (marks != 0) {
         shared_sum<Float>{&to.totals, cell}.add(limb, window.limbs, window.base, marks);
       }

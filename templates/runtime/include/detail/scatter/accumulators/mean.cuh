@@ -32,7 +32,8 @@ struct mean : widened<Sum, Format> {
     made.counts_terms = true;
     // An integer sum has room for as many terms as its extra bits count.
     constexpr u32 extra_bits = 8 * (sizeof(total) - sizeof(element));
-    if (!kind_of<Format>.is_float && extra_bits < 64) made.most_terms = (u64{1} << extra_bits % 64) - 1;
+    if (!kind_of<Format>.is_float && extra_bits < 64)
+      made.most_terms = (u64{1} << extra_bits % 64) - 1;
     return made;
   }
 

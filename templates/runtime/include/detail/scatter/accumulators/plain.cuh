@@ -92,7 +92,8 @@ struct plain {
 
   /// A row is its own slot.
   template <u32 N>
-  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 row, u32 column, const total (&sums)[N]) {
+  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 row, u32 column,
+                                 const total (&sums)[N]) {
     send_row(to.table + (row * to.pitch + column), sums);
     return 0;
   }
@@ -133,7 +134,8 @@ struct plain {
 
   /// The whole warp updates `table[at]`, in the lanes that are `sending` more than a vacant value.
   /// Adjacent lanes with narrow elements of one word update that together.
-  CUSMITH_DEVICE static void send_lanes(element* table, size_t size, size_t at, bool sending, partial value) {
+  CUSMITH_DEVICE static void send_lanes(element* table, size_t size, size_t at, bool sending,
+                                        partial value) {
     sending &= value != vacant();
     if constexpr (sends_words) {
       const u32 nothing = broadcast(Reduction::identity());
@@ -146,7 +148,8 @@ struct plain {
       u32 operands[] = {inside ? mine.put(nothing, slots::to_operand(value)) : nothing};
       const bool leads = merge_runs<each_field<Reduction::merge>>(
           whole_warp, followers(whole_warp, mine.address), operands);
-      if (leads && operands[0] != nothing) Reduction::update_word(mine.address, operands[0], on_device{});
+      if (leads && operands[0] != nothing)
+        Reduction::update_word(mine.address, operands[0], on_device{});
     } else if (sending) {
       send_one(table, size, at, value);
     }
@@ -187,7 +190,8 @@ struct plain {
       Reduction::has_words && !(Reduction::settles && is_float_format<format>);
 
   /// Moves the results into elements that no other block updates, which needs no atomics.
-  CUSMITH_DEVICE static void store_results(const slot_table<plain>& table, element* elements, u32 keys) {
+  CUSMITH_DEVICE static void store_results(const slot_table<plain>& table, element* elements,
+                                           u32 keys) {
     constexpr u32 held = held_for_buckets<partial>;
     for (u32 first = threadIdx.x; first < keys; first += held * blockDim.x) {
       partial sums[held];

@@ -43,7 +43,8 @@ struct widened {
   }
 
   template <u32 N>
-  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 slot, u32 column, const total (&sums)[N]) {
+  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 slot, u32 column,
+                                 const total (&sums)[N]) {
     wide::send_row(to.totals.template word<total>(slot * to.totals.slot_cells + column), sums);
     return 0;
   }

@@ -92,7 +92,8 @@ bool in_range(const Values& values) {
 template <class T, class V>
 constexpr void require_exact() {
   static_assert(is_same<V, T> || kind_of_type<T>.holds(kind_of_type<V>),
-                "a scatter's output must hold every value of its values' type exactly");
+                "a scatter's values and its output have one type, unless the output's holds all "
+                "the values exactly");
 }
 
 /// The source that the accumulator `A` reads a call's values by, for a table of `T`.
@@ -102,7 +103,9 @@ auto as_source(const Values& values, u64 width) {
   using format = typename A::format;
   using term_format = typename A::term_format;
   constexpr u64 parts = sizeof(T) / sizeof(element);
-  const auto computed = [](auto get) { return computed_source<decltype(get), T, element, format, term_format>{get}; };
+  const auto computed = [](auto get) {
+    return computed_source<decltype(get), T, element, format, term_format>{get};
+  };
   if constexpr (is_constant<T, Values>) {
     return computed(constant_value<T>{assigned<T>(values)});
   } else if constexpr (is_term_function<Values>) {
@@ -111,9 +114,11 @@ auto as_source(const Values& values, u64 width) {
     using V = typename iterated<Values, T>::type;
     require_exact<T, V>();
     if constexpr (is_pointer<Values> && is_same<V, T>) {
-      return array_source<element, format, term_format>{reinterpret_cast<const element*>(values), width * parts};
+      return array_source<element, format, term_format>{reinterpret_cast<const element*>(values),
+                                                        width * parts};
     } else if constexpr (is_pointer<Values> && parts == 1) {
-      return array_source<word_of<V>, format_of<V>, term_format>{reinterpret_cast<const word_of<V>*>(values), width};
+      return array_source<word_of<V>, format_of<V>, term_format>{
+          reinterpret_cast<const word_of<V>*>(values), width};
     } else {
       return computed(iterated_value<Values, V>{values, width});
     }

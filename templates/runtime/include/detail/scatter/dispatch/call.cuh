@@ -32,15 +32,20 @@ class call {
 
  public:
   explicit call(const arguments& given, const tuning& tuned = {})
-      : given_(given), pitch_(given.width * (sizeof(T) / sizeof(element))), on_(given.stream, tuned) {}
+      : given_(given),
+        pitch_(given.width * (sizeof(T) / sizeof(element))),
+        on_(given.stream, tuned) {}
 
-  /// What the call would run on its first slice. It doesn't exist where the call would do nothing, or fail.
+  /// What the call would run on its first slice. It doesn't exist where the call would do nothing,
+  /// or fail.
   schedule chosen() { return can_plan() ? schedule_for(slice_at(0)) : schedule{}; }
 
   /// Zero also where the call would fail.
   size_t scratch_bytes() {
     given_.scratch = nullptr;
-    return can_plan() ? larger(schedule_for(slice_at(0)).scratch_bytes, schedule_for(last_slice()).scratch_bytes) : 0;
+    return can_plan() ? larger(schedule_for(slice_at(0)).scratch_bytes,
+                               schedule_for(last_slice()).scratch_bytes)
+                      : 0;
   }
 
   template <class Index, class Values>
@@ -51,14 +56,18 @@ class call {
   template <class Index, class Values>
   cudaError_t run_with_positions(T* out, u64* positions, Index index, const Values& values) {
     const u64 count = given_.cells * given_.width;
-    if (!addressable(given_.cells, given_.width, sizeof(u64)) || !usable(positions, count != 0)) return cudaErrorInvalidValue;
-    if (extent(positions, count).overlaps({out, count}) || overlaps_input({positions, count}, index, values)) return cudaErrorInvalidValue;
+    if (!addressable(given_.cells, given_.width, sizeof(u64)) || !usable(positions, count != 0))
+      return cudaErrorInvalidValue;
+    if (extent(positions, count).overlaps({out, count}) ||
+        overlaps_input({positions, count}, index, values))
+      return cudaErrorInvalidValue;
     return run_then(out, index, values, [&](const auto& all) {
       CUSMITH_TRY(fill(positions, count, ~u64{0}, on_));
       return for_each_element(all, [&](const auto& to, const auto& in) {
         const u32 blocks = divide_up(in.elements(), simple_threads * held_for_positions);
-        return on_.launch(positions_kernel<typename A::format, std::decay_t<decltype(in)>>, {blocks, simple_threads}, to.table,
-                          positions + (to.table - all.to.table), pitch_, in);
+        return on_.launch(positions_kernel<typename A::format, std::decay_t<decltype(in)>>,
+                          {blocks, simple_threads}, to.table, positions + (to.table - all.to.table),
+                          pitch_, in);
       });
     });
   }
@@ -67,13 +76,15 @@ class call {
   bool has_work() const { return given_.count != 0 && given_.width != 0 && given_.cells != 0; }
 
   bool sizes_are_valid() const {
-    return addressable(given_.cells, given_.width, sizeof(T)) && addressable(given_.count, given_.width, sizeof(T)) &&
+    return addressable(given_.cells, given_.width, sizeof(T)) &&
+           addressable(given_.count, given_.width, sizeof(T)) &&
            given_.count <= A::traits().most_terms;
   }
 
   template <class Index, class Values>
   bool overlaps_input(extent written, const Index& index, const Values& values) const {
-    return written.overlaps({index, given_.count}) || written.overlaps({values, given_.count * given_.width});
+    return written.overlaps({index, given_.count}) ||
+           written.overlaps({values, given_.count * given_.width});
   }
 
   bool can_plan() { return sizes_are_valid() && has_work() && on_.open() == cudaSuccess; }
@@ -83,7 +94,9 @@ class call {
     return {given_.cells, given_.count, width, width != pitch_, A::traits()};
   }
 
-  problem last_slice() const { return slice_at((pitch_ - 1) / on_.tuned.widest_slice * on_.tuned.widest_slice); }
+  problem last_slice() const {
+    return slice_at((pitch_ - 1) / on_.tuned.widest_slice * on_.tuned.widest_slice);
+  }
 
   /// Scratch of the size that `scratch_bytes` gives leads to the schedule that it was asked for.
   schedule schedule_for(const problem& size) const {
@@ -112,7 +125,9 @@ class call {
   template <class Request, class Work>
   cudaError_t for_each_element(const Request& all, Work work) const {
     return for_each_slice(all, [&](const Request& part) {
-      return part.for_each(passes(part.size, on_.tuned.most_in_window, on_.tuned.most_in_pass / part.size.width), work);
+      return part.for_each(
+          passes(part.size, on_.tuned.most_in_window, on_.tuned.most_in_pass / part.size.width),
+          work);
     });
   }
 
@@ -120,11 +135,13 @@ class call {
   /// is also what checks the indices.
   template <class Request>
   cudaError_t prepare(const Request& all) {
-    if (given_.old_values == initial::ignored) CUSMITH_TRY(fill(all.to.table, given_.cells * pitch_, A::empty(), on_));
+    if (given_.old_values == initial::ignored)
+      CUSMITH_TRY(fill(all.to.table, given_.cells * pitch_, A::empty(), on_));
     if (given_.old_values != initial::replaced && given_.cells != 0) return cudaSuccess;
     return for_each_element(all, [&](const auto& to, const auto& in) {
-      return on_.launch(reset_kernel<element, decltype(all.index)>, {divide_up(in.elements(), simple_threads), simple_threads}, to.table, pitch_,
-                        in.index, in.width, in.by_width, A::empty());
+      return on_.launch(reset_kernel<element, decltype(all.index)>,
+                        {divide_up(in.elements(), simple_threads), simple_threads}, to.table,
+                        pitch_, in.index, in.width, in.by_width, A::empty());
     });
   }
 
@@ -132,18 +149,25 @@ class call {
   template <class Index, class Values, class Then>
   cudaError_t run_then(T* out, Index index, const Values& values, Then then) {
     if (!sizes_are_valid() || !in_range<T>(values)) return cudaErrorInvalidValue;
-    const bool fills = given_.cells != 0 && (given_.old_values == initial::ignored || is_any_of<Op, op::arg_min, op::arg_max>);
+    const bool fills = given_.cells != 0 && (given_.old_values == initial::ignored ||
+                                             is_any_of<Op, op::arg_min, op::arg_max>);
     if (given_.width == 0 || (given_.count == 0 && !fills)) return cudaSuccess;
     const bool reads = given_.count != 0;
     const bool writes = given_.cells != 0 && (reads || given_.old_values == initial::ignored);
-    if (!usable(out, writes) || !usable(index, reads) || !usable(values, reads)) return cudaErrorInvalidValue;
-    if (overlaps_input({out, given_.cells * given_.width}, index, values)) return cudaErrorInvalidValue;
+    if (!usable(out, writes) || !usable(index, reads) || !usable(values, reads))
+      return cudaErrorInvalidValue;
+    if (overlaps_input({out, given_.cells * given_.width}, index, values))
+      return cudaErrorInvalidValue;
     CUSMITH_TRY(on_.open());
 
     const auto source = as_source<A, T>(values, given_.width);
     const request<A, decltype(as_indices(index)), std::remove_const_t<decltype(source)>> all{
-        slice_at(0), {reinterpret_cast<element*>(out), pitch_, given_.old_values == initial::included, {}},
-        as_indices(index), source, given_.skip, given_.cells};
+        slice_at(0),
+        {reinterpret_cast<element*>(out), pitch_, given_.old_values == initial::included, {}},
+        as_indices(index),
+        source,
+        given_.skip,
+        given_.cells};
     if (!has_work()) {
       CUSMITH_TRY(prepare(all));
       return then(all);
@@ -151,7 +175,8 @@ class call {
     const schedule first = schedule_for(all.size);
     const schedule last = all.size.sliced ? schedule_for(last_slice()) : first;
     if (!first.exists() || !last.exists())
-      return on_.tuned.forced_method == method::automatic ? cudaErrorInvalidValue : cudaErrorNotSupported;
+      return on_.tuned.forced_method == method::automatic ? cudaErrorInvalidValue
+                                                          : cudaErrorNotSupported;
     const auto work = [&](void* scratch) {
       CUSMITH_TRY(prepare(all));
       CUSMITH_TRY(for_each_slice(all, [&](const auto& part) {

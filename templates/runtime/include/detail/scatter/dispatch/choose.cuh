@@ -35,19 +35,26 @@ inline schedule choose_method(const problem& size, const machine& on, const aren
   };
   const auto cost_of = [&](const auto& plan) { return plan.possible ? cost.of(plan) : HUGE_VAL; };
 
-  consider(method::direct, in_place && by_elements, [&](arena&) { return cost.of(direct_plan(size, on, packets_in_row(size))); });
-  consider(method::chunked, in_place, [&](arena&) { return cost.of(chunked_plan(size, on, packets_in_row(size))); });
-  consider(method::privatized, by_elements, [&](arena& taken) { return cost_of(privatized_plan(size, on, taken)); });
+  consider(method::direct, in_place && by_elements,
+           [&](arena&) { return cost.of(direct_plan(size, on, packets_in_row(size))); });
+  consider(method::chunked, in_place,
+           [&](arena&) { return cost.of(chunked_plan(size, on, packets_in_row(size))); });
+  consider(method::privatized, by_elements,
+           [&](arena& taken) { return cost_of(privatized_plan(size, on, taken)); });
   for (const bool selects : {false, true}) {
-    consider(method::partitioned, by_elements && tuned.forced_selecting != (selects ? when::never : when::always),
-             [&](arena& taken) { return cost_of(partitioned_plan(size, on, taken, selects)); }, selects);
+    consider(
+        method::partitioned,
+        by_elements && tuned.forced_selecting != (selects ? when::never : when::always),
+        [&](arena& taken) { return cost_of(partitioned_plan(size, on, taken, selects)); }, selects);
   }
-  consider(method::grouped, !size.is_inner, [&](arena& taken) { return cost_of(grouped_plan(size, on, taken)); });
+  consider(method::grouped, !size.is_inner,
+           [&](arena& taken) { return cost_of(grouped_plan(size, on, taken)); });
   return best;
 }
 
 /// The best schedule that needs at most `scratch_limit` bytes. It may not exist.
-inline schedule choose(const problem& size, const device& gpu, const tuning& tuned, size_t scratch_limit) {
+inline schedule choose(const problem& size, const device& gpu, const tuning& tuned,
+                       size_t scratch_limit) {
   const machine on{gpu, tuned};
   arena scratch(scratch_limit);
   schedule best = choose_method(size, on, scratch);
@@ -55,7 +62,8 @@ inline schedule choose(const problem& size, const device& gpu, const tuning& tun
     const dense_totals_plan dense(size, on, scratch);
     schedule inner = choose_method(size.of_totals(dense.cut.rows), on, scratch);
     inner.on_totals = true;
-    inner.cost = inner.cost * static_cast<double>(dense.cut.windows) + cost_model(size, on).of(dense);
+    inner.cost =
+        inner.cost * static_cast<double>(dense.cut.windows) + cost_model(size, on).of(dense);
     if (inner.cost < best.cost) best = inner;
   }
   best.scratch_limit = scratch_limit;

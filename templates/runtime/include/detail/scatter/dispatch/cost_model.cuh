@@ -23,69 +23,93 @@ class cost_model {
     // With one packet for each thread, the device can't keep enough of them in flight.
     const double packets = real(size_.count * packets_in_row(size_));
     const double updates_in_block = larger(plan.threads / real(packets_in_row(size_)), 1);
-    return real(plan.cut.windows) * unit_.direct_call + unit_.direct_factor * sending(updates_in_block, packets * unit_.direct_packet, plan.cut);
+    return real(plan.cut.windows) * unit_.direct_call +
+           unit_.direct_factor * sending(updates_in_block, packets * unit_.direct_packet, plan.cut);
   }
 
   double of(const chunked_plan& plan) const {
-    return real(plan.cut.windows) * unit_.chunked_call + sending(plan.layout.chunk, 1.2 * read(), plan.cut);
+    return real(plan.cut.windows) * unit_.chunked_call +
+           sending(plan.layout.chunk, 1.2 * read(), plan.cut);
   }
 
   double of(const privatized_plan& plan) const {
     const double waves = ceil(real(plan.blocks) * plan.bands / on_.gpu.multiprocessors);
-    const double block = (real(size_.elements()) / plan.blocks * private_update() + plan.layout.band * private_key()) * unit_.multiprocessors;
+    const double block = (real(size_.elements()) / plan.blocks * private_update() +
+                          plan.layout.band * private_key()) *
+                         unit_.multiprocessors;
     const double sent = plan.layout.alone ? 0 : smaller(keys_ * plan.blocks, elements_);
     const double sending = scale_ * sent * (exact_ ? 2 * unit_.exact_key : atomic_element());
-    const double totals = plan.totals.slots != 0 ? 3 * unit_.launch + bytes_of(plan.totals) * unit_.byte : 0;
-    return unit_.privatized_call + real(plan.cut.windows) * (waves * (block + (exact_ ? unit_.exact_job / 2 : 0)) + sending + totals);
+    const double totals =
+        plan.totals.slots != 0 ? 3 * unit_.launch + bytes_of(plan.totals) * unit_.byte : 0;
+    return unit_.privatized_call +
+           real(plan.cut.windows) *
+               (waves * (block + (exact_ ? unit_.exact_job / 2 : 0)) + sending + totals);
   }
 
   double of(const partitioned_plan& plan) const {
     // With a selection, the input is read once more than there are windows with updates.
-    const double rounds = plan.rounds != 0 ? ceil(larger(elements_ / real(plan.capacity), real(plan.all_buckets) / plan.layout.buckets)) + 1 : 0;
+    const double rounds = plan.rounds != 0
+                              ? ceil(larger(elements_ / real(plan.capacity),
+                                            real(plan.all_buckets) / plan.layout.buckets)) +
+                                    1
+                              : 0;
     const double sweeps = plan.rounds != 0 ? 1 : real(plan.cut.for_each_window);
     const double touched = smaller(sweeps * keys_ * size_.traits.element_bytes, elements_ * 64);
     const double table = sweeps * keys_ * private_key() + 2 * unit_.byte * touched;
-    const double updates = (plan.rounds != 0 ? elements_ : real(size_.elements())) * ((size_.traits.partial_bytes + 2) * unit_.partitioned_byte + (exact_ ? unit_.exact_update / 2 : 0));
-    const double calls = (plan.rounds + sweeps) * (unit_.partitioned_call + (exact_ ? 2 * unit_.exact_job : 0));
+    const double updates = (plan.rounds != 0 ? elements_ : real(size_.elements())) *
+                           ((size_.traits.partial_bytes + 2) * unit_.partitioned_byte +
+                            (exact_ ? unit_.exact_update / 2 : 0));
+    const double calls =
+        (plan.rounds + sweeps) * (unit_.partitioned_call + (exact_ ? 2 * unit_.exact_job : 0));
     return real(plan.cut.windows) * (calls + scale_ * (updates + rounds * read())) + scale_ * table;
   }
 
   double of(const grouped_plan& plan) const {
     // Sorting is slower once its arrays leave the L2 cache.
     const double group_bytes = real(plan.layout.group_count) * sizeof(row_group);
-    const double sorting = unit_.grouped_update + (plan.is_hashed ? unit_.hashed_update : 0) + 3 * unit_.uncached_sector * missing(group_bytes + 4 * updates_);
+    const double sorting = unit_.grouped_update + (plan.is_hashed ? unit_.hashed_update : 0) +
+                           3 * unit_.uncached_sector * missing(group_bytes + 4 * updates_);
     const double rows = distinct_rows(updates_);
     const double bytes = (updates_ + 2 * rows) * larger(row_bytes_, 32) * (exact_ ? 1.3 : 1.05);
-    const double reducing = bytes * unit_.byte + rows * real(packets_in_row(size_) + 1) * unit_.segment / 4;
+    const double reducing =
+        bytes * unit_.byte + rows * real(packets_in_row(size_) + 1) * unit_.segment / 4;
     // One team may have to walk through a whole row, at a memory latency for every few updates.
     const double longest = plan.layout.longest_whole * unit_.launch / 32;
     const double finishing = plan.totals.slots != 0 ? unit_.launch : 0;
-    const double window = unit_.grouped_call + finishing + scale_ * (updates_ * 16 + 6 * group_bytes) * unit_.byte;
+    const double window =
+        unit_.grouped_call + finishing + scale_ * (updates_ * 16 + 6 * group_bytes) * unit_.byte;
     return real(plan.cut.windows) * window + longest + scale_ * (updates_ * sorting + reducing);
   }
 
   /// Beside the method's own.
   double of(const dense_totals_plan& plan) const {
-    const double bytes = keys_ * (2 * size_.traits.total_word_bytes + 2 * size_.traits.element_bytes);
-    const double counting = size_.traits.counts_terms ? unit_.launch + updates_ * unit_.cached_sector / 2 : 0;
+    const double bytes =
+        keys_ * (2 * size_.traits.total_word_bytes + 2 * size_.traits.element_bytes);
+    const double counting =
+        size_.traits.counts_terms ? unit_.launch + updates_ * unit_.cached_sector / 2 : 0;
     return real(plan.cut.windows) * (2 * unit_.launch + counting) + scale_ * bytes * unit_.byte;
   }
 
   survey_model for_survey(const partitioned_plan& plan) const {
     const auto single = [](double time) { return static_cast<float>(time); };
     const double table_bytes = keys_ * size_.traits.element_bytes;
-    return {single((of(plan) - unit_.partitioned_call) / scale_ / updates_),
-            single(atomics(1) - missing(table_bytes) * miss()),
-            single(atomics(1)),
-            size_.traits.atomic != atomic_kind::loop && size_.width <= 2 && missing(table_bytes) < 0.3,
-            on_.tuned.forced_verdict};
+    return {
+        single((of(plan) - unit_.partitioned_call) / scale_ / updates_),
+        single(atomics(1) - missing(table_bytes) * miss()), single(atomics(1)),
+        size_.traits.atomic != atomic_kind::loop && size_.width <= 2 && missing(table_bytes) < 0.3,
+        on_.tuned.forced_verdict};
   }
 
  private:
   static double real(u64 n) { return static_cast<double>(n); }
-  static double bytes_of(const totals_table& totals) { return real(totals.plane_chunks) * totals.plane_count * 16; }
+  static double bytes_of(const totals_table& totals) {
+    return real(totals.plane_chunks) * totals.plane_count * 16;
+  }
 
-  double read() const { return real(size_.count) * (4 + row_bytes_ * (size_.width > 8 ? larger(size_.share, 0.1) : 1)) * unit_.byte; }
+  double read() const {
+    return real(size_.count) * (4 + row_bytes_ * (size_.width > 8 ? larger(size_.share, 0.1) : 1)) *
+           unit_.byte;
+  }
 
   /// The share of random accesses to so many bytes that miss the L2 cache.
   double missing(double bytes) const { return larger(1 - on_.cached_bytes() / bytes, 0); }
@@ -94,22 +118,30 @@ class cost_model {
   double weight() const { return (4 + larger(size_.traits.partial_bytes, 4)) / 8.0; }
 
   /// The rows that so many random updates reach.
-  double distinct_rows(double updates) const { return -expm1(-updates / real(size_.cells)) * real(size_.cells); }
+  double distinct_rows(double updates) const {
+    return -expm1(-updates / real(size_.cells)) * real(size_.cells);
+  }
 
   double atomic_factor() const { return size_.traits.atomic == atomic_kind::loop ? 2 : 1; }
-  double atomic_element() const { return unit_.atomic_byte * size_.traits.element_bytes * atomic_factor(); }
+  double atomic_element() const {
+    return unit_.atomic_byte * size_.traits.element_bytes * atomic_factor();
+  }
 
   /// What a row's atomics take more when they miss the L2 cache.
-  double miss() const { return unit_.uncached_sector - unit_.cached_sector + row_bytes_ * unit_.byte / 2; }
+  double miss() const {
+    return unit_.uncached_sector - unit_.cached_sector + row_bytes_ * unit_.byte / 2;
+  }
 
   /// Atomics on so many rows are bound by their sectors or by their bytes.
   double atomics(double rows) const {
     const double sectors = 1 + (row_bytes_ - size_.traits.element_bytes) / 32;
-    const double cached = larger(sectors * unit_.cached_sector * atomic_factor(), real(size_.width) * atomic_element());
+    const double cached = larger(sectors * unit_.cached_sector * atomic_factor(),
+                                 real(size_.width) * atomic_element());
     return rows * (cached + missing(keys_ * size_.traits.element_bytes) * miss());
   }
 
-  /// Atomics on the table, where blocks that take `in_block` updates each merge them if that saves much.
+  /// Atomics on the table, where blocks that take `in_block` updates each merge them if that saves
+  /// much.
   double sending(double in_block, double reading, const passes& cut) const {
     const double distinct = distinct_rows(in_block) / in_block;
     const double sent = updates_ * (distinct < 0.75 ? distinct : 1);
@@ -118,7 +150,9 @@ class cost_model {
     return scale_ * larger(real(cut.windows) * larger(reading, read()), atomics(sent)) + waiting;
   }
 
-  double private_update() const { return (exact_ ? unit_.exact_update : unit_.private_update) * weight(); }
+  double private_update() const {
+    return (exact_ ? unit_.exact_update : unit_.private_update) * weight();
+  }
   double private_key() const { return (exact_ ? unit_.exact_key : unit_.private_key) * weight(); }
 
   const problem& size_;

@@ -34,7 +34,8 @@ struct launch_shape {
 template <u32 StaticBytes = 512>
 class basic_launcher : public machine {
  public:
-  basic_launcher(cudaStream_t on_stream, const tuning& given) : machine{{}, given}, stream(on_stream) {}
+  basic_launcher(cudaStream_t on_stream, const tuning& given)
+      : machine{{}, given}, stream(on_stream) {}
 
   /// Reads the attributes of the current device.
   cudaError_t open() {
@@ -48,13 +49,17 @@ class basic_launcher : public machine {
     CUSMITH_TRY(cudaDeviceGetAttribute(&l2, cudaDevAttrL2CacheSize, ordinal));
     CUSMITH_TRY(cudaFuncGetAttributes(&probe, probe_kernel<StaticBytes>));
     static_bytes_ = larger(static_cast<u32>(probe.sharedSizeBytes), StaticBytes);
-    gpu = {static_cast<u32>(processors), static_cast<u32>(l2), static_cast<u32>(shared) - static_bytes_, {probe.ptxVersion}};
+    gpu = {static_cast<u32>(processors),
+           static_cast<u32>(l2),
+           static_cast<u32>(shared) - static_bytes_,
+           {probe.ptxVersion}};
     return cudaSuccess;
   }
 
   /// Gives this launch's own error, where cudaGetLastError might give an older one.
   template <class... Parameters>
-  cudaError_t launch(void (*kernel)(Parameters...), launch_shape shape, same<Parameters>... arguments) {
+  cudaError_t launch(void (*kernel)(Parameters...), launch_shape shape,
+                     same<Parameters>... arguments) {
     // Always the same amount, as other host threads may be launching the same kernel.
     if (shape.shared_bytes + static_bytes_ > 48 << 10)
       CUSMITH_TRY(allow_shared_bytes(reinterpret_cast<const void*>(kernel), gpu.shared_bytes));
@@ -63,12 +68,14 @@ class basic_launcher : public machine {
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
     const bool overlaps = std::exchange(after_kernel_, true) && gpu.code.has_dependent_launch();
-    const cudaLaunchConfig_t how{shape.blocks, shape.threads, shape.shared_bytes, stream, &overlap, overlaps ? 1U : 0};
+    const cudaLaunchConfig_t how{shape.blocks, shape.threads, shape.shared_bytes,
+                                 stream,       &overlap,      overlaps ? 1U : 0};
     return cudaLaunchKernelEx(&how, kernel, arguments...);
   }
 
   /// A kernel that overlaps the one before inherits its split of shared memory and L1 cache. This
-  /// keeps the next one from that, where it would be left with too little cache to stream its input.
+  /// keeps the next one from that, where it would be left with too little cache to stream its
+  /// input.
   void drain() { after_kernel_ = false; }
 
   cudaStream_t stream;

@@ -127,6 +127,17 @@ struct passes {
   }
 };
 
+/// The shared memory for a block's table of `keys`, with as many copies as its `terms` make worth
+/// clearing. An exact sum takes all there is, in case it must widen its window.
+inline u32 table_bytes(u32 keys, u64 terms, u32 most_copies, u32 most_bytes, const problem& size,
+                       const machine& on) {
+  const table_footprint table = size.traits.table;
+  if (size.traits.shares == sharing::sparse_totals) return most_bytes / 16 * 16;
+  const u64 slots = smaller(terms, table.keys_in(smaller(on.tuned.most_copied_bytes, most_bytes)));
+  const u32 copies = clamped(power_of_two_up_to(slots / keys), 1, most_copies);
+  return table.bytes_for(static_cast<u32>(round_up(keys * copies, 32)));
+}
+
 /// The most slots of `slot_cells` totals that `bytes` hold.
 inline u64 slots_in(u64 bytes, u64 slot_cells, const accumulator_traits& traits) {
   const u64 planes = traits.total_planes;
@@ -134,7 +145,8 @@ inline u64 slots_in(u64 bytes, u64 slot_cells, const accumulator_traits& traits)
   return smaller((bytes - smaller(16 * planes, bytes)) / slot_bytes, (u64{1} << 30) / slot_cells);
 }
 
-inline totals_table take_totals(arena& scratch, u64 slots, u64 slot_cells, const accumulator_traits& traits) {
+inline totals_table take_totals(arena& scratch, u64 slots, u64 slot_cells,
+                                const accumulator_traits& traits) {
   totals_table made;
   made.slots = static_cast<u32>(slots);
   made.slot_cells = static_cast<u32>(slot_cells);

@@ -45,7 +45,8 @@ class job_list {
   CUSMITH_DEVICE u32 split_buckets() const { return total_ / one_split; }
 
   CUSMITH_DEVICE bucket_job first_of(u32 bucket) const {
-    return {bucket, 0, (before_[bucket + 1] - before_[bucket]) % one_split, before_[bucket] / one_split};
+    return {bucket, 0, (before_[bucket + 1] - before_[bucket]) % one_split,
+            before_[bucket] / one_split};
   }
 
   /// The whole block gets its next job, or false. It has a barrier.
@@ -122,7 +123,9 @@ class segment_reader {
   }
 
  private:
-  CUSMITH_DEVICE const Partial* all_values() const { return static_cast<const Partial*>(layout_.values); }
+  CUSMITH_DEVICE const Partial* all_values() const {
+    return static_cast<const Partial*>(layout_.values);
+  }
 
   /// Finds the batch after this one, and starts to fetch it.
   CUSMITH_DEVICE bool find_batch() {

@@ -28,7 +28,8 @@ namespace {
 
 /// Before `buckets_kernel`, where split buckets need totals: gives each a slot, and clears those.
 template <class Count>
-__global__ __launch_bounds__(most_threads) void split_buckets_kernel(partition_layout layout, totals_table totals,
+__global__ __launch_bounds__(most_threads) void split_buckets_kernel(partition_layout layout,
+                                                                     totals_table totals,
                                                                      Count blocks) {
   follow_previous_kernel();
   const job_list jobs(layout, blocks, totals.slots, static_cast<u32*>(pinned_dynamic_memory()));
@@ -38,15 +39,17 @@ __global__ __launch_bounds__(most_threads) void split_buckets_kernel(partition_l
   if (blockIdx.x != 0) return;
   if (threadIdx.x == 0) *totals.used = used;
   for (u32 b = threadIdx.x; b < layout.buckets && used != 0; b += blockDim.x) {
-    const bucket_job first = window.oversize ? bucket_job{b, 0, b == 0 ? 2U : 0, 0} : jobs.first_of(b);
+    const bucket_job first =
+        window.oversize ? bucket_job{b, 0, b == 0 ? 2U : 0, 0} : jobs.first_of(b);
     if (first.parts > 1) totals.owners[first.slot] = layout.by_bucket(window.first_key) + b;
   }
 }
 
 /// The block has `table_bytes` for its table, and then room for the list of jobs.
 template <class A>
-__global__ __launch_bounds__(most_threads) void buckets_kernel(output<typename A::element> to, u32 keys,
-                                                               partition_layout layout, u32 table_bytes) {
+__global__ __launch_bounds__(most_threads) void buckets_kernel(output<typename A::element> to,
+                                                               u32 keys, partition_layout layout,
+                                                               u32 table_bytes) {
   using partial = typename A::partial;
   follow_previous_kernel();
   u8* const memory = static_cast<u8*>(pinned_dynamic_memory());
@@ -65,7 +68,8 @@ __global__ __launch_bounds__(most_threads) void buckets_kernel(output<typename A
     A::template reduce_block<segment_reader<partial>::held>(job, to, [&] {
       // With few updates, most of the table's lines won't be needed.
       const u32 wanted = job.terms >= job.keys / 16 ? job.keys : 0;
-      return bucket_reader<partial, typename A::element>{{layout, mine}, to.table + first_key, wanted};
+      return bucket_reader<partial, typename A::element>{
+          {layout, mine}, to.table + first_key, wanted};
     });
   }
 }

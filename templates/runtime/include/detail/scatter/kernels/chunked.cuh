@@ -1,6 +1,6 @@
-// The method `chunked`: atomics on the table, for a large call. A block takes a chunk of the updates.
-// If a sample shows that they repeat their rows, it groups them by row first. Teams of threads then
-// merge each group in registers, and send one atomic for it.
+// The method `chunked`: atomics on the table, for a large call. A block takes a chunk of the
+// updates. If a sample shows that they repeat their rows, it groups them by row first. Teams of
+// threads then merge each group in registers, and send one atomic for it.
 #pragma once
 
 #include "sending.cuh"
@@ -34,21 +34,27 @@ struct chunked_layout {
 };
 
 /// Whether this lane's key differs from that of the lane below. The whole warp calls this.
-CUSMITH_DEVICE bool starts_run(u32 key) { return either(shuffle(whole_warp, key, this_lane() - 1) != key, this_lane() == 0); }
+CUSMITH_DEVICE bool starts_run(u32 key) {
+  return either(shuffle(whole_warp, key, this_lane() - 1) != key, this_lane() == 0);
+}
 
 /// What a block does about updates that repeat a row.
 enum class remedy { none, merge_lanes, merge_chunk };
 
 /// The whole block decides for its chunk, the updates `[first, end)`.
 template <class Index>
-CUSMITH_DEVICE remedy choose_remedy(const pass_indices<Index>& in, u32 first, u32 end, const chunked_layout& layout) {
+CUSMITH_DEVICE remedy choose_remedy(const pass_indices<Index>& in, u32 first, u32 end,
+                                    const chunked_layout& layout) {
   if (layout.local_votes == 0) return remedy::merge_chunk;
   auto* const bins = static_cast<u32*>(pinned_dynamic_memory());
   const u32 own = smaller(first + threadIdx.x, end - 1);
   // No period of the indices is likely to be this fraction of them.
   const u32 beyond = own + static_cast<u32>(u64{in.count} * 0x61C88647U >> 32);
-  // The bins aren't cleared. With the block's number in the hash, what another left matches nothing.
-  const auto hash_of = [&](u32 update) { return (static_cast<u32>(load_index(in, update)) ^ blockIdx.x << 16) * 0x9E3779B1U; };
+  // The bins aren't cleared. With the block's number in the hash, what another left matches
+  // nothing.
+  const auto hash_of = [&](u32 update) {
+    return (static_cast<u32>(load_index(in, update)) ^ blockIdx.x << 16) * 0x9E3779B1U;
+  };
   const u32 near_hash = hash_of(own);
   const u32 far_hash = hash_of(beyond < in.count ? beyond : beyond - in.count);
   const auto bin_of = [=](u32 hash) { return bins + hash / (~0U / sample_bins + 1); };
@@ -60,7 +66,8 @@ CUSMITH_DEVICE remedy choose_remedy(const pass_indices<Index>& in, u32 first, u3
   const bool found = (*bin_of(far_hash) ^ far_hash * row_threads) < row_threads;
   const bool sampled = first + threadIdx.x < end;
   const u32 repeats = count_in_block(both(sampled, (winner ^ mine) - 1 < row_threads - 1));
-  if (repeats >= layout.local_votes || (repeats >= layout.hot_votes && count_in_block(both(sampled, found)) >= layout.hot_votes))
+  if (repeats >= layout.local_votes ||
+      (repeats >= layout.hot_votes && count_in_block(both(sampled, found)) >= layout.hot_votes))
     return remedy::merge_chunk;
   return 2 * repeats > smaller(end - first, row_threads) ? remedy::merge_lanes : remedy::none;
 }
@@ -68,7 +75,8 @@ CUSMITH_DEVICE remedy choose_remedy(const pass_indices<Index>& in, u32 first, u3
 /// The whole block lists its chunk of `count` updates with those of a row adjacent, and gives how
 /// many aren't ignored. A row that loses its bin to another stays apart.
 template <class Index>
-CUSMITH_DEVICE u32 group_chunk(const pass_indices<Index>& in, u32 count, const chunked_layout& layout, row_update* list) {
+CUSMITH_DEVICE u32 group_chunk(const pass_indices<Index>& in, u32 count,
+                               const chunked_layout& layout, row_update* list) {
   constexpr u32 held = held_for_rows;
   auto* const sizes = reinterpret_cast<u32*>(list + layout.chunk);
   u32* const leaders = sizes + layout.chunk;
@@ -85,7 +93,8 @@ CUSMITH_DEVICE u32 group_chunk(const pass_indices<Index>& in, u32 count, const c
 
   // Each update proposes itself as its bin's leader, and any one wins.
   for_each_update([&](u32 j, u32 i) {
-    if (starts_run(rows[j]) && rows[j] != no_key) exchange_word<reducing<block_t>>(leaders + bin_of(rows[j]), i);
+    if (starts_run(rows[j]) && rows[j] != no_key)
+      exchange_word<reducing<block_t>>(leaders + bin_of(rows[j]), i);
     if (i >= count) return;
     list[i] = {rows[j], first + i};
     sizes[i] = 0;
@@ -109,11 +118,12 @@ CUSMITH_DEVICE u32 group_chunk(const pass_indices<Index>& in, u32 count, const c
   return listed;
 }
 
-/// A segmented reduction in registers: a thread walks through `count` grouped updates, and merges one
-/// packet of their columns. It sends each row's result but the last, whose row it gives.
+/// A segmented reduction in registers: a thread walks through `count` grouped updates, and merges
+/// one packet of their columns. It sends each row's result but the last, whose row it gives.
 template <class A, u32 N, class Source>
-CUSMITH_DEVICE u32 walk_rows(const output<typename A::element>& to, const Source& source, const row_update* list, u32 count,
-                             u32 column, typename A::total (&sums)[N]) {
+CUSMITH_DEVICE u32 walk_rows(const output<typename A::element>& to, const Source& source,
+                             const row_update* list, u32 count, u32 column,
+                             typename A::total (&sums)[N]) {
   using loaded = packet<typename Source::raw, N>;
   constexpr u32 in_flight = N > 1 ? 4 : 8;
   u32 row = list[0].row;
@@ -143,7 +153,8 @@ CUSMITH_DEVICE u32 walk_rows(const output<typename A::element>& to, const Source
 
 /// The whole block groups its chunk, and sends what each group comes to.
 template <class A, u32 N, class Pass>
-CUSMITH_DEVICE void merge_chunk(const output<typename A::element>& to, const Pass& in, u32 count, const chunked_layout& layout) {
+CUSMITH_DEVICE void merge_chunk(const output<typename A::element>& to, const Pass& in, u32 count,
+                                const chunked_layout& layout) {
   using totals = typename A::total[N];
   auto* const list = static_cast<row_update*>(pinned_dynamic_memory());
   count = group_chunk(in.index, count, layout, list);
@@ -154,7 +165,8 @@ CUSMITH_DEVICE void merge_chunk(const output<typename A::element>& to, const Pas
   clear_totals<A>(sums);
   u32 row = no_key;
   if (team * each < count && column < in.width)
-    row = walk_rows<A>(to, in.source, list + team * each, smaller(each, count - team * each), column, sums);
+    row = walk_rows<A>(to, in.source, list + team * each, smaller(each, count - team * each),
+                       column, sums);
 
   // Where adjacent teams end in one row, a scan leaves their totals with the first. A thread has
   // `reach` while the team `distance` threads on is one of those.
@@ -162,7 +174,9 @@ CUSMITH_DEVICE void merge_chunk(const output<typename A::element>& to, const Pas
   auto* const words = reinterpret_cast<u32*>(shared_sums + row_threads);
   words[threadIdx.x] = row;
   block::sync();
-  const auto shares_row = [&](u32 other) { return row != no_key && other < row_threads && words[other] == row; };
+  const auto shares_row = [&](u32 other) {
+    return row != no_key && other < row_threads && words[other] == row;
+  };
   const bool leads = row != no_key && !shares_row(threadIdx.x - layout.team);
   bool reach = shares_row(threadIdx.x + layout.team);
   for (u32 distance = layout.team; any_in_block(reach); distance *= 2) {
@@ -181,14 +195,17 @@ CUSMITH_DEVICE void merge_chunk(const output<typename A::element>& to, const Pas
 namespace {
 
 template <class A, u32 N, class Pass>
-__global__ __launch_bounds__(row_threads, 4) void chunked_kernel(output<typename A::element> to, Pass in, chunked_layout layout) {
+__global__ __launch_bounds__(row_threads, 4) void chunked_kernel(output<typename A::element> to,
+                                                                 Pass in, chunked_layout layout) {
   follow_previous_kernel();
   const u32 first = blockIdx.x * layout.chunk;
   const u32 count = smaller(layout.chunk, in.index.count - first);
-  const packet_grid packets{first, blockIdx.y * layout.team, layout.team, layout.by_team, count * layout.team};
+  const packet_grid packets{first, blockIdx.y * layout.team, layout.team, layout.by_team,
+                            count * layout.team};
   const remedy chosen = choose_remedy(in.index, first, first + count, layout);
   if (chosen == remedy::merge_chunk) return merge_chunk<A, N>(to, in, count, layout);
-  send_packets<A, N, N == 1 ? 2 * held_for_chunked : held_for_chunked>(to, in, packets, 0, chosen == remedy::merge_lanes);
+  send_packets<A, N, N == 1 ? 2 * held_for_chunked : held_for_chunked>(
+      to, in, packets, 0, chosen == remedy::merge_lanes);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
-// The method `direct`, for calls that take a few microseconds: a thread for each packet of a row, and
-// one atomic for it. Where many of a block's threads have one target, they first merge in shared
-// memory. The kernel has few registers and few instructions, since such a call is bound by latency.
+// The method `direct`, for calls that take a few microseconds: a thread for each packet of a row,
+// and one atomic for it. Where many of a block's threads have one target, they first merge in
+// shared memory. The kernel has few registers and few instructions, since such a call is bound by
+// latency.
 #pragma once
 
 #include "sending.cuh"
@@ -49,8 +50,9 @@ namespace {
 
 /// A row has `packets` packets. With `enough` of zero, the block has no shared memory to merge in.
 template <class A, u32 N, class Pass>
-__global__ __launch_bounds__(most_threads) void direct_kernel(typename A::element* table, Pass in, u32 packets,
-                                                                 divider by_packets, u32 enough) {
+__global__ __launch_bounds__(most_threads) void direct_kernel(typename A::element* table, Pass in,
+                                                              u32 packets, divider by_packets,
+                                                              u32 enough) {
   follow_previous_kernel();
   const u32 number = blockIdx.x * blockDim.x + threadIdx.x;
   const u32 read = smaller(number, in.index.count * packets - 1);

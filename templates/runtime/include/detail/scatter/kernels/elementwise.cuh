@@ -30,7 +30,8 @@ __global__ void fill_kernel(Element* array, u64 count, Element value) {
 /// The second half of scatter_arg: once the table is final, finds the first update that has each
 /// value. `positions` starts as -1, which is the largest unsigned number.
 template <class Format, class Pass>
-__global__ void positions_kernel(const typename Format::bits* table, u64* positions, u64 pitch, Pass in) {
+__global__ void positions_kernel(const typename Format::bits* table, u64* positions, u64 pitch,
+                                 Pass in) {
   follow_previous_kernel();
   constexpr u32 held = held_for_positions;
   const u32 first = blockIdx.x * held * simple_threads + threadIdx.x;
@@ -52,11 +53,13 @@ __global__ void positions_kernel(const typename Format::bits* table, u64* positi
   for (u32 j = 0; j < held; ++j) finals[j] = cells[j] != ~u64{0} ? table[cells[j]] : 0;
   CUSMITH_UNROLL
   for (u32 j = 0; j < held; ++j) {
-    const bool equal = terms[j] == finals[j] || (Format::is_nan(terms[j]) && Format::is_nan(finals[j]));
+    const bool equal =
+        terms[j] == finals[j] || (Format::is_nan(terms[j]) && Format::is_nan(finals[j]));
     if (cells[j] == ~u64{0} || !equal) continue;
     // Blocks start in order, so among many equal values a read rules out nearly all.
     const u64 mine = in.index.first_update + updates[j];
-    if (mine < peek_word(positions + cells[j])) native<min_u64>(positions + cells[j], mine, on_device{});
+    if (mine < peek_word(positions + cells[j]))
+      native<min_u64>(positions + cells[j], mine, on_device{});
   }
 }
 

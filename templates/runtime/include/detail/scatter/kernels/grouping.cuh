@@ -35,7 +35,8 @@ struct alignas(16) grouping_counts {
 };
 
 struct grouping_layout {
-  /// Long segments are listed from the front and short ones from the back, so that the long start first.
+  /// Long segments are listed from the front and short ones from the back, so that the long start
+  /// first.
   CUSMITH_DEVICE segment segment_at(u32 number, u32 long_ones) const {
     return segments[number < long_ones ? number : most_segments - 1 - (number - long_ones)];
   }
@@ -67,7 +68,8 @@ CUSMITH_DEVICE u32 find_group(const grouping_layout& layout, u32 row) {
   hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
   for (hash ^= hash >> 16;; ++hash) {
     const u32 group = hash & (layout.group_count - 1);
-    const u32 owner = compare_and_swap_word<with_result<on_device>>(&layout.groups[group].row_or_slot, 0U, row + 1);
+    const u32 owner = compare_and_swap_word<with_result<on_device>>(
+        &layout.groups[group].row_or_slot, 0U, row + 1);
     if (owner == 0 || owner == row + 1) return group;
   }
 }
@@ -76,7 +78,8 @@ namespace {
 
 /// A block counts its rows in a cache first, so that a busy row costs it one global atomic.
 template <class Index>
-__global__ __launch_bounds__(simple_threads) void rank_kernel(pass_indices<Index> in, grouping_layout layout) {
+__global__ __launch_bounds__(simple_threads) void rank_kernel(pass_indices<Index> in,
+                                                              grouping_layout layout) {
   constexpr u32 held = held_for_ranking;
   constexpr u32 size = simple_threads * held * slots_per_update;
   __shared__ u32 owners[size];
@@ -107,11 +110,13 @@ __global__ __launch_bounds__(simple_threads) void rank_kernel(pass_indices<Index
   for (u32 j = 0; j < held; ++j) {
     if (rows[j] == no_key || ranks[j] != 0) continue;
     groups[j] = find_group(layout, rows[j]);
-    bases[j] = count_up(&layout.groups[groups[j]].size_or_start, slots[j] != no_key ? counts[slots[j]] : 1);
+    bases[j] = count_up(&layout.groups[groups[j]].size_or_start,
+                        slots[j] != no_key ? counts[slots[j]] : 1);
   }
   CUSMITH_UNROLL
   for (u32 j = 0; j < held; ++j) {
-    if (slots[j] != no_key && ranks[j] == 0) owners[slots[j]] = groups[j], counts[slots[j]] = bases[j];
+    if (slots[j] != no_key && ranks[j] == 0)
+      owners[slots[j]] = groups[j], counts[slots[j]] = bases[j];
   }
   block::sync();
   CUSMITH_UNROLL
@@ -120,14 +125,16 @@ __global__ __launch_bounds__(simple_threads) void rank_kernel(pass_indices<Index
     if (i >= in.count) break;
     if (ranks[j] != 0) groups[j] = owners[slots[j]], bases[j] = counts[slots[j]];
     layout.ranks[i] = bases[j] + ranks[j];
-    if (layout.hashed_groups != nullptr) layout.hashed_groups[i] = rows[j] != no_key ? groups[j] : no_key;
+    if (layout.hashed_groups != nullptr)
+      layout.hashed_groups[i] = rows[j] != no_key ? groups[j] : no_key;
   }
 }
 
 /// Gives each group room in the order, and lists its segments but for those of split rows. Blocks
 /// take their room in whatever order they come.
 template <class Totals>
-__global__ __launch_bounds__(simple_threads) void allot_kernel(grouping_layout layout, Totals totals) {
+__global__ __launch_bounds__(simple_threads) void allot_kernel(grouping_layout layout,
+                                                               Totals totals) {
   __shared__ grouping_counts block_starts;
   follow_previous_kernel();
   const u32 number = blockIdx.x * simple_threads + threadIdx.x;
@@ -141,16 +148,24 @@ __global__ __launch_bounds__(simple_threads) void allot_kernel(grouping_layout l
   const prefix_sum<u32> longs = any_in_block(is_long) ? scan_threads(long_ones) : prefix_sum<u32>{};
   block::sync();
   // One scan counts short segments in the low half of a word, and split rows in the high half.
-  const prefix_sum<u32> rows = scan_threads(splits ? 1U << 16 : both(size != 0, !is_long) ? 1U : 0U);
+  const prefix_sum<u32> rows = scan_threads(splits                      ? 1U << 16
+                                            : both(size != 0, !is_long) ? 1U
+                                                                        : 0U);
   if (threadIdx.x < 4) {
-    const u32 own = threadIdx.x == 0 ? updates.total : threadIdx.x == 1 ? longs.total : threadIdx.x == 2 ? rows.total & 0xFFFF : rows.total >> 16;
-    reinterpret_cast<u32*>(&block_starts)[threadIdx.x] = count_up(reinterpret_cast<u32*>(layout.counts) + threadIdx.x, own);
+    const u32 own = threadIdx.x == 0   ? updates.total
+                    : threadIdx.x == 1 ? longs.total
+                    : threadIdx.x == 2 ? rows.total & 0xFFFF
+                                       : rows.total >> 16;
+    reinterpret_cast<u32*>(&block_starts)[threadIdx.x] =
+        count_up(reinterpret_cast<u32*>(layout.counts) + threadIdx.x, own);
   }
   block::sync();
   if (size == 0) return;
-  const u32 place = is_long ? block_starts.long_segments + longs.before
-                            : layout.most_segments - 1 - (block_starts.short_segments + (rows.before & 0xFFFF));
-  segment mine{block_starts.ordered + updates.before, 0, layout.hashed_groups != nullptr ? group.row_or_slot - 1 : number,
+  const u32 place =
+      is_long ? block_starts.long_segments + longs.before
+              : layout.most_segments - 1 - (block_starts.short_segments + (rows.before & 0xFFFF));
+  segment mine{block_starts.ordered + updates.before, 0,
+               layout.hashed_groups != nullptr ? group.row_or_slot - 1 : number,
                splits ? block_starts.split_rows + (rows.before >> 16) : no_key};
   mine.end = mine.first + size;
   layout.groups[number] = {mine.first, mine.slot};
@@ -165,7 +180,9 @@ __global__ __launch_bounds__(simple_threads) void allot_kernel(grouping_layout l
 
 /// The first update of each segment of a split row lists that. This also clears such rows' totals.
 template <class Index>
-__global__ __launch_bounds__(simple_threads) void place_kernel(pass_indices<Index> in, grouping_layout layout, totals_table totals) {
+__global__ __launch_bounds__(simple_threads) void place_kernel(pass_indices<Index> in,
+                                                               grouping_layout layout,
+                                                               totals_table totals) {
   constexpr u32 held = held_for_placing;
   follow_previous_kernel();
   const u32 cells = totals.cells_in_use();
@@ -176,7 +193,8 @@ __global__ __launch_bounds__(simple_threads) void place_kernel(pass_indices<Inde
   for (u32 j = 0; j < held; ++j) {
     const u32 i = smaller(first + j * simple_threads, in.count - 1);
     load_once<1>(ranks + j, layout.ranks + i);
-    if (layout.hashed_groups != nullptr) numbers[j] = i == first + j * simple_threads ? layout.hashed_groups[i] : no_key;
+    if (layout.hashed_groups != nullptr)
+      numbers[j] = i == first + j * simple_threads ? layout.hashed_groups[i] : no_key;
   }
   if (layout.hashed_groups == nullptr) read_rows(in, first, simple_threads, in.count, numbers);
   row_group groups[held];
@@ -191,7 +209,8 @@ __global__ __launch_bounds__(simple_threads) void place_kernel(pass_indices<Inde
     layout.order[start + ranks[j]] = first + j * simple_threads;
     if (slot == no_key || (ranks[j] & (length - 1)) != 0) continue;
     layout.segments[layout.first_segments[slot] + (ranks[j] >> layout.split_bits)] = {
-        start + ranks[j], start + smaller(ranks[j] + length, totals.counts[slot]), totals.owners[slot], slot};
+        start + ranks[j], start + smaller(ranks[j] + length, totals.counts[slot]),
+        totals.owners[slot], slot};
   }
   totals.clear(cells);
 }

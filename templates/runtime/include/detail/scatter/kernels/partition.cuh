@@ -26,8 +26,8 @@ class order_watch {
 /// The whole warp sends its batch to the table. It is compacted in shared memory first, so that
 /// adjacent lanes send adjacent updates.
 template <class A, class Partial, int N>
-CUSMITH_DEVICE void send_in_order(typename A::element* table, u32 size, const batch<Partial, N>& held,
-                                  u32* keys, Partial* values) {
+CUSMITH_DEVICE void send_in_order(typename A::element* table, u32 size,
+                                  const batch<Partial, N>& held, u32* keys, Partial* values) {
   const u32 count = compact(held, [&](u32 at, int j) {
     keys[at] = held.keys[j];
     values[at] = held.values[j];
@@ -42,8 +42,8 @@ CUSMITH_DEVICE void send_in_order(typename A::element* table, u32 size, const ba
 namespace {
 
 template <class A, class Pass>
-__global__ __launch_bounds__(most_threads) void partition_kernel(typename A::element* table, Pass in,
-                                                                 partition_layout layout,
+__global__ __launch_bounds__(most_threads) void partition_kernel(typename A::element* table,
+                                                                 Pass in, partition_layout layout,
                                                                  survey_results survey) {
   using partial = typename A::partial;
   constexpr int held = held_for_partition(sizeof(partial));
@@ -69,7 +69,8 @@ __global__ __launch_bounds__(most_threads) void partition_kernel(typename A::ele
     if (!in_order) {
       sorter.count(updates);
     } else if constexpr (A::shares == sharing::in_place) {
-      send_in_order<A>(table, in.keys(), updates, sorter.keys() + of_warp, sorter.values() + of_warp);
+      send_in_order<A>(table, in.keys(), updates, sorter.keys() + of_warp,
+                       sorter.values() + of_warp);
     }
     in_use = any_in_block(!in_order);
     if (in_use) {

@@ -8,8 +8,8 @@
 
 namespace cusmith::detail::scattering {
 
-/// A warp's batches of a pass, with keys that count from `first_key`. Lower keys, and `no_key`, come
-/// out too large for any table.
+/// A warp's batches of a pass, with keys that count from `first_key`. Lower keys, and `no_key`,
+/// come out too large for any table.
 template <class A, class Pass, int N>
 struct input_reader {
   CUSMITH_DEVICE bool read(batch<typename A::partial, N>& held) {
@@ -43,7 +43,8 @@ namespace {
 
 template <class A, class Pass>
 __global__ __launch_bounds__(most_threads) void privatized_kernel(output<typename A::element> to,
-                                                                  Pass in, privatized_layout layout) {
+                                                                  Pass in,
+                                                                  privatized_layout layout) {
   constexpr int held = A::shares == sharing::in_place ? held_for_privatized<typename A::partial>
                                                       : held_for_buckets<typename A::partial>;
   follow_previous_kernel();

@@ -9,7 +9,8 @@ namespace cusmith::detail::scattering {
 
 /// Adds the terms of a segment to one thread's totals.
 template <class A, class Source, u32 N>
-CUSMITH_DEVICE void reduce_segment(const Source& source, const u32* order, segment mine, u32 column, typename A::total (&sums)[N]) {
+CUSMITH_DEVICE void reduce_segment(const Source& source, const u32* order, segment mine, u32 column,
+                                   typename A::total (&sums)[N]) {
   using words = chunk<N * sizeof(typename Source::raw)>;
   constexpr u32 in_flight = sizeof(words) > 8 ? 4 : 8;
   CUSMITH_NO_UNROLL
@@ -22,7 +23,8 @@ CUSMITH_DEVICE void reduce_segment(const Source& source, const u32* order, segme
     [[maybe_unused]] const u32 later_number = order[smaller(later, mine.end - 1)];
     CUSMITH_UNROLL
     for (u32 j = 0; j < in_flight; ++j) {
-      if (j == 0 || first + j < mine.end) values[j] = same_bits<words>(source.template load<N>(numbers[j], column));
+      if (j == 0 || first + j < mine.end)
+        values[j] = same_bits<words>(source.template load<N>(numbers[j], column));
     }
     // Adjacent threads share out the next rows, and each starts to fetch a line of one.
     if constexpr (Source::is_array) {
@@ -40,7 +42,8 @@ namespace {
 /// The grid has `teams` whole teams, which take the segments in turn.
 template <class A, u32 N, class Source>
 __global__ __launch_bounds__(segmented_threads, 1024 / segmented_threads) void segmented_kernel(
-    output<typename A::element> to, Source source, grouping_layout layout, u32 team, divider by_team, u32 teams) {
+    output<typename A::element> to, Source source, grouping_layout layout, u32 team,
+    divider by_team, u32 teams) {
   using elements = packet<typename A::element, N>;
   using words = chunk<sizeof(elements)>;
   follow_previous_kernel();
@@ -48,7 +51,8 @@ __global__ __launch_bounds__(segmented_threads, 1024 / segmented_threads) void s
   const u32 column = (thread - by_team(thread) * team) * N;
   const grouping_counts counts = *layout.counts;
   if (by_team(thread) >= teams) return;
-  for (u32 number = by_team(thread); number < counts.long_segments + counts.short_segments; number += teams) {
+  for (u32 number = by_team(thread); number < counts.long_segments + counts.short_segments;
+       number += teams) {
     const segment mine = layout.segment_at(number, counts.long_segments);
     const bool whole = mine.slot == no_key;
     typename A::element* const row = to.table + mine.row * to.pitch;
@@ -66,7 +70,9 @@ __global__ __launch_bounds__(segmented_threads, 1024 / segmented_threads) void s
       values = same_bits<elements>(old);
       CUSMITH_UNROLL
       for (u32 k = 0; k < N; ++k)
-        unsettled |= A::finish(sums[k], mine.end - mine.first, to.includes_old, values.elements[k]) ? 0 : 1U << k;
+        unsettled |= A::finish(sums[k], mine.end - mine.first, to.includes_old, values.elements[k])
+                         ? 0
+                         : 1U << k;
       const auto results = same_bits<words>(values);
       copy_chunk(reinterpret_cast<words*>(row + column), &results);
     } else {
@@ -76,8 +82,11 @@ __global__ __launch_bounds__(segmented_threads, 1024 / segmented_threads) void s
     if constexpr (A::shares == sharing::sparse_totals) {
       for (; unsettled != 0; unsettled &= unsettled - 1) {
         const u32 own = column + first_lane(unsettled);
-        const auto term = [&](u32 i) { return Source::term(source.template load<1>(layout.order[i], own).elements[0]); };
-        A::sum_slowly(term, mine.first, mine.end, whole ? row + own : nullptr, {&to.totals, to.totals.cell_of(mine.slot, own)});
+        const auto term = [&](u32 i) {
+          return Source::term(source.template load<1>(layout.order[i], own).elements[0]);
+        };
+        A::sum_slowly(term, mine.first, mine.end, whole ? row + own : nullptr,
+                      {&to.totals, to.totals.cell_of(mine.slot, own)});
       }
     }
   }

@@ -31,9 +31,16 @@ class selecting_reader {
   static constexpr int at_once = smaller(N, 8);
 
  public:
-  /// `keys` and `values` have room for a batch of the warp. `next_piece` starts as the number of warps.
-  CUSMITH_DEVICE selecting_reader(const Pass& in, key_window window, u32* keys, partial* values, u32* next_piece)
-      : in_(in), window_(window), keys_(keys), values_(values), next_piece_(next_piece), start_(start_of(this_warp())) {}
+  /// `keys` and `values` have room for a batch of the warp. `next_piece` starts as the number of
+  /// warps.
+  CUSMITH_DEVICE selecting_reader(const Pass& in, key_window window, u32* keys, partial* values,
+                                  u32* next_piece)
+      : in_(in),
+        window_(window),
+        keys_(keys),
+        values_(values),
+        next_piece_(next_piece),
+        start_(start_of(this_warp())) {}
 
   /// False if the batch is empty.
   CUSMITH_DEVICE bool read(batch<partial, N>& held) {
@@ -44,9 +51,11 @@ class selecting_reader {
         continue;
       }
       auto piece = read_batch<A, at_once>(in_, start_);
-      if (in_.width <= at_once) prefetch_batch<at_once>(in_, start_ + gridDim.x * blockDim.x * at_once);
+      if (in_.width <= at_once)
+        prefetch_batch<at_once>(in_, start_ + gridDim.x * blockDim.x * at_once);
       CUSMITH_UNROLL
-      for (u32& key : piece.keys) key = key - window_.first_key < window_.keys ? key - window_.first_key : no_key;
+      for (u32& key : piece.keys)
+        key = key - window_.first_key < window_.keys ? key - window_.first_key : no_key;
       const u32 selected = compact(piece, [&](u32 rank, int j) {
         const u32 at = filled + rank - taken_;
         if (rank >= taken_ && at < 32 * N) keys_[at] = piece.keys[j], values_[at] = piece.values[j];
@@ -80,7 +89,8 @@ class selecting_reader {
     u32 row[1];
     read_rows(in_.index, in_.by_width(start_) + this_lane(), 0, end, row);
     const u32 last_key = row[0] * in_.width + in_.width - 1;
-    return any(whole_warp, both(row[0] != no_key, last_key - window_.first_key < window_.keys + in_.width - 1));
+    return any(whole_warp,
+               both(row[0] != no_key, last_key - window_.first_key < window_.keys + in_.width - 1));
   }
 
   CUSMITH_DEVICE static u32 start_of(u32 piece) {
@@ -102,7 +112,8 @@ namespace {
 
 /// Counts the updates of each bucket. A block takes the `blockIdx.y`-th band of `band` buckets.
 template <class Pass>
-__global__ __launch_bounds__(most_threads) void histogram_kernel(Pass in, divider by_bucket, u64* sizes, u32 band) {
+__global__ __launch_bounds__(most_threads) void histogram_kernel(Pass in, divider by_bucket,
+                                                                 u64* sizes, u32 band) {
   constexpr int held = 16;
   auto* const counts = static_cast<u32*>(pinned_dynamic_memory());
   fill_shared(counts, band, 0);
@@ -119,15 +130,16 @@ __global__ __launch_bounds__(most_threads) void histogram_kernel(Pass in, divide
   }
   block::sync();
   for (u32 bin = threadIdx.x; bin < band; bin += blockDim.x) {
-    if (counts[bin] != 0) native<add_u64>(sizes + blockIdx.y * band + bin, counts[bin], on_device{});
+    if (counts[bin] != 0)
+      native<add_u64>(sizes + blockIdx.y * band + bin, counts[bin], on_device{});
   }
 }
 
 /// One warp packs consecutive buckets into windows of at most `capacity` updates and
 /// `layout.buckets` buckets. The windows that it doesn't need stay empty.
 template <class Size>
-__global__ void plan_windows_kernel(const Size* sizes, u32 keys, partition_layout layout, u64 capacity,
-                                    key_window* windows) {
+__global__ void plan_windows_kernel(const Size* sizes, u32 keys, partition_layout layout,
+                                    u64 capacity, key_window* windows) {
   follow_previous_kernel();
   const u32 buckets = divide_up(keys, layout.bucket_keys);
   for (u32 first = 0, end = 0; first < buckets; first = end) {
@@ -149,13 +161,15 @@ __global__ void plan_windows_kernel(const Size* sizes, u32 keys, partition_layou
     const bool oversize = end == first;
     end += oversize ? 1 : 0;
     const u32 first_key = first * layout.bucket_keys;
-    if (this_lane() == 0) *windows = {first_key, smaller(end * layout.bucket_keys, keys) - first_key, oversize};
+    if (this_lane() == 0)
+      *windows = {first_key, smaller(end * layout.bucket_keys, keys) - first_key, oversize};
     ++windows;
   }
 }
 
 template <class A, class Pass>
-__global__ __launch_bounds__(most_threads) void selecting_partition_kernel(Pass in, partition_layout layout) {
+__global__ __launch_bounds__(most_threads) void selecting_partition_kernel(
+    Pass in, partition_layout layout) {
   using partial = typename A::partial;
   constexpr int held = held_for_partition(sizeof(partial));
   __shared__ u32 next_piece;
@@ -166,7 +180,8 @@ __global__ __launch_bounds__(most_threads) void selecting_partition_kernel(Pass 
   const tile_sorter<partial> sorter(layout);
   if (threadIdx.x == 0) next_piece = blockDim.x / 32;
   const u32 of_warp = this_warp() * (32 * held);
-  selecting_reader<A, Pass, held> reader(in, window, sorter.keys() + of_warp, sorter.values() + of_warp, &next_piece);
+  selecting_reader<A, Pass, held> reader(in, window, sorter.keys() + of_warp,
+                                         sorter.values() + of_warp, &next_piece);
   for (;;) {
     block::sync();
     batch<partial, held> updates;

@@ -16,10 +16,11 @@ struct packet_grid {
   u32 end;
 };
 
-/// The whole warp merges the values of lanes that are `sending` to one element, where many do. False
-/// if another lane has taken over this one's.
+/// The whole warp merges the values of lanes that are `sending` to one element, where many do.
+/// False if another lane has taken over this one's.
 template <class A>
-CUSMITH_DEVICE bool merge_sending_lanes(const typename A::element* table, u64 at, bool sending, typename A::partial& value) {
+CUSMITH_DEVICE bool merge_sending_lanes(const typename A::element* table, u64 at, bool sending,
+                                        typename A::partial& value) {
   // A lane that isn't sending has an address of its own before the table, and so merges with none.
   return merge_lanes<A::merge>(whole_warp, table + (sending ? at : ~u64{this_lane()}), value);
 }
@@ -28,7 +29,8 @@ CUSMITH_DEVICE bool merge_sending_lanes(const typename A::element* table, u64 at
 /// time. Adjacent lanes have adjacent ones, so that the table sees any order that the input has. If
 /// rows `may_repeat`, lanes look for that.
 template <class A, u32 N, int Held, class Pass>
-CUSMITH_DEVICE void send_packets(const output<typename A::element>& to, const Pass& in, const packet_grid& grid, u32 first, bool may_repeat) {
+CUSMITH_DEVICE void send_packets(const output<typename A::element>& to, const Pass& in,
+                                 const packet_grid& grid, u32 first, bool may_repeat) {
   using loaded = packet<typename Pass::source_type::raw, N>;
   const u64 size = in.index.rows * to.pitch - (to.pitch - in.width);
   for (first += 32 * Held * this_warp(); first < grid.end; first += Held * blockDim.x) {
@@ -42,7 +44,8 @@ CUSMITH_DEVICE void send_packets(const output<typename A::element>& to, const Pa
       const u32 update = grid.by_width(read);
       const u32 column = (grid.first_packet + read - update * grid.width) * N;
       indices[j] = load_index(in.index, grid.first_update + update);
-      words[j] = same_bits<chunk<sizeof(loaded)>>(in.source.template load<N>(grid.first_update + update, smaller(column, in.width - N)));
+      words[j] = same_bits<chunk<sizeof(loaded)>>(
+          in.source.template load<N>(grid.first_update + update, smaller(column, in.width - N)));
       columns[j] = both(number == read, column < in.width) ? column : no_key;
     }
     u32 rows[Held];

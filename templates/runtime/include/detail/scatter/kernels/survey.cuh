@@ -22,7 +22,8 @@ struct survey_results {
   /// The whole block asks whether any segment is left.
   CUSMITH_DEVICE bool leaves_any() const {
     bool found = verdicts == nullptr;
-    for (u32 i = threadIdx.x; i < segments; i += blockDim.x) found |= verdicts[i] == verdict::partition;
+    for (u32 i = threadIdx.x; i < segments; i += blockDim.x)
+      found |= verdicts[i] == verdict::partition;
     return any_in_block(found);
   }
 
@@ -49,25 +50,31 @@ CUSMITH_DEVICE u32 spread_sample(u32 i, u32 spacing) {
   return i * spacing + static_cast<u32>(u64{i * i * 0x9E3779B1U} * spacing >> 32);
 }
 
-/// For the updates `[first, end)`, with `2 * slots` words of shared memory that it leaves dirty. It ends with the
-/// block's barrier.
+/// For the updates `[first, end)`, with `2 * slots` words of shared memory that it leaves dirty. It
+/// ends with the block's barrier.
 template <class Element, class Pass>
-CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u32 slots, survey_model model) {
+CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u32 slots,
+                             survey_model model) {
   constexpr u32 in_sector = 32 / sizeof(Element);
   const auto row_at = [&](u32 update) { return static_cast<u32>(load_index(in.index, update)); };
   const auto sector_of = [&](u32 row) { return row * in.width / in_sector; };
   // Samples of the segment, of the whole input, and a run of updates for each warp.
   const u32 own = row_at(first + spread_sample(threadIdx.x, (end - first) / blockDim.x));
   const u32 far = row_at(spread_sample(threadIdx.x, in.index.count / blockDim.x));
-  const u32 in_run = row_at(smaller(first + spread_sample(this_warp(), (end - first) / 32) + this_lane(), end - 1));
+  const u32 in_run = row_at(
+      smaller(first + spread_sample(this_warp(), (end - first) / 32) + this_lane(), end - 1));
   const u32 each = smaller(slots, 4 * blockDim.x);
   fill_shared(memory, 2 * each, no_key);
   block::sync();
-  const auto repeats = [&](u32 sample, u32 key) { return count_in_block(key_cache{memory + sample * each, each}.sees_again(key)); };
+  const auto repeats = [&](u32 sample, u32 key) {
+    return count_in_block(key_cache{memory + sample * each, each}.sees_again(key));
+  };
   const bool skewed = 100 * repeats(0, own) >= skewed_percent * blockDim.x;
   // By the birthday problem, three repeats among 1,024 mean a working set of a few megabytes.
   const bool stays_cached = repeats(1, sector_of(far)) >= 3;
-  const auto count_distinct = [](u32 key) { return count_in_block(first_lane(matching_lanes(whole_warp, key)) == this_lane()); };
+  const auto count_distinct = [](u32 key) {
+    return count_in_block(first_lane(matching_lanes(whole_warp, key)) == this_lane());
+  };
   // A warp's atomic makes one request for each sector.
   const u32 requests = count_distinct(sector_of(in_run));
   // Keys a multiple of 16 apart meet in the banks of shared memory, which slows a bucket's block.
@@ -84,12 +91,14 @@ CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u3
   const float sectors = static_cast<float>(requests) / static_cast<float>(blockDim.x);
   const float atomics = sectors * (stays_cached || nearby ? model.cached_sector : model.any_sector);
   // Updates that share sectors often share keys too, and so meet in a bucket's slots.
-  return atomics < model.partition * (strided || sectors < 0.6F ? 3 : 1) ? verdict::local : verdict::partition;
+  return atomics < model.partition * (strided || sectors < 0.6F ? 3 : 1) ? verdict::local
+                                                                         : verdict::partition;
 }
 
 /// Turns each key into its slot; or, if another key has that, sends the update and ignores it.
 template <class A, int N>
-CUSMITH_DEVICE void send_misses(typename A::element* table, u32 size, key_cache cache, batch<typename A::partial, N>& held) {
+CUSMITH_DEVICE void send_misses(typename A::element* table, u32 size, key_cache cache,
+                                batch<typename A::partial, N>& held) {
   u32 owners[N];
   bool unowned = false;
   CUSMITH_UNROLL
@@ -116,18 +125,21 @@ namespace {
 
 /// It also clears the partition's counters.
 template <class A, class Pass>
-__global__ __launch_bounds__(most_threads) void survey_kernel(output<typename A::element> to, Pass in,
-                                                              partition_layout layout, survey_results survey,
+__global__ __launch_bounds__(most_threads) void survey_kernel(output<typename A::element> to,
+                                                              Pass in, partition_layout layout,
+                                                              survey_results survey,
                                                               survey_model model, u32 slots) {
   using partial = typename A::partial;
   constexpr int held = held_for_privatized<partial>;
   follow_previous_kernel();
-  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < layout.counters(); i += gridDim.x * blockDim.x)
+  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < layout.counters();
+       i += gridDim.x * blockDim.x)
     layout.sizes[i] = 0;
   const u32 first = blockIdx.x * survey.length;
   const u32 end = smaller(first + survey.length, in.elements());
   const key_cache cache{static_cast<u32*>(pinned_dynamic_memory()), slots};
-  const verdict found = judge<typename A::element>(in, in.by_width(first), in.by_width(end - 1) + 1, cache.owners, slots, model);
+  const verdict found = judge<typename A::element>(in, in.by_width(first), in.by_width(end - 1) + 1,
+                                                   cache.owners, slots, model);
   if (threadIdx.x == 0) survey.verdicts[blockIdx.x] = found;
   if (found == verdict::partition) return;
   if (found == verdict::local) {

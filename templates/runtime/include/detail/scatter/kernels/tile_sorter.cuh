@@ -6,7 +6,8 @@
 namespace cusmith::detail::scattering {
 
 CUSMITH_FUNCTION u32 tile_sorter_bytes(const partition_layout& layout, u32 partial_bytes) {
-  return (layout.tile_size + 32) * partial_bytes + (layout.tile_size + layout.bins() + 3 * layout.buckets) * 4;
+  return (layout.tile_size + 32) * partial_bytes +
+         (layout.tile_size + layout.bins() + 3 * layout.buckets) * 4;
 }
 
 template <class T>
@@ -57,8 +58,8 @@ class tile_sorter {
     for (u32 b = threadIdx.x; b <= layout_.buckets; b += blockDim.x) starts[b] = 0;
   }
 
-  /// After a barrier, the whole block sorts the batches that were `counted`, and writes them as tile
-  /// number `tile`. Its shared memory is in use until the next barrier.
+  /// After a barrier, the whole block sorts the batches that were `counted`, and writes them as
+  /// tile number `tile`. Its shared memory is in use until the next barrier.
   template <int N>
   CUSMITH_DEVICE void write(u32 tile, batch<Partial, N>& held, bool counted) const {
     const u32 bounds = layout_.buckets + 1;
@@ -93,7 +94,8 @@ class tile_sorter {
     block::sync();
     clear_counts();
     write_out(layout_.offsets + size_t{tile} * layout_.tile_size, offsets(), count);
-    write_out(static_cast<Partial*>(layout_.values) + size_t{tile} * layout_.tile_size, values_, count);
+    write_out(static_cast<Partial*>(layout_.values) + size_t{tile} * layout_.tile_size, values_,
+              count);
   }
 
   /// The whole block calls this after its last tile.

@@ -24,7 +24,8 @@ __global__ void finish_totals_kernel(output<typename A::element> to, u64 pitch, 
   follow_previous_kernel();
   const totals_table& totals = to.totals;
   const u32 cells = totals.cells_in_use();
-  for (u32 first = blockIdx.x * blockDim.x * held + threadIdx.x; first < cells; first += gridDim.x * blockDim.x * held) {
+  for (u32 first = blockIdx.x * blockDim.x * held + threadIdx.x; first < cells;
+       first += gridDim.x * blockDim.x * held) {
     decltype(A::load_total(totals, 0)) sums[held];
     u64 counts[held] = {};
     u64 targets[held];
@@ -37,7 +38,9 @@ __global__ void finish_totals_kernel(output<typename A::element> to, u64 pitch, 
       for (u64 plane = 0; A::counts_terms && plane < totals.count_planes; ++plane)
         counts[j] += totals.counts[plane * totals.slots + slot];
       const u32 owner = totals.owners != nullptr ? totals.owners[slot] : slot;
-      targets[j] = first + j * blockDim.x < cells ? owner * pitch + totals.column_of(cell - slot * totals.slot_cells) : size;
+      targets[j] = first + j * blockDim.x < cells
+                       ? owner * pitch + totals.column_of(cell - slot * totals.slot_cells)
+                       : size;
     }
     CUSMITH_UNROLL
     for (u32 j = 0; j < held; ++j) {

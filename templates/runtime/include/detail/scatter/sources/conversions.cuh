@@ -39,13 +39,16 @@ inline constexpr number_kind kind_of<bool>{true, false, false, 1, 1};
 template <class Float>
 inline constexpr number_kind kind_of<Float, enable_if<(Float::sign != 0)>>{
     true, true, true,
-    sizeof(Float::sign) > 1 ? u32{term<Float>::precision} : Float::largest == 0x7C ? 3U : 4U,
+    sizeof(Float::sign) > 1  ? u32{term<Float>::precision}
+    : Float::largest == 0x7C ? 3U
+                             : 4U,
     sizeof(Float::sign)};
 
 /// The format of a C++ number, whether or not the config has its type; otherwise void.
 template <class T, class = int>
 struct number_format {
-  using type = conditional<is_narrow_float<T>, typename narrow_float<T>::arithmetic, arithmetic_of<T>>;
+  using type =
+      conditional<is_narrow_float<T>, typename narrow_float<T>::arithmetic, arithmetic_of<T>>;
 };
 template <class T>
 struct number_format<T, enable_if<is_integer<T>>> {
@@ -64,7 +67,8 @@ template <class T>
 using format_of = typename number_format<T>::type;
 
 template <class T>
-inline constexpr number_kind kind_of_type = kind_of<conditional<is_same<T, bool>, bool, format_of<T>>>;
+inline constexpr number_kind kind_of_type =
+    kind_of<conditional<is_same<T, bool>, bool, format_of<T>>>;
 
 template <class Format>
 struct tagged {};
@@ -117,7 +121,8 @@ CUSMITH_DEVICE typename Float::bits f64_to_nearest(u64 wide) {
 CUSMITH_CALLS_EITHER_SIDE
 template <class T, class Given>
 CUSMITH_FUNCTION T assigned(const Given& given) {
-  if constexpr (!is_any_of<T, Given, bool> && kind_of_type<T>.is_number && kind_of_type<Given>.is_number) {
+  if constexpr (!is_any_of<T, Given, bool> && kind_of_type<T>.is_number &&
+                kind_of_type<Given>.is_number) {
     return same_bits<T>(convert<format_of<T>, format_of<Given>>(to_word(given)));
   } else {
     return given;

@@ -31,7 +31,8 @@ struct array_source {
     } else {
       // As whole words, which narrow values stay packed in.
       chunk<sizeof(raw) * N> words;
-      load_once<sizeof(words) / 4>(words.parts, reinterpret_cast<const u32*>(address(update, column)));
+      load_once<sizeof(words) / 4>(words.parts,
+                                   reinterpret_cast<const u32*>(address(update, column)));
       return same_bits<packet<raw, N>>(words);
     }
   }
@@ -46,7 +47,8 @@ struct array_source {
   u64 pitch;
 };
 
-/// Values of type `T`, which `get(update, column)` makes. A row has a `Raw` for each of their parts.
+/// Values of type `T`, which `get(update, column)` makes. A row has a `Raw` for each of their
+/// parts.
 template <class Get, class T, class Raw, class From, class To>
 struct computed_source {
   using raw = Raw;
@@ -64,7 +66,8 @@ struct computed_source {
     CUSMITH_UNROLL
     for (u32 j = 0; j < N; ++j) {
       const u64 at = first_column + (column + j);
-      const auto value = same_bits<whole_value>(assigned<T>(get(first_update + update, at / parts)));
+      const auto value =
+          same_bits<whole_value>(assigned<T>(get(first_update + update, at / parts)));
       made.elements[j] = value.each[0];
       CUSMITH_UNROLL
       for (u32 k = 1; k < parts; ++k)

@@ -145,7 +145,8 @@ CUSMITH_DEVICE void read_raw(const pass<Index, Source>& in, u32 start,
     CUSMITH_UNROLL
     for (int j = 0; j < N; ++j) {
       const u32 update = in.by_width(element(j));
-      read.values[j] = in.source.template load<1>(update, element(j) - update * in.width).elements[0];
+      read.values[j] =
+          in.source.template load<1>(update, element(j) - update * in.width).elements[0];
     }
   } else if (whole) {
     load_runs<Run>(in.source.data, 0, start, read.values);
@@ -168,7 +169,8 @@ CUSMITH_DEVICE void read_raw(const pass<Index, Source>& in, u32 start,
 template <class A, int N, int Run = run_length, class Index, class Source>
 CUSMITH_DEVICE batch<typename A::partial, N> read_batch(const pass<Index, Source>& in, u32 start) {
   // So many indices of 64 bits would overflow the registers, so they are read in two halves.
-  constexpr int at_once = sizeof(integer_of<Index>) > 4 && N * sizeof(typename A::partial) > 32 && N > Run ? N / 2 : N;
+  constexpr int at_once =
+      sizeof(integer_of<Index>) > 4 && N * sizeof(typename A::partial) > 32 && N > Run ? N / 2 : N;
   batch<typename A::partial, N> made;
   CUSMITH_UNROLL
   for (u32 first = 0; first < N; first += at_once) {

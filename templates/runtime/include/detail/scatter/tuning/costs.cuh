@@ -18,7 +18,8 @@ struct unit_costs {
   double launch = 1.7e6;
   double exact_job = 4e6;
 
-  /// A thread of `direct`, and how much slower that method is than `chunked` as repeats are merged less.
+  /// A thread of `direct`, and how much slower that method is than `chunked` as repeats are merged
+  /// less.
   double direct_packet = 4.5;
   double direct_factor = 1.12;
 

@@ -39,8 +39,8 @@ struct tuning {
   u32 most_buckets_for_small_blocks = 600;
   u32 least_in_job = 8192;
 
-  /// From so many packets, a block of the method `direct` looks for repeats. It merges them where one
-  /// thread in `rarest_repeat` has one.
+  /// From so many packets, a block of the method `direct` looks for repeats. It merges them where
+  /// one thread in `rarest_repeat` has one.
   u32 fewest_for_merging = 1 << 14;
   u32 rarest_repeat = 8;
   u32 most_direct_threads = 1024;

@@ -45,7 +45,8 @@ class limb_table {
         keys_(keys) {
     const auto padded = static_cast<u32>(round_up(keys, 32)) + spare_keys;
     // More slots than there are terms would only take time to clear.
-    const u32 room = smaller(footprint(window.limbs).keys_in(job.bytes) + spare_keys, job.terms / 8);
+    const u32 room =
+        smaller(footprint(window.limbs).keys_in(job.bytes) + spare_keys, job.terms / 8);
     copies_ = power_of_two_up_to(smaller(room / padded, 32));
     stride_ = padded * copies_;
     marks_ = plane(window.limbs);
@@ -208,8 +209,8 @@ class limb_table {
         const amount part =
             carries[j] +
             (k < format::parts ? same_bits<parts>(held.values[j]).each[k % format::parts] : 0);
-        const amount sum = part + native<add_u32>(plane(k) + held.keys[j],
-                                                  static_cast<u32>(part), in_block{});
+        const amount sum =
+            part + native<add_u32>(plane(k) + held.keys[j], static_cast<u32>(part), in_block{});
         changed_to[j] = changed[j] ? changed_to[j] : static_cast<u32>(sum);
         changed[j] |= static_cast<u32>(part) != 0;
         carries[j] = static_cast<int>(sum >> 32);
@@ -224,8 +225,8 @@ class limb_table {
     for (int j = 0; j < run_length; ++j) {
       if (changed_to[j] == zero) mark(held.keys[j] % stride_ >> last_lane(copies_), touched);
       CUSMITH_NO_UNROLL
-      for (u32* limb = plane(format::parts + 1) + held.keys[j];
-           carries[j] != 0 && limb < marks_; limb += stride_) {
+      for (u32* limb = plane(format::parts + 1) + held.keys[j]; carries[j] != 0 && limb < marks_;
+           limb += stride_) {
         carries[j] = static_cast<int>(add_to_limb(limb, carries[j]));
       }
     }
