@@ -61,8 +61,8 @@ cudaError_t run_partitioned(const request<A, Index, Source>& all, arena scratch,
     const launch_shape shape{plan.blocks, plan.threads,
                              tile_sorter_bytes(plan.layout, sizeof(typename A::partial))};
     if (A::shares == sharing::in_place) on.drain();
-    CUSMITH_TRY(on.launch(partition_kernel<A, pass<Index, Source>>, shape, to.table, in,
-                          plan.layout, plan.survey));
+    CUSMITH_TRY(on.launch(partition_kernel<A, pass<Index, Source>>, shape, to, in, plan.layout,
+                          plan.survey));
     return reduce_buckets<A>(to, in.keys(), plan, on, [](const auto&) { return cudaSuccess; });
   });
 }

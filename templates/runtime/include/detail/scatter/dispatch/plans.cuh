@@ -76,16 +76,16 @@ struct direct_plan {
     threads =
         clamped(power_of_two_up_to(all / on.gpu.multiprocessors), 128, tuned.most_direct_threads);
     while (bytes() > smaller(on.shared_bytes(), 40 << 10)) threads /= 2;
-    if (tuned.forced_verdict == verdict::skewed) enough = 1;
+    if (tuned.forced_verdict == verdict::skewed) enough = 0;
     if (tuned.forced_verdict == verdict::automatic && all >= tuned.fewest_for_merging)
       enough = threads / tuned.rarest_repeat;
-    shared_bytes = enough != 0 ? bytes() : 0;
+    shared_bytes = enough <= threads ? bytes() : 0;
   }
 
   passes cut;
   u32 threads;
-  /// The repeats that make a block merge, or zero if it isn't to look.
-  u32 enough = 0;
+  /// The signs of hot rows that make a block merge.
+  u32 enough = ~0U;
   u32 shared_bytes;
 };
 

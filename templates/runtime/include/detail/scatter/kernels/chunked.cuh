@@ -48,15 +48,13 @@ CUSMITH_DEVICE remedy choose_remedy(const pass_indices<Index>& in, u32 first, u3
   if (layout.local_votes == 0) return remedy::merge_chunk;
   auto* const bins = static_cast<u32*>(pinned_dynamic_memory());
   const u32 own = smaller(first + threadIdx.x, end - 1);
-  // No period of the indices is likely to be this fraction of them.
-  const u32 beyond = own + static_cast<u32>(u64{in.count} * 0x61C88647U >> 32);
   // The bins aren't cleared. With the block's number in the hash, what another left matches
   // nothing.
   const auto hash_of = [&](u32 update) {
     return (static_cast<u32>(load_index(in, update)) ^ blockIdx.x << 16) * 0x9E3779B1U;
   };
   const u32 near_hash = hash_of(own);
-  const u32 far_hash = hash_of(beyond < in.count ? beyond : beyond - in.count);
+  const u32 far_hash = hash_of(far_from(own, in.count));
   const auto bin_of = [=](u32 hash) { return bins + hash / (~0U / sample_bins + 1); };
   // One of a row's threads wins its bin, and leaves its number beside the rest of the hash.
   const u32 mine = near_hash * row_threads + threadIdx.x;

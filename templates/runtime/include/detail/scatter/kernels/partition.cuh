@@ -1,6 +1,7 @@
 // The first half of the method `partitioned`: sorts the input, tile by tile.
 #pragma once
 
+#include "sending.cuh"
 #include "survey.cuh"
 #include "tile_sorter.cuh"
 
@@ -42,18 +43,29 @@ CUSMITH_DEVICE void send_in_order(typename A::element* table, u32 size,
 namespace {
 
 template <class A, class Pass>
-__global__ __launch_bounds__(most_threads) void partition_kernel(typename A::element* table,
+__global__ __launch_bounds__(most_threads) void partition_kernel(output<typename A::element> to,
                                                                  Pass in, partition_layout layout,
                                                                  survey_results survey) {
   using partial = typename A::partial;
   constexpr int held = held_for_partition(sizeof(partial));
   const tile_sorter<partial> sorter(layout);
   follow_previous_kernel();
-  if (!survey.leaves_any()) return;
+  if constexpr (A::shares == sharing::in_place) {
+    // All blocks move through these tiles together, so that nearby keys are still in the L2 cache.
+    const u32 tiles = survey.any_is(verdict::local) ? layout.tiles : 0;
+    for (u32 tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+      const u32 first = tile * layout.tile_size;
+      const packet_grid elements{0, 0, in.width, in.by_width,
+                                 smaller(first + layout.tile_size, in.elements())};
+      if (survey.on(first) == verdict::local)
+        send_packets<A, 1, smaller(held, 8)>(to, in, elements, first, true);
+    }
+  }
+  if (!survey.any_is(verdict::partition)) return;
   [[maybe_unused]] order_watch watch;
   bool in_use = true;
   for (u32 tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
-    if (!survey.leaves(tile * layout.tile_size)) {
+    if (survey.on(tile * layout.tile_size) != verdict::partition) {
       sorter.write_empty(tile);
       continue;
     }
@@ -69,7 +81,7 @@ __global__ __launch_bounds__(most_threads) void partition_kernel(typename A::ele
     if (!in_order) {
       sorter.count(updates);
     } else if constexpr (A::shares == sharing::in_place) {
-      send_in_order<A>(table, in.keys(), updates, sorter.keys() + of_warp,
+      send_in_order<A>(to.table, in.keys(), updates, sorter.keys() + of_warp,
                        sorter.values() + of_warp);
     }
     in_use = any_in_block(!in_order);

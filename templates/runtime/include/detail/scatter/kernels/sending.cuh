@@ -16,6 +16,14 @@ struct packet_grid {
   u32 end;
 };
 
+/// An update a long way from this one, by a fraction of all that no period of the indices is likely
+/// to have. A row that both have is probably hot, where one that neighbours share may only be
+/// local.
+CUSMITH_DEVICE u32 far_from(u32 update, u32 count) {
+  const u32 beyond = update + static_cast<u32>(u64{count} * 0x61C88647U >> 32);
+  return beyond < count ? beyond : beyond - count;
+}
+
 /// The whole warp merges the values of lanes that are `sending` to one element, where many do.
 /// False if another lane has taken over this one's.
 template <class A>

@@ -1,29 +1,30 @@
-// Comes before partitioning. Each block samples a segment of the input, and takes it at once if
-// that is faster:
+// Comes before partitioning. Each block samples a segment of the input, and may find a faster way
+// for it:
 //
-//   local    Updates that are close together share sectors, so plain atomics are cheap.
-//   skewed   A few heavy hitters have much of it. The block merges those in a large cache, and
-//            sends the rest straight to the table.
+//   local    Updates that are close together share sectors, so plain atomics are cheap. The next
+//            kernel sends them.
+//   skewed   A few heavy hitters have much of it. The block merges those in a large cache at once,
+//            and sends the rest straight to the table.
 #pragma once
 
 #include "../../block/key_cache.cuh"
+#include "../accumulators/plain.cuh"
+#include "../sources/updates.cuh"
 #include "../tuning/tuning.cuh"
 #include "partition_layout.cuh"
-#include "sending.cuh"
 
 namespace cusmith::detail::scattering {
 
 /// The verdict on each segment of `length` elements. Without `verdicts`, all are to be partitioned.
 struct survey_results {
-  CUSMITH_DEVICE bool leaves(u32 element) const {
-    return verdicts == nullptr || verdicts[by_length(element)] == verdict::partition;
+  CUSMITH_DEVICE verdict on(u32 element) const {
+    return verdicts == nullptr ? verdict::partition : verdicts[by_length(element)];
   }
 
-  /// The whole block asks whether any segment is left.
-  CUSMITH_DEVICE bool leaves_any() const {
-    bool found = verdicts == nullptr;
-    for (u32 i = threadIdx.x; i < segments; i += blockDim.x)
-      found |= verdicts[i] == verdict::partition;
+  /// The whole block asks whether any segment has this verdict.
+  CUSMITH_DEVICE bool any_is(verdict wanted) const {
+    bool found = verdicts == nullptr && wanted == verdict::partition;
+    for (u32 i = threadIdx.x; i < segments; i += blockDim.x) found |= verdicts[i] == wanted;
     return any_in_block(found);
   }
 
@@ -58,25 +59,25 @@ CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u3
   constexpr u32 in_sector = 32 / sizeof(Element);
   const auto row_at = [&](u32 update) { return static_cast<u32>(load_index(in.index, update)); };
   const auto sector_of = [&](u32 row) { return row * in.width / in_sector; };
-  // Samples of the segment, of the whole input, and a run of updates for each warp.
-  const u32 own = row_at(first + spread_sample(threadIdx.x, (end - first) / blockDim.x));
-  const u32 far = row_at(spread_sample(threadIdx.x, in.index.count / blockDim.x));
+  // Each warp samples a run of the segment, and each thread one update of the whole input.
   const u32 in_run = row_at(
       smaller(first + spread_sample(this_warp(), (end - first) / 32) + this_lane(), end - 1));
+  const u32 far = row_at(spread_sample(threadIdx.x, in.index.count / blockDim.x));
   const u32 each = smaller(slots, 4 * blockDim.x);
   fill_shared(memory, 2 * each, no_key);
-  block::sync();
-  const auto repeats = [&](u32 sample, u32 key) {
-    return count_in_block(key_cache{memory + sample * each, each}.sees_again(key));
+  const auto is_first = [](u32 key) {
+    return first_lane(matching_lanes(whole_warp, key)) == this_lane();
   };
-  const bool skewed = 100 * repeats(0, own) >= skewed_percent * blockDim.x;
-  // By the birthday problem, three repeats among 1,024 mean a working set of a few megabytes.
-  const bool stays_cached = repeats(1, sector_of(far)) >= 3;
-  const auto count_distinct = [](u32 key) {
-    return count_in_block(first_lane(matching_lanes(whole_warp, key)) == this_lane());
-  };
+  const auto count_distinct = [&](u32 key) { return count_in_block(is_first(key)); };
   // A warp's atomic makes one request for each sector.
   const u32 requests = count_distinct(sector_of(in_run));
+  // Heavy hitters are the rows that come again in another run.
+  const u32 hitters =
+      count_in_block(is_first(in_run) && key_cache{memory, each}.sees_again(in_run));
+  const bool skewed = 100 * hitters >= skewed_percent * requests;
+  // By the birthday problem, three repeats among 1,024 mean a working set of a few megabytes.
+  const bool stays_cached =
+      count_in_block(key_cache{memory + each, each}.sees_again(sector_of(far))) >= 3;
   // Keys a multiple of 16 apart meet in the banks of shared memory, which slows a bucket's block.
   const u32 step = in_run - shuffle(whole_warp, in_run, this_lane() - 1);
   const bool strided = 2 * count_in_block(step != 0 && step * in.width % 16 == 0) > blockDim.x;
@@ -141,11 +142,7 @@ __global__ __launch_bounds__(most_threads) void survey_kernel(output<typename A:
   const verdict found = judge<typename A::element>(in, in.by_width(first), in.by_width(end - 1) + 1,
                                                    cache.owners, slots, model);
   if (threadIdx.x == 0) survey.verdicts[blockIdx.x] = found;
-  if (found == verdict::partition) return;
-  if (found == verdict::local) {
-    const packet_grid elements{0, 0, in.width, in.by_width, end};
-    return send_packets<A, 1, held>(to, in, elements, first, true);
-  }
+  if (found != verdict::skewed) return;
 
   fill_shared(cache.owners, slots, no_key);
   slot_table<A> hitters(cache.owners + slots, slots);

@@ -21,7 +21,7 @@ struct unit_costs {
   /// A thread of `direct`, and how much slower that method is than `chunked` as repeats are merged
   /// less.
   double direct_packet = 4.5;
-  double direct_factor = 1.12;
+  double direct_factor = 1.15;
 
   /// Reading or writing global memory.
   double byte = 0.24;

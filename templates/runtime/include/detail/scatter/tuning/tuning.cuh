@@ -39,10 +39,10 @@ struct tuning {
   u32 most_buckets_for_small_blocks = 600;
   u32 least_in_job = 8192;
 
-  /// From so many packets, a block of the method `direct` looks for repeats. It merges them where
-  /// one thread in `rarest_repeat` has one.
-  u32 fewest_for_merging = 1 << 14;
-  u32 rarest_repeat = 8;
+  /// From so many packets, a block of the method `direct` looks for hot rows. It merges where one
+  /// thread in `rarest_repeat` finds one.
+  u32 fewest_for_merging = 1 << 15;
+  u32 rarest_repeat = 5;
   u32 most_direct_threads = 1024;
 
   /// The most threads that share a row in the method `chunked`, and its blocks on a multiprocessor.
