@@ -65,16 +65,17 @@ CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u3
   const u32 far = row_at(spread_sample(threadIdx.x, in.index.count / blockDim.x));
   const u32 each = smaller(slots, 4 * blockDim.x);
   fill_shared(memory, 2 * each, no_key);
-  const auto is_first = [](u32 key) {
-    return first_lane(matching_lanes(whole_warp, key)) == this_lane();
+  const auto first_with = [](u32 key) { return first_lane(matching_lanes(whole_warp, key)); };
+  const auto count_distinct = [&](u32 key) {
+    return count_in_block(first_with(key) == this_lane());
   };
-  const auto count_distinct = [&](u32 key) { return count_in_block(is_first(key)); };
   // A warp's atomic makes one request for each sector.
   const u32 requests = count_distinct(sector_of(in_run));
-  // Heavy hitters are the rows that come again in another run.
-  const u32 hitters =
-      count_in_block(is_first(in_run) && key_cache{memory, each}.sees_again(in_run));
-  const bool skewed = 100 * hitters >= skewed_percent * requests;
+  // A heavy hitter is a row that comes again in another run. One lane of each run asks for all.
+  const u32 asker = first_with(in_run);
+  const u32 seen = asker == this_lane() && key_cache{memory, each}.sees_again(in_run) ? 1 : 0;
+  const u32 hitter_percent =
+      100 * count_in_block(shuffle(whole_warp, seen, asker) != 0) / blockDim.x;
   // By the birthday problem, three repeats among 1,024 mean a working set of a few megabytes.
   const bool stays_cached =
       count_in_block(key_cache{memory + each, each}.sees_again(sector_of(far))) >= 3;
@@ -88,7 +89,9 @@ CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u3
   if (model.forced != verdict::automatic) return model.forced;
   // Partitioning has a quicker way with long runs of one key.
   if (sorted) return verdict::partition;
-  if (skewed) return model.takes_skewed ? verdict::skewed : verdict::partition;
+  if (hitter_percent >= skewed_percent && model.takes_skewed) return verdict::skewed;
+  // Plain atomics on one row wait for each other.
+  if (hitter_percent >= contended_percent) return verdict::partition;
   const float sectors = static_cast<float>(requests) / static_cast<float>(blockDim.x);
   const float atomics = sectors * (stays_cached || nearby ? model.cached_sector : model.any_sector);
   // Updates that share sectors often share keys too, and so meet in a bucket's slots.

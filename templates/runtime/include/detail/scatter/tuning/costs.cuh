@@ -11,7 +11,7 @@ struct unit_costs {
   // What a method takes for the smallest input.
   double direct_call = 3.7e6;
   double chunked_call = 6e6;
-  double privatized_call = 6.5e6;
+  double privatized_call = 8.5e6;
   double partitioned_call = 27e6;
   double grouped_call = 13e6;
   /// One more small kernel; and what an exact sum adds to a block's job.
@@ -21,7 +21,7 @@ struct unit_costs {
   /// A thread of `direct`, and how much slower that method is than `chunked` as repeats are merged
   /// less.
   double direct_packet = 4.5;
-  double direct_factor = 1.15;
+  double direct_factor = 1.3;
 
   /// Reading or writing global memory.
   double byte = 0.24;

@@ -34,7 +34,9 @@ inline constexpr u32 lanes_with_bucket = 10;
 /// For this many tiles after meeting a key twice, a warp sends nothing straight to the table.
 inline constexpr u32 wary_tiles = 16;
 /// A segment of the input is skewed if this share of its sample repeats a row.
-inline constexpr u32 skewed_percent = 12;
+inline constexpr u32 skewed_percent = 15;
+/// From this share on, it is not left to plain atomics.
+inline constexpr u32 contended_percent = 5;
 
 inline constexpr u32 row_threads = 256;
 /// The bins in which a block looks for repeats among a sample of one row for each thread.

@@ -43,7 +43,7 @@ struct tuning {
   /// thread in `rarest_repeat` finds one.
   u32 fewest_for_merging = 1 << 15;
   u32 rarest_repeat = 5;
-  u32 most_direct_threads = 1024;
+  u32 most_direct_threads = 512;
 
   /// The most threads that share a row in the method `chunked`, and its blocks on a multiprocessor.
   u32 widest_team = 64;
