@@ -19,23 +19,29 @@ struct way {
 inline std::vector<way> scatter_ways(bool is_exact_sum) {
   using detail::scattering::verdict;
   using detail::scattering::when;
-  std::vector<way> all = {
-      {"automatic", {}},
-      {"privatized", {method::privatized}},
-      {"partitioned", {method::partitioned, when::automatic, when::never, verdict::partition}},
-      {"selected", {method::partitioned, when::automatic, when::always}},
-      {"grouped", {method::grouped, when::never}},
-      {"hashed", {method::grouped, when::always}},
+  std::vector<way> all;
+  const auto add = [&](const char* name, method forced) -> tuning& {
+    all.push_back({name, {}});
+    all.back().tuned.forced_method = forced;
+    return all.back().tuned;
   };
+  const auto add_partitioned = [&](const char* name, verdict forced) {
+    tuning& tuned = add(name, method::partitioned);
+    tuned.forced_selecting = when::never;
+    tuned.forced_verdict = forced;
+  };
+  add("automatic", method::automatic);
+  add("privatized", method::privatized);
+  add_partitioned("partitioned", verdict::partition);
+  add("selected", method::partitioned).forced_selecting = when::always;
+  add("grouped", method::grouped).forced_hashing = when::never;
+  add("hashed", method::grouped).forced_hashing = when::always;
   if (is_exact_sum) return all;
-  const way in_place[] = {
-      {"direct", {method::direct}},
-      {"merged", {method::direct, when::automatic, when::automatic, verdict::skewed}},
-      {"surveyed", {method::partitioned, when::automatic, when::never}},
-      {"skewed", {method::partitioned, when::automatic, when::never, verdict::skewed}},
-      {"local", {method::partitioned, when::automatic, when::never, verdict::local}},
-  };
-  for (const way& each : in_place) all.push_back(each);
+  add("direct", method::direct);
+  add("merged", method::direct).forced_verdict = verdict::skewed;
+  add_partitioned("surveyed", verdict::automatic);
+  add_partitioned("skewed", verdict::skewed);
+  add_partitioned("local", verdict::local);
   return all;
 }
 
