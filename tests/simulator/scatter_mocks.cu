@@ -90,7 +90,8 @@ void check_last_rows(size_t cells, size_t width, T one, T hundred) {
   const auto expected = tabulate<T>(2 * width, [=](size_t i) { return i < width ? one : hundred; });
   for (const way& each : scatter_ways(false)) {
     // The others visit the whole table, and so do a narrow float's totals.
-    const bool is_direct = each.tuned.forced_method == method::direct && sizeof(T) == 1;
+    const bool is_direct = sizeof(T) == 1 && (each.tuned.forced_method == method::direct ||
+                                              each.tuned.forced_method == method::chunked);
     if (!is_direct && each.name != std::string("hashed")) continue;
     INFO(each.name << ", " << cells << " rows of " << width);
     SUCCEEDS(cudaMemset(last_rows, 7, 2 * width * sizeof(T)));

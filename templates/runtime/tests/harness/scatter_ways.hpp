@@ -38,7 +38,9 @@ inline std::vector<way> scatter_ways(bool is_exact_sum) {
   add("hashed", method::grouped).forced_hashing = when::always;
   if (is_exact_sum) return all;
   add("direct", method::direct);
-  add("merged", method::direct).forced_verdict = verdict::skewed;
+  add("hot", method::direct).forced_verdict = verdict::skewed;
+  add("chunked", method::chunked);
+  add("merged", method::chunked).forced_verdict = verdict::skewed;
   add_partitioned("surveyed", verdict::automatic);
   add_partitioned("skewed", verdict::skewed);
   add_partitioned("local", verdict::local);
@@ -63,10 +65,7 @@ inline tuning cramped(tuning tuned, unsigned int which, unsigned int cell_size) 
     tuned.costs.private_update *= 1000;
     tuned.costs.exact_update *= 1000;
   }
-  if (chooses(9)) {
-    tuned.fewest_for_sample = 500;
-    tuned.merging_microseconds = 0;
-  }
+  if (chooses(9)) tuned.fewest_for_merging = 500;
   return tuned;
 }
 
