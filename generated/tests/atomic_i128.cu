@@ -6,21 +6,21 @@
 namespace cusmith::testing {
 namespace {
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 namespace spelling_1 {
 using T = __int128_t;
 constexpr const char* reference_type = "i128";
 
 /// A caller's own retry loop, which must end whatever the cell's padding holds.
-CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
+cusmith_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
   T expected = atomic::load(cell);
   while (!atomic::compare_exchange(cell, expected, flip<T>{operand}(expected))) {
   }
   return expected;
 }
 
-CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
+cusmith_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
   const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);

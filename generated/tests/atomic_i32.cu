@@ -11,14 +11,14 @@ using T = int;
 constexpr const char* reference_type = "i32";
 
 /// A caller's own retry loop, which must end whatever the cell's padding holds.
-CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
+cusmith_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
   T expected = atomic::load(cell);
   while (!atomic::compare_exchange(cell, expected, flip<T>{operand}(expected))) {
   }
   return expected;
 }
 
-CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
+cusmith_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
   const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);
@@ -75,21 +75,21 @@ CUSMITH_ATOMIC_CASE("atomic i32 dec", "dec", atomic::fetch_dec(cell, a),
     atomic::dec(as_volatile(cell), a));
 }  // namespace spelling_1
 
-#if CUSMITH_LONG_BITS == 32
+#if cusmith_LONG_BITS == 32
 
 namespace spelling_2 {
 using T = long;
 constexpr const char* reference_type = "i32";
 
 /// A caller's own retry loop, which must end whatever the cell's padding holds.
-CUSMITH_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
+cusmith_FUNCTION T flip_by_compare_exchange(T* cell, T operand) {
   T expected = atomic::load(cell);
   while (!atomic::compare_exchange(cell, expected, flip<T>{operand}(expected))) {
   }
   return expected;
 }
 
-CUSMITH_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
+cusmith_FUNCTION T swap_by_compare_exchange(T* cell, T expected, T desired) {
   T after = expected;
   const bool swapped = atomic::compare_exchange(as_volatile(cell), after, desired);
   return held(swapped, after, expected);

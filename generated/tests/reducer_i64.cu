@@ -26,7 +26,7 @@ CUSMITH_ARG_CASE("reducer i64 arg_min with a 64-bit index", arg_min, long long);
 CUSMITH_ARG_CASE("reducer i64 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
-#if CUSMITH_LONG_BITS == 64
+#if cusmith_LONG_BITS == 64
 
 namespace spelling_2 {
 using T = long;

@@ -24,7 +24,7 @@ CUSMITH_ARG_CASE("reducer i8 arg_max", arg_max, unsigned int);
 CUSMITH_ARG_CASE("reducer i8 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
-#if CUSMITH_CHAR_IS_SIGNED
+#if cusmith_CHAR_IS_SIGNED
 
 namespace spelling_2 {
 using T = char;

@@ -6,7 +6,7 @@
 namespace cusmith::testing {
 namespace {
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 namespace spelling_1 {
 using T = __uint128_t;

@@ -28,7 +28,7 @@ CUSMITH_ARG_CASE("reducer u32 arg_max", arg_max, unsigned int);
 CUSMITH_ARG_CASE("reducer u32 arg_max with a 64-bit index", arg_max, long long);
 }  // namespace spelling_1
 
-#if CUSMITH_LONG_BITS == 32
+#if cusmith_LONG_BITS == 32
 
 namespace spelling_2 {
 using T = unsigned long;

@@ -23,6 +23,8 @@ CUSMITH_SCATTER_CASE("scatter f16 absmax", "absmax", op::absmax, false);
 CUSMITH_SCATTER_ARG_CASE("scatter f16 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter f16 arg_max", "max", op::max, false);
 CUSMITH_SCATTER_CASE("scatter f16 exact_sum", "exact_sum", op::exact_sum, false);
+CUSMITH_SCATTER_CASE("scatter f16 mean", "mean", op::mean, false);
+CUSMITH_SCATTER_CASE("scatter f16 logsumexp", "logsumexp", op::logsumexp, false);
 }  // namespace spelling_1
 }  // namespace of_f16
 

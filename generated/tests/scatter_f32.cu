@@ -26,6 +26,8 @@ CUSMITH_SCATTER_CASE("scatter f32 absmax", "absmax", op::absmax, false);
 CUSMITH_SCATTER_ARG_CASE("scatter f32 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter f32 arg_max", "max", op::max, false);
 CUSMITH_SCATTER_CASE("scatter f32 exact_sum", "exact_sum", op::exact_sum, false);
+CUSMITH_SCATTER_CASE("scatter f32 mean", "mean", op::mean, false);
+CUSMITH_SCATTER_CASE("scatter f32 logsumexp", "logsumexp", op::logsumexp, false);
 }  // namespace spelling_1
 }  // namespace of_f32
 

@@ -21,6 +21,8 @@ CUSMITH_SCATTER_CASE("scatter f8e5m2 fmax", "fmax", op::fmax, false);
 CUSMITH_SCATTER_CASE("scatter f8e5m2 absmax", "absmax", op::absmax, false);
 CUSMITH_SCATTER_ARG_CASE("scatter f8e5m2 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter f8e5m2 arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter f8e5m2 mean", "mean", op::mean, false);
+CUSMITH_SCATTER_CASE("scatter f8e5m2 logsumexp", "logsumexp", op::logsumexp, false);
 }  // namespace spelling_1
 }  // namespace of_f8e5m2
 

@@ -21,6 +21,7 @@ CUSMITH_SCATTER_CASE("scatter i16 or", "or", op::bit_or, false);
 CUSMITH_SCATTER_CASE("scatter i16 xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter i16 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter i16 arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter i16 mean", "mean", op::mean, false);
 }  // namespace spelling_1
 }  // namespace of_i16
 

@@ -21,9 +21,10 @@ CUSMITH_SCATTER_CASE("scatter i32 or", "or", op::bit_or, false);
 CUSMITH_SCATTER_CASE("scatter i32 xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter i32 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter i32 arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter i32 mean", "mean", op::mean, false);
 }  // namespace spelling_1
 
-#if CUSMITH_LONG_BITS == 32
+#if cusmith_LONG_BITS == 32
 
 namespace spelling_2 {
 using T = long;
@@ -38,6 +39,7 @@ CUSMITH_SCATTER_CASE("scatter i32 as long or", "or", op::bit_or, false);
 CUSMITH_SCATTER_CASE("scatter i32 as long xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter i32 as long arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter i32 as long arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter i32 as long mean", "mean", op::mean, false);
 }  // namespace spelling_2
 
 #endif

@@ -8,7 +8,7 @@ namespace {
 
 namespace of_u128 {
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 namespace spelling_1 {
 using T = __uint128_t;

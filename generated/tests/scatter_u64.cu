@@ -21,9 +21,10 @@ CUSMITH_SCATTER_CASE("scatter u64 or", "or", op::bit_or, false);
 CUSMITH_SCATTER_CASE("scatter u64 xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u64 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u64 arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter u64 mean", "mean", op::mean, false);
 }  // namespace spelling_1
 
-#if CUSMITH_LONG_BITS == 64
+#if cusmith_LONG_BITS == 64
 
 namespace spelling_2 {
 using T = unsigned long;
@@ -38,6 +39,7 @@ CUSMITH_SCATTER_CASE("scatter u64 as unsigned long or", "or", op::bit_or, false)
 CUSMITH_SCATTER_CASE("scatter u64 as unsigned long xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u64 as unsigned long arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u64 as unsigned long arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter u64 as unsigned long mean", "mean", op::mean, false);
 }  // namespace spelling_2
 
 #endif

@@ -21,9 +21,10 @@ CUSMITH_SCATTER_CASE("scatter u8 or", "or", op::bit_or, false);
 CUSMITH_SCATTER_CASE("scatter u8 xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u8 arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u8 arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter u8 mean", "mean", op::mean, false);
 }  // namespace spelling_1
 
-#if !CUSMITH_CHAR_IS_SIGNED
+#if !cusmith_CHAR_IS_SIGNED
 
 namespace spelling_2 {
 using T = char;
@@ -38,6 +39,7 @@ CUSMITH_SCATTER_CASE("scatter u8 as char or", "or", op::bit_or, false);
 CUSMITH_SCATTER_CASE("scatter u8 as char xor", "xor", op::bit_xor, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u8 as char arg_min", "min", op::min, false);
 CUSMITH_SCATTER_ARG_CASE("scatter u8 as char arg_max", "max", op::max, false);
+CUSMITH_SCATTER_CASE("scatter u8 as char mean", "mean", op::mean, false);
 }  // namespace spelling_2
 
 #endif

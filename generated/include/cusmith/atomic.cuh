@@ -11,10 +11,10 @@
 #include "atomic/u32.cuh"
 #include "atomic/i64.cuh"
 #include "atomic/u64.cuh"
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "atomic/i128.cuh"
 #endif
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "atomic/u128.cuh"
 #endif
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp8.h>)

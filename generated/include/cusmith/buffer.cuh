@@ -11,10 +11,10 @@
 #include "buffer/u32.cuh"
 #include "buffer/i64.cuh"
 #include "buffer/u64.cuh"
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "buffer/i128.cuh"
 #endif
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "buffer/u128.cuh"
 #endif
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp8.h>)

@@ -2,7 +2,9 @@
 // Index types, warp constants and bit casts, for the host and the device.
 #pragma once
 
-#include "detail/arithmetic/packed_int.cuh"
+#include "detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "detail/platform/words.cuh"
 
 namespace cusmith {
@@ -29,31 +31,31 @@ enum : lane_mask_t { full_warp_mask = 0xFFFFFFFF, empty_warp_mask = 0 };
 
 /// The bits that a `T` takes in a buffer: 4 for `i4`.
 template <class T>
-CUSMITH_FUNCTION constexpr detail::size_t size_in_bits() {
+cusmith_FUNCTION constexpr detail::size_t size_in_bits() {
   return detail::bits_of<T>;
 }
 
 template <class T>
-CUSMITH_FUNCTION constexpr detail::size_t size_in_bits(const T&) {
+cusmith_FUNCTION constexpr detail::size_t size_in_bits(const T&) {
   return detail::bits_of<T>;
 }
 
 /// The `To` with the bits of `value`, which has the same size.
 template <class To, class From>
-CUSMITH_FUNCTION To reinterpret(From value) {
+cusmith_FUNCTION To reinterpret(From value) {
   static_assert(!detail::is_any_of<To, To&, To&&>, "reinterpret makes a value, not a reference");
   return detail::same_bits<To>(value);
 }
 
 /// The unsigned word with the bits of `value`: what a compare-and-swap works on.
 template <class T>
-CUSMITH_FUNCTION detail::word_of<T> as_word(T value) {
+cusmith_FUNCTION detail::word_of<T> as_word(T value) {
   return detail::to_word(value);
 }
 
 /// The address of `*cell` as that of its unsigned word, with the same qualifiers.
 template <class T>
-CUSMITH_FUNCTION auto* word_address(T* cell) {
+cusmith_FUNCTION auto* word_address(T* cell) {
   using plain = detail::word_of<T>;
   using constant = detail::conditional<detail::is_same<T, const T>, const plain, plain>;
   using qualified =
@@ -62,3 +64,4 @@ CUSMITH_FUNCTION auto* word_address(T* cell) {
 }
 
 }  // namespace cusmith
+cusmith_END_HEADER

@@ -36,5 +36,7 @@ struct arg_min {};
 struct arg_max {};
 struct exact_sum {};
 struct fixed_sum {};
+struct mean {};
+struct logsumexp {};
 
 }  // namespace cusmith::op

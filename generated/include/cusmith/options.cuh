@@ -2,6 +2,9 @@
 // The memory orders and scopes that an atomic operation can be given.
 #pragma once
 
+#include "detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "detail/platform/access.cuh"
 
 namespace cusmith {
@@ -22,3 +25,4 @@ inline constexpr detail::system_t system{};
 }  // namespace scope
 
 }  // namespace cusmith
+cusmith_END_HEADER

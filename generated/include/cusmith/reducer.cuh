@@ -11,10 +11,10 @@
 #include "reducer/u32.cuh"
 #include "reducer/i64.cuh"
 #include "reducer/u64.cuh"
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "reducer/i128.cuh"
 #endif
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "reducer/u128.cuh"
 #endif
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp8.h>)

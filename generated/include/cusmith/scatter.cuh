@@ -11,10 +11,10 @@
 #include "scatter/u32.cuh"
 #include "scatter/i64.cuh"
 #include "scatter/u64.cuh"
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "scatter/i128.cuh"
 #endif
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 #include "scatter/u128.cuh"
 #endif
 #if !defined(__CUDACC_RTC__) || __has_include(<cuda_fp8.h>)

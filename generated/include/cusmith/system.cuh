@@ -2,6 +2,9 @@
 // What a device can share with the CPU. For host code; it needs the CUDA runtime.
 #pragma once
 
+#include "detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #ifndef __CUDACC_RTC__
 
 #include <cuda_runtime_api.h>
@@ -20,3 +23,4 @@ inline bool has_native_host_atomics(int device) {
 }  // namespace cusmith
 
 #endif
+cusmith_END_HEADER

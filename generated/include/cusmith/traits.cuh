@@ -4,25 +4,51 @@
 // The atomic calls are declared too, so a template that makes them needs only this header.
 #pragma once
 
+#include "detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "api/atomic/basic.cuh"
 #include "api/atomic/operations.cuh"
+#include "detail/atomic/counts.cuh"
+#include "detail/platform/plain_char.cuh"
 #include "detail/platform/target.cuh"
+
+// The toolkit's headers for these are slow to compile, and only their names are needed here.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
+struct __half;
+struct __nv_bfloat16;
+struct __half2;
+struct __nv_bfloat162;
+struct float3;
+struct float4;
+struct float2;
+struct double2;
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace cusmith {
 namespace detail {
 
 inline constexpr int traits_sm = target_sm<75>;
 
-// `Type` is a built-in type's tag, or a custom type itself.
-template <class Op, class Type>
-inline constexpr bool lists_atomic = false;
-template <class Op, class Type>
-inline constexpr bool lists_reducer = false;
-template <class Op, class Type>
-inline constexpr bool lists_scatter = false;
-template <class Op, class Type>
-inline constexpr bool lists_native = false;
+/// A built-in type has several spellings and one tag. A custom type stands for itself.
+template <class T> struct listed_as { using type = T; };
 
+/// The same for an atomic cell, which may be const or volatile. It is given with both.
+template <class T> struct cell_as { using type = void; };
+template <class T> struct cell_as<const volatile T> : listed_as<T> {};
+
+template <class T> inline constexpr bool lacks_elements = false;
+template <class T> inline constexpr bool lacks_elements<T* const volatile> = !points_to_elements<T*>;
+
+template <class Op, class Type> inline constexpr bool lists_atomic = false;
+template <class Op, class Type> inline constexpr bool lists_reducer = false;
+template <class Op, class Type> inline constexpr bool lists_scatter = false;
+template <class Op, class Type> inline constexpr bool lists_native = false;
+
+namespace types { struct boolean; }
+template <> struct listed_as<bool> { using type = types::boolean; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::boolean> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -42,6 +68,11 @@ inline constexpr bool lists_native<Op, types::boolean> =
         op::bit_or, op::bit_xor, op::bit_not, op::logical_and, op::logical_or, op::logical_xor,
         op::logical_not>;
 
+namespace types { struct i8; }
+template <> struct listed_as<signed char> { using type = types::i8; };
+#if cusmith_CHAR_IS_SIGNED
+template <> struct listed_as<char> { using type = types::i8; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::i8> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -55,12 +86,17 @@ inline constexpr bool lists_reducer<Op, types::i8> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::i8> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i8> =
     is_any_of<Op, op::load, op::store, op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
         op::set_bit, op::clear_bit>;
 
+namespace types { struct u8; }
+template <> struct listed_as<unsigned char> { using type = types::u8; };
+#if !cusmith_CHAR_IS_SIGNED
+template <> struct listed_as<char> { using type = types::u8; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::u8> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -74,12 +110,14 @@ inline constexpr bool lists_reducer<Op, types::u8> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::u8> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::u8> =
     is_any_of<Op, op::load, op::store, op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
         op::set_bit, op::clear_bit>;
 
+namespace types { struct i16; }
+template <> struct listed_as<short> { using type = types::i16; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::i16> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -93,11 +131,13 @@ inline constexpr bool lists_reducer<Op, types::i16> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::i16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i16> =
     is_any_of<Op, op::load, op::store>;
 
+namespace types { struct u16; }
+template <> struct listed_as<unsigned short> { using type = types::u16; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::u16> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -111,11 +151,16 @@ inline constexpr bool lists_reducer<Op, types::u16> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::u16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::u16> =
     is_any_of<Op, op::load, op::store>;
 
+namespace types { struct i32; }
+template <> struct listed_as<int> { using type = types::i32; };
+#if cusmith_LONG_BITS == 32
+template <> struct listed_as<long> { using type = types::i32; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::i32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -129,7 +174,7 @@ inline constexpr bool lists_reducer<Op, types::i32> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::i32> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -137,6 +182,11 @@ inline constexpr bool lists_native<Op, types::i32> =
         op::bit_xor, op::bit_not, op::logical_and, op::logical_or, op::logical_xor, op::logical_not,
         op::set_bit, op::clear_bit>;
 
+namespace types { struct u32; }
+template <> struct listed_as<unsigned int> { using type = types::u32; };
+#if cusmith_LONG_BITS == 32
+template <> struct listed_as<unsigned long> { using type = types::u32; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::u32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -150,7 +200,7 @@ inline constexpr bool lists_reducer<Op, types::u32> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::u32> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::u32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -158,6 +208,11 @@ inline constexpr bool lists_native<Op, types::u32> =
         op::bit_xor, op::bit_not, op::logical_and, op::logical_or, op::logical_xor, op::logical_not,
         op::set_bit, op::clear_bit, op::inc, op::dec>;
 
+namespace types { struct i64; }
+template <> struct listed_as<long long> { using type = types::i64; };
+#if cusmith_LONG_BITS == 64
+template <> struct listed_as<long> { using type = types::i64; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::i64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -171,13 +226,18 @@ inline constexpr bool lists_reducer<Op, types::i64> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::i64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub, op::min, op::max, op::bit_and, op::bit_or,
         op::bit_xor, op::bit_not, op::logical_and, op::logical_or, op::set_bit, op::clear_bit>;
 
+namespace types { struct u64; }
+template <> struct listed_as<unsigned long long> { using type = types::u64; };
+#if cusmith_LONG_BITS == 64
+template <> struct listed_as<unsigned long> { using type = types::u64; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::u64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -191,13 +251,17 @@ inline constexpr bool lists_reducer<Op, types::u64> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::u64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::u64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub, op::min, op::max, op::bit_and, op::bit_or,
         op::bit_xor, op::bit_not, op::logical_and, op::logical_or, op::set_bit, op::clear_bit>;
 
+namespace types { struct i128; }
+#if cusmith_HAS_INT128
+template <> struct listed_as<__int128_t> { using type = types::i128; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::i128> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -212,9 +276,13 @@ inline constexpr bool lists_scatter<Op, types::i128> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::i128> =
-    (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
+    (traits_sm >= 90 && cusmith_TOOLKIT >= 1203 && is_any_of<Op, op::load, op::store,
         op::exchange, op::compare_and_swap, op::compare_exchange>);
 
+namespace types { struct u128; }
+#if cusmith_HAS_INT128
+template <> struct listed_as<__uint128_t> { using type = types::u128; };
+#endif
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::u128> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -229,9 +297,11 @@ inline constexpr bool lists_scatter<Op, types::u128> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::u128> =
-    (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
+    (traits_sm >= 90 && cusmith_TOOLKIT >= 1203 && is_any_of<Op, op::load, op::store,
         op::exchange, op::compare_and_swap, op::compare_exchange>);
 
+namespace types { struct f8e4m3; }
+template <> struct listed_as<__nv_fp8_e4m3> { using type = types::f8e4m3; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f8e4m3> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -244,11 +314,13 @@ inline constexpr bool lists_reducer<Op, types::f8e4m3> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f8e4m3> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean, op::logsumexp>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f8e4m3> =
     is_any_of<Op, op::load, op::store>;
 
+namespace types { struct f8e5m2; }
+template <> struct listed_as<__nv_fp8_e5m2> { using type = types::f8e5m2; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f8e5m2> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -261,11 +333,13 @@ inline constexpr bool lists_reducer<Op, types::f8e5m2> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f8e5m2> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max>;
+        op::arg_min, op::arg_max, op::mean, op::logsumexp>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f8e5m2> =
     is_any_of<Op, op::load, op::store>;
 
+namespace types { struct f16; }
+template <> struct listed_as<__half> { using type = types::f16; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f16> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -278,11 +352,13 @@ inline constexpr bool lists_reducer<Op, types::f16> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max, op::exact_sum>;
+        op::arg_min, op::arg_max, op::exact_sum, op::mean, op::logsumexp>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f16> =
     is_any_of<Op, op::load, op::store>;
 
+namespace types { struct bf16; }
+template <> struct listed_as<__nv_bfloat16> { using type = types::bf16; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::bf16> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -295,11 +371,13 @@ inline constexpr bool lists_reducer<Op, types::bf16> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::bf16> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max, op::exact_sum>;
+        op::arg_min, op::arg_max, op::exact_sum, op::mean, op::logsumexp>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::bf16> =
     is_any_of<Op, op::load, op::store>;
 
+namespace types { struct f32; }
+template <> struct listed_as<float> { using type = types::f32; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -312,12 +390,14 @@ inline constexpr bool lists_reducer<Op, types::f32> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f32> =
     is_any_of<Op, op::add, op::add_ftz, op::mul, op::min, op::max, op::fmin, op::fmax,
-        op::absmax, op::arg_min, op::arg_max, op::exact_sum>;
+        op::absmax, op::arg_min, op::arg_max, op::exact_sum, op::mean, op::logsumexp>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f32> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::add_ftz, op::sub>;
 
+namespace types { struct f64; }
+template <> struct listed_as<double> { using type = types::f64; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -330,12 +410,14 @@ inline constexpr bool lists_reducer<Op, types::f64> =
 template <class Op>
 inline constexpr bool lists_scatter<Op, types::f64> =
     is_any_of<Op, op::add, op::mul, op::min, op::max, op::fmin, op::fmax, op::absmax,
-        op::arg_min, op::arg_max, op::exact_sum>;
+        op::arg_min, op::arg_max, op::exact_sum, op::mean, op::logsumexp>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub>;
 
+namespace types { struct f16x2; }
+template <> struct listed_as<__half2> { using type = types::f16x2; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f16x2> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -351,8 +433,10 @@ template <class Op>
 inline constexpr bool lists_native<Op, types::f16x2> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub> ||
-    (code_for{traits_sm}.has_vector_atomics() && is_any_of<Op, op::fmin, op::fmax>);
+    (traits_sm >= 90 && cusmith_TOOLKIT >= 1201 && is_any_of<Op, op::fmin, op::fmax>);
 
+namespace types { struct bf16x2; }
+template <> struct listed_as<__nv_bfloat162> { using type = types::bf16x2; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::bf16x2> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -368,9 +452,11 @@ template <class Op>
 inline constexpr bool lists_native<Op, types::bf16x2> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange> ||
-    (code_for{traits_sm}.has_bf16_atomics() && is_any_of<Op, op::add, op::sub>) ||
-    (code_for{traits_sm}.has_vector_atomics() && is_any_of<Op, op::fmin, op::fmax>);
+    (traits_sm >= 90 && is_any_of<Op, op::add, op::sub>) ||
+    (traits_sm >= 90 && cusmith_TOOLKIT >= 1201 && is_any_of<Op, op::fmin, op::fmax>);
 
+namespace types { struct f32x3; }
+template <> struct listed_as<float3> { using type = types::f32x3; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f32x3> =
     is_any_of<Op, op::add, op::add_ftz, op::sub, op::mul, op::min, op::max, op::fmin,
@@ -387,6 +473,8 @@ template <class Op>
 inline constexpr bool lists_native<Op, types::f32x3> =
     is_any_of<Op, op::add, op::add_ftz, op::sub>;
 
+namespace types { struct f32x4; }
+template <> struct listed_as<float4> { using type = types::f32x4; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::f32x4> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -402,10 +490,12 @@ inline constexpr bool lists_scatter<Op, types::f32x4> =
         op::absmax>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::f32x4> =
-    (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
+    (traits_sm >= 90 && cusmith_TOOLKIT >= 1203 && is_any_of<Op, op::load, op::store,
         op::exchange, op::compare_and_swap, op::compare_exchange>) ||
     is_any_of<Op, op::add, op::add_ftz, op::sub>;
 
+namespace types { struct c64; }
+template <> struct listed_as<float2> { using type = types::c64; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::c64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -421,6 +511,8 @@ inline constexpr bool lists_native<Op, types::c64> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange>;
 
+namespace types { struct c128; }
+template <> struct listed_as<double2> { using type = types::c128; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::c128> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -433,9 +525,11 @@ inline constexpr bool lists_scatter<Op, types::c128> =
     is_any_of<Op, op::add, op::mul>;
 template <class Op>
 inline constexpr bool lists_native<Op, types::c128> =
-    (code_for{traits_sm}.has_wide_atomics() && is_any_of<Op, op::load, op::store,
+    (traits_sm >= 90 && cusmith_TOOLKIT >= 1203 && is_any_of<Op, op::load, op::store,
         op::exchange, op::compare_and_swap, op::compare_exchange>);
 
+namespace types { struct pointer; }
+template <class T> struct listed_as<T*> { using type = types::pointer; };
 template <class Op>
 inline constexpr bool lists_atomic<Op, types::pointer> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
@@ -445,47 +539,25 @@ inline constexpr bool lists_native<Op, types::pointer> =
     is_any_of<Op, op::load, op::store, op::exchange, op::compare_and_swap,
         op::compare_exchange, op::add, op::sub>;
 
-/// The type of a cell that may be volatile or const, and whether `Op` can be called on it.
-template <class Op, class T>
-struct atomic_request {
-  using type = T;
-  static constexpr bool possible =
-      !is_pointer<T> || points_to_elements<T> || !is_any_of<Op, op::add, op::sub>;
-};
-template <class Op, class T>
-struct atomic_request<Op, volatile T> : atomic_request<Op, T> {};
-template <class Op, class T>
-struct atomic_request<Op, const T> {
-  using type = T;
-  static constexpr bool possible = is_same<Op, op::load>;
-};
-template <class Op, class T>
-struct atomic_request<Op, const volatile T> : atomic_request<Op, const T> {};
-
-template <class Op, class T, class Cell = typename atomic_request<Op, T>::type>
-struct atomic_traits {
-  static constexpr bool listed = atomic_request<Op, T>::possible &&
-                                 (lists_atomic<Op, Cell> || lists_atomic<Op, built_in_tag<Cell>>);
-  static constexpr bool native =
-      listed && (lists_native<Op, Cell> || lists_native<Op, built_in_tag<Cell>>);
-};
-
 }  // namespace detail
 
 /// Whether the config has the atomic `Op` for a cell of type `T`.
 template <class Op, class T>
-inline constexpr bool has_atomic = detail::atomic_traits<Op, T>::listed;
+inline constexpr bool has_atomic =
+    detail::lists_atomic<Op, typename detail::cell_as<const volatile T>::type> &&
+    !(detail::lacks_elements<const volatile T> && detail::is_any_of<Op, op::add, op::sub>) &&
+    (!detail::is_same<T, const T> || detail::is_same<Op, op::load>);
 
 /// Whether that atomic has no loop in global memory, on the architecture being compiled.
 template <class Op, class T>
-inline constexpr bool is_native = detail::atomic_traits<Op, T>::native;
+inline constexpr bool is_native =
+    has_atomic<Op, T> && detail::lists_native<Op, typename detail::cell_as<const volatile T>::type>;
 
 template <class Op, class T>
-inline constexpr bool has_reducer =
-    detail::lists_reducer<Op, T> || detail::lists_reducer<Op, detail::built_in_tag<T>>;
+inline constexpr bool has_reducer = detail::lists_reducer<Op, typename detail::listed_as<T>::type>;
 
 template <class Op, class T>
-inline constexpr bool has_scatter =
-    detail::lists_scatter<Op, T> || detail::lists_scatter<Op, detail::built_in_tag<T>>;
+inline constexpr bool has_scatter = detail::lists_scatter<Op, typename detail::listed_as<T>::type>;
 
 }  // namespace cusmith
+cusmith_END_HEADER

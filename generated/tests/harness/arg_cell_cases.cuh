@@ -16,7 +16,7 @@ struct arg_call {
   static constexpr bool can_privatize = false;
 
   template <bool Generic>
-  CUSMITH_FUNCTION static value run(Cell* cells, const job& work, unsigned int i) {
+  cusmith_FUNCTION static value run(Cell* cells, const job& work, unsigned int i) {
     const step call = work.steps[i];
     Cell& cell = cells[call.cell];
     if (call.how == form::bare) return cell.update(from_value<T>(call.a), call.b.low), value{};

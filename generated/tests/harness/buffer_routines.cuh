@@ -10,15 +10,15 @@ namespace cusmith::testing {
 
 /// Loads at one offset and stores at another, for every offset up to 32 bytes that is `step` apart.
 template <class Buffer, class Element, bool Aligned>
-CUSMITH_FUNCTION void move_through(probe test, unsigned int step) {
+cusmith_FUNCTION void move_through(probe test, unsigned int step) {
   constexpr unsigned int bytes = Buffer::kBytes;
   unsigned char* const from =
       test.scratch + (0 - detail::address_of(test.scratch)) % Buffer::kAlign;
   unsigned char* const to = from + detail::round_up(bytes + 64, Buffer::kAlign);
-  CUSMITH_NO_UNROLL
+  cusmith_NO_UNROLL
   for (unsigned int offset = 0; offset <= 32; offset += step) {
     const unsigned int target = offset * 3 % (32 + step);
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (unsigned int i = 0; i < bytes + 64; ++i) {
       from[i] = marker(i + offset);
       to[i] = 0;
@@ -32,7 +32,7 @@ CUSMITH_FUNCTION void move_through(probe test, unsigned int step) {
       buffer.store(reinterpret_cast<Element*>(to + target));
     }
     bool right = true;
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (unsigned int i = 0; i < bytes + 64; ++i) {
       right &= to[i] == (i - target < bytes ? from[i - target + offset] : 0);
     }
@@ -55,7 +55,7 @@ struct buffer_routine : routine_defaults {
                 sizeof(typename buffer::Storage) == 1);
   static_assert(detail::is_same<typename buffer::reference, T&>);
 
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     if (!test.is_first_thread()) return;
     move_through<buffer, T, false>(test, alignof(T));
     move_through<buffer, T, true>(test, Align);
@@ -82,9 +82,9 @@ struct packed_routine : routine_defaults {
   static_assert(buffer::kBytes == (count * Bits + 7) / 8 &&
                 aligned_buffer<T, 64, Align>::kBytes == 8 * Bits);
 
-  CUSMITH_FUNCTION static int low_bits(int i) { return marker(i) % (1 << Bits); }
+  cusmith_FUNCTION static int low_bits(int i) { return marker(i) % (1 << Bits); }
 
-  CUSMITH_FUNCTION static void expect_markers(probe test, const buffer& elements) {
+  cusmith_FUNCTION static void expect_markers(probe test, const buffer& elements) {
     bool right = true;
     int i = 0;
     for (const int element : elements) {
@@ -99,7 +99,7 @@ struct packed_routine : routine_defaults {
 
 #ifdef __CUDA_ARCH__
   /// Adjacent threads write adjacent elements.
-  CUSMITH_DEVICE static void write_together(probe test, buffer& elements) {
+  cusmith_DEVICE static void write_together(probe test, buffer& elements) {
     if (test.is_first_thread()) elements.fill(T(5));
     __syncthreads();
     for (unsigned int i = thread_in_block(); i < count; i += threads_in_block()) {
@@ -115,7 +115,7 @@ struct packed_routine : routine_defaults {
   }
 #endif
 
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
 #ifdef __CUDA_ARCH__
     __shared__ buffer in_shared;
     write_together(test, in_shared);

@@ -63,6 +63,8 @@ struct test_case {
   value significant = {~0ULL, ~0ULL};
   /// A custom operation's reference.
   value (*expression)(value a, value b) = nullptr;
+  /// The same on the device: it replaces the first of two results by the expression of both.
+  void (*expression_kernel)(job) = nullptr;
 };
 
 using checker = void(const test_case& subject, bool on_device);

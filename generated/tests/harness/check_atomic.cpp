@@ -6,10 +6,23 @@
 #include <set>
 #include <thread>
 
+#include "device_memory.hpp"
 #include "inputs.hpp"
 
 namespace cusmith::testing {
 namespace {
+
+/// A custom operation as the device computes it. That may differ from the host's bits, as by a
+/// fused multiply-add, a library function or a NaN's payload.
+effect effect_on_device(const test_case& subject) {
+  return [kernel = subject.expression_kernel](bits old, const step& call) {
+    static const device_memory operands(2 * sizeof(value));
+    job work{};
+    work.results = operands.upload(std::vector<value>{to_value(old), call.a});
+    launch_kernel(kernel, work, 1, 1, 0);
+    return to_bits(operands.download<value>(1)[0]);
+  };
+}
 
 class atomic_check {
  public:
@@ -92,9 +105,12 @@ class atomic_check {
     }
     std::size_t right = 0;
     for (std::size_t cell = 0; cell < work.cells(); ++cell) {
-      if (calls[cell].empty()
-              ? work.cell(cell) == before.cell(cell)
-              : is_serial(before.cell(cell), work.cell(cell), calls[cell], work, results)) {
+      const auto is_right = [&] {
+        return calls[cell].empty()
+                   ? work.cell(cell) == before.cell(cell)
+                   : is_serial(before.cell(cell), work.cell(cell), calls[cell], work, results);
+      };
+      if (is_right() || (take_the_devices_arithmetic() && is_right())) {
         ++right;
       } else if (right == cell) {
         const std::size_t call = calls[cell].empty() ? 0 : calls[cell][0];
@@ -106,6 +122,14 @@ class atomic_check {
       }
     }
     REQUIRE(right == work.cells());
+  }
+
+  /// That costs a launch for each call, so it waits for the first cell that the host's doesn't fit.
+  bool take_the_devices_arithmetic() {
+    if (where_ == place::host || subject_.expression_kernel == nullptr || by_device_) return false;
+    effect_ = effect_on_device(subject_);
+    by_device_ = true;
+    return true;
   }
 
   /// Whether some order of the calls leads from `first` to `last`, and gives each its result.
@@ -158,6 +182,7 @@ class atomic_check {
   effect effect_;
   std::function<bits(bits)> canonical_;
   std::vector<bits> pieces_;
+  bool by_device_ = false;
   random_bits random_{static_cast<unsigned int>(where_)};
 };
 

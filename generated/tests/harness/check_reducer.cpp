@@ -23,6 +23,11 @@ class reducer_check {
         effect_(effect_of(subject)),
         canonical_(canonical_for(subject)) {}
 
+  /// A sum of narrow floats stops a block_reducer that has no room for the whole range.
+  bool needs_a_copy() const {
+    return name_ == "add" && type_.has_floats() && subject_.cell_size < 4;
+  }
+
   /// One update on each element, alone or in rows, between edge values that nobody updates.
   void pairs(form how, storage room = storage::none) {
     INFO("edge values" << describe(how, room));
@@ -134,6 +139,7 @@ class reducer_check {
   void fill_and_verify(trial& work, unsigned int count, unsigned int guards) {
     work.count = count;
     subnormal_ = random_() % 4 == 0 && name_ != "add_ftz";
+    straddling_ = subnormal_ && name_ == "add" && type_.mantissa_bits >= 23 && random_() % 2 == 0;
     sparse_ = random_() % 2 == 0 && name_ != "mul";
     for (std::vector<step*>& calls : updates(work)) {
       std::shuffle(calls.begin(), calls.end(), random_);
@@ -161,6 +167,7 @@ class reducer_check {
       double size = nth < 3 ? 2 : 1;
       if (name_ != "mul")
         size = nth >> (type_.mantissa_bits + 1) != 0 ? 0 : subnormal_ ? type_.decode(1) : 1;
+      if (straddling_) size = std::ldexp(size * double(random_() % 2048), type_.mantissa_bits - 10);
       return type_.encode((random_() % 2 == 0 ? size : -size) *
                           (vanishes || (sparse_ && random_() % 3 == 0) ? 0 : 1));
     };
@@ -232,6 +239,8 @@ class reducer_check {
   random_bits random_{static_cast<unsigned int>(where_)};
   storage room_ = storage::none;
   bool subnormal_ = false;
+  /// Half of the terms are subnormal, and the others just above.
+  bool straddling_ = false;
   bool sparse_ = false;
 };
 
@@ -270,6 +279,7 @@ void check_reducer(const test_case& subject, bool on_device) {
     if (where != place::global) continue;
     for (const storage room : {storage::own_type, storage::nothing, storage::cache,
                                storage::one_copy, storage::copies}) {
+      if ((room == storage::nothing || room == storage::cache) && check.needs_a_copy()) continue;
       for (const form how : {form::bare, form::row}) {
         check.pairs(how, room);
         for (const pattern& indices : contention_patterns())

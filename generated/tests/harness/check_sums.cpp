@@ -164,6 +164,28 @@ void check_capacity(const test_case& subject, place where, random_bits& random) 
   }
 }
 
+/// Each doubling as integers stands for twice as many equal parts. Up to 2,048 give the right sum,
+/// also where `merge` comes between two such rounds, and more give NaN.
+void check_headroom(const test_case& subject, place where, random_bits& random) {
+  const format type = format_of(subject);
+  const bits nan = type.encode(NAN);
+  const double term = std::ldexp(-3, -12);
+  for (const int doublings : {11, 12, 22, 33, 44, 55}) {
+    INFO(doublings << " doublings");
+    cells sums(subject, 4);
+    sums.add({{}, {type.encode(term)}, {type.encode(INFINITY)}, {}}, {where, 0}, false, random);
+    for (int i = 0; i < doublings; ++i) sums.add_as_integers(sums);
+    sums.merge(0, 1, where);
+    const bits sum = doublings == 11 ? type.encode(std::ldexp(term, 11)) : nan;
+    const bits infinity = doublings == 11 ? type.encode(INFINITY) : nan;
+    REQUIRE((sums.values(where) == std::vector<bits>{sum, sum, infinity, 0}));
+    if (doublings != 11) continue;
+    for (int i = 0; i < 11; ++i) sums.add_as_integers(sums);
+    const bits again = type.encode(std::ldexp(term, 22));
+    REQUIRE((sums.values(where) == std::vector<bits>{again, nan, nan, 0}));
+  }
+}
+
 }  // namespace
 
 void check_exact_sum(const test_case& subject, bool on_device) {
@@ -184,6 +206,7 @@ void check_exact_sum(const test_case& subject, bool on_device) {
     }
   }
   check_parts(subject, on_device ? place::global : place::host, random);
+  check_headroom(subject, on_device ? place::global : place::host, random);
   check_capacity(subject, on_device ? place::global : place::host, random);
 }
 

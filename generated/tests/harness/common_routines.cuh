@@ -12,7 +12,7 @@ struct common_routine : routine_defaults {
   static_assert(detail::is_same<promoted_size_t<unsigned long>, unsigned long>);
   static_assert(size_in_bits<double>() == 64 && size_in_bits(short{}) == 16);
 
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     if (!test.is_first_thread()) return;
     CUSMITH_EXPECT(reinterpret<float>(0x3FC00000U + test.scratch[0]) == 1.5F);
     CUSMITH_EXPECT(as_word(-2.0) == 0xC000000000000000 && as_word(short{-1}) == 0xFFFF);

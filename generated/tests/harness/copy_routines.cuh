@@ -21,15 +21,15 @@ struct copy_routine : routine_defaults {
   static constexpr unsigned int shared_bytes = area;
   static constexpr bool runs_on_host = Who == copier::thread;
 
-  CUSMITH_FUNCTION static void run(probe test) {
+  cusmith_FUNCTION static void run(probe test) {
     unsigned char* const sources_end = test.scratch + scratch_bytes;
     each(scratch_bytes, [&](unsigned int i) { test.scratch[i] = marker(i); });
     const unsigned int lengths[] = {0, 1, 3, 15, 16, 17, 20, 31, 32, 33, 47, 48, 49, 92, 1000};
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (unsigned int source = 0; source < 16; source += alignment) {
-      CUSMITH_NO_UNROLL
+      cusmith_NO_UNROLL
       for (unsigned int target = 0; target < 16; target += alignment) {
-        CUSMITH_NO_UNROLL
+        cusmith_NO_UNROLL
         for (const unsigned int length : lengths) {
           // A size that is no multiple of the alignment must be copied exactly too.
           const unsigned int room = detail::round_up(length, alignment);
@@ -44,10 +44,10 @@ struct copy_routine : routine_defaults {
  private:
   /// Spreads a loop over the block, between barriers.
   template <class Function>
-  CUSMITH_FUNCTION static void each(unsigned int count, Function function) {
-#if CUSMITH_SM
+  cusmith_FUNCTION static void each(unsigned int count, Function function) {
+#if cusmith_SM
     __syncthreads();
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (unsigned int i = thread_in_block(); i < count; i += threads_in_block()) function(i);
     __syncthreads();
 #else
@@ -55,9 +55,9 @@ struct copy_routine : routine_defaults {
 #endif
   }
 
-  CUSMITH_FUNCTION static void once(probe test, unsigned int offset, const unsigned char* from,
+  cusmith_FUNCTION static void once(probe test, unsigned int offset, const unsigned char* from,
                                     unsigned int bytes) {
-#if CUSMITH_SM
+#if cusmith_SM
     unsigned char* const guarded = Who == copier::thread ? test.scratch + 1056 : staging();
 #else
     unsigned char* const guarded = test.scratch + 1056;
@@ -67,7 +67,7 @@ struct copy_routine : routine_defaults {
     if constexpr (Who == copier::thread) {
       if (test.is_first_thread()) copy(to, from, Size(bytes));
     }
-#if CUSMITH_SM
+#if cusmith_SM
     // The last warp may be partial. No barrier is added where the copy must end with one.
     const unsigned int last_warp = (threads_in_block() - 1) / 32;
     if constexpr (Who == copier::warp) {

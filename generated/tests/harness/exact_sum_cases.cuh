@@ -13,12 +13,12 @@ struct exact_kind {
   using cell = exact_sum<T>;
   static_assert(sizeof(T) != 4 || sizeof(cell) <= 96);
 
-  CUSMITH_FUNCTION static auto reducer(cell* cells, const job& work) {
+  cusmith_FUNCTION static auto reducer(cell* cells, const job& work) {
     return make_reducer<op::exact_sum>(cells, work.count);
   }
-  CUSMITH_FUNCTION static void update(cell& sum, T term, const job&) { sum.update(term); }
-  CUSMITH_FUNCTION static void merge(cell& sum, const cell& other) { sum.merge(other); }
-  CUSMITH_FUNCTION static T value(const cell& sum, const job&) { return sum.value(); }
+  cusmith_FUNCTION static void update(cell& sum, T term, const job&) { sum.update(term); }
+  cusmith_FUNCTION static void merge(cell& sum, const cell& other) { sum.merge(other); }
+  cusmith_FUNCTION static T value(const cell& sum, const job&) { return sum.value(); }
 };
 
 }  // namespace cusmith::testing

@@ -14,17 +14,17 @@ struct fixed_kind {
   using cell = fixed_sum<T, Bytes>;
   static_assert(sizeof(cell) == Bytes);
 
-  CUSMITH_FUNCTION static fixed_scale scale(const job& work) {
+  cusmith_FUNCTION static fixed_scale scale(const job& work) {
     return fixed_scale::with_unit(static_cast<int>(work.first));
   }
-  CUSMITH_FUNCTION static auto reducer(cell* cells, const job& work) {
+  cusmith_FUNCTION static auto reducer(cell* cells, const job& work) {
     return make_reducer<op::fixed_sum>(cells, work.count, scale(work));
   }
-  CUSMITH_FUNCTION static void update(cell& sum, T term, const job& work) {
+  cusmith_FUNCTION static void update(cell& sum, T term, const job& work) {
     sum.update(term, scale(work));
   }
-  CUSMITH_FUNCTION static void merge(cell&, const cell&) {}
-  CUSMITH_FUNCTION static T value(const cell& sum, const job& work) {
+  cusmith_FUNCTION static void merge(cell&, const cell&) {}
+  cusmith_FUNCTION static T value(const cell& sum, const job& work) {
     return sum.value(scale(work));
   }
 };

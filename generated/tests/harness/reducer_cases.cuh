@@ -13,9 +13,9 @@ constexpr int block_row_length = 2;
 
 /// A row's operands are in idle steps, from the one that its own step's `b` names.
 template <class Operand, int N>
-CUSMITH_FUNCTION aligned_buffer<Operand, N> row_of(const job& work, unsigned int i) {
+cusmith_FUNCTION aligned_buffer<Operand, N> row_of(const job& work, unsigned int i) {
   aligned_buffer<Operand, N> operands;
-  CUSMITH_UNROLL
+  cusmith_UNROLL
   for (int k = 0; k < N; ++k)
     operands[k] = from_value<Operand>(work.steps[work.steps[i].b.low + k].a);
   return operands;
@@ -25,7 +25,7 @@ CUSMITH_FUNCTION aligned_buffer<Operand, N> row_of(const job& work, unsigned int
 /// Storage of an even size goes to the constructor without `bytes`. Any other starts at an
 /// odd address, between guards; the first result is set if one of them changes.
 template <class Target, class Update>
-CUSMITH_DEVICE void through_block_reducer(const job& work, Target target, Update update) {
+cusmith_DEVICE void through_block_reducer(const job& work, Target target, Update update) {
   using T = typename Target::value_type;
   constexpr unsigned int guard = 5;
   const bool own_type = work.storage_bytes % 2 == 0;
@@ -36,7 +36,7 @@ CUSMITH_DEVICE void through_block_reducer(const job& work, Target target, Update
                         ? block_reducer(target, reinterpret_cast<T*>(staging()))
                         : block_reducer(target, staging() + guard, work.storage_bytes - 2 * guard);
   mine.clear();
-  CUSMITH_NO_UNROLL
+  cusmith_NO_UNROLL
   for (unsigned int round = 0; round < 2; ++round) {
     for_each_step(work, [&](unsigned int i) {
       if (i / 100 % 2 == round) update(mine, i);
@@ -57,7 +57,7 @@ struct reducer_call {
 
   /// Rows are compiled for generic pointers only, which hold the code for every address space.
   template <bool Generic>
-  CUSMITH_FUNCTION static value run(T* cells, const job& work, unsigned int i) {
+  cusmith_FUNCTION static value run(T* cells, const job& work, unsigned int i) {
     const auto target = make_reducer<Op>(cells + work.first, work.count);
     if (Generic && work.steps[i].how == form::row) {
       target.update(work.steps[i].cell, row_of<T, RowLength>(work, i));
@@ -67,7 +67,7 @@ struct reducer_call {
     return {};
   }
 
-  CUSMITH_DEVICE static void run_privatized([[maybe_unused]] const job& work) {
+  cusmith_DEVICE static void run_privatized([[maybe_unused]] const job& work) {
     if constexpr (!RowsOnly) {
       const auto target =
           make_reducer<Op>(reinterpret_cast<T*>(work.memory) + work.first, work.count);

@@ -14,17 +14,17 @@ struct probe {
   /// On the device: whether any expectation was met, and the line of the first that failed.
   value* outcome;
 
-  CUSMITH_FUNCTION bool is_first_thread() const {
-#if CUSMITH_HAS_WARPS
+  cusmith_FUNCTION bool is_first_thread() const {
+#if cusmith_HAS_WARPS
     return thread_in_block() == 0;
 #else
     return true;
 #endif
   }
 
-  CUSMITH_FUNCTION void expect(bool holds, [[maybe_unused]] const char* condition,
+  cusmith_FUNCTION void expect(bool holds, [[maybe_unused]] const char* condition,
                                [[maybe_unused]] const char* file, int line) const {
-#if CUSMITH_HAS_WARPS
+#if cusmith_HAS_WARPS
     if (holds) {
       atomicOr(&outcome->low, 1);
     } else {
@@ -36,15 +36,15 @@ struct probe {
   }
 };
 
-CUSMITH_FUNCTION probe probe_of(const job& work) { return {work.memory, work.bytes, work.results}; }
+cusmith_FUNCTION probe probe_of(const job& work) { return {work.memory, work.bytes, work.results}; }
 
 /// Never 0, and different for bytes that lie up to 251 apart.
-CUSMITH_FUNCTION unsigned char marker(unsigned int index) {
+cusmith_FUNCTION unsigned char marker(unsigned int index) {
   return static_cast<unsigned char>(index * 7 % 251 + 1);
 }
 
 /// Stops the compiler from dropping a static shared array that is only there to take room.
-CUSMITH_DEVICE void keep(volatile unsigned char* array, probe test) {
+cusmith_DEVICE void keep(volatile unsigned char* array, probe test) {
   if (!test.is_first_thread()) return;
   array[test.scratch[0]] = 0;
   test.scratch[1] = array[0];

@@ -4,6 +4,7 @@
 
 #include <cusmith/api/scatter/scatter.cuh>
 
+#include "code_for.cuh"
 #include "scatter_job.hpp"
 
 namespace cusmith::testing {
@@ -17,12 +18,55 @@ constexpr bool all_have_wide_cells =
 constexpr bool all_have_wide_cells = false;
 #endif
 
-template <class Op, class T, bool FindsPositions>
+template <class Term>
+struct term_of_update {
+  __device__ Term operator()(detail::size_t i) const { return values[i]; }
+  const Term* values;
+};
+
+template <class Term>
+struct term_of_element {
+  __device__ Term operator()(detail::size_t i, detail::size_t k) const {
+    return values[i * width + k];
+  }
+  const Term* values;
+  detail::size_t width;
+};
+
+template <class Term, term_source From>
+auto values_of(const scatter_job& work) {
+  [[maybe_unused]] const auto* const array = static_cast<const Term*>(work.values);
+  if constexpr (From == term_source::array) {
+    return array;
+  } else if constexpr (From == term_source::constant) {
+    Term constant;
+    memcpy(static_cast<void*>(&constant), &work.constant, sizeof constant);
+    return constant;
+  } else if constexpr (From == term_source::function_of_update) {
+    return terms(term_of_update<Term>{array});
+  } else {
+    return terms(term_of_element<Term>{array, work.width});
+  }
+}
+
+inline scatter_options options_of(const scatter_job& work) {
+  scatter_options options;
+  options.width = work.width;
+  options.stream = work.stream;
+  options.skip_out_of_range = work.skip;
+  options.scratch = work.scratch;
+  options.scratch_bytes = work.scratch_bytes;
+  options.initial = work.old == old_value::included   ? initial::included
+                    : work.old == old_value::replaced ? initial::replaced
+                                                      : initial::ignored;
+  return options;
+}
+
+template <class Op, class T, bool FindsPositions, class Term, term_source From>
 cudaError_t run_scatter(scatter_job& work) {
-  const scatter_options options{work.width, work.stream, work.skip, work.scratch,
-                                work.scratch_bytes};
+  const scatter_options options = options_of(work);
   auto* const out = static_cast<T*>(work.out);
-  const auto* const values = static_cast<const T*>(work.values);
+  const auto values = values_of<Term, From>(work);
   if (work.tuned == nullptr) {
     if (out == nullptr) {
       work.scratch_bytes = scatter_scratch_bytes<Op, T>(work.cells, work.count, options);
@@ -40,7 +84,7 @@ cudaError_t run_scatter(scatter_job& work) {
   detail::scattering::call<Op, T> forced(given, *work.tuned);
   if (out == nullptr) {
     work.scratch_bytes = forced.scratch_bytes();
-    return cudaSuccess;
+    return forced.chosen().exists() ? cudaSuccess : cudaErrorNotSupported;
   }
   if constexpr (FindsPositions) {
     return forced.run_with_positions(out, reinterpret_cast<detail::u64*>(work.positions),
@@ -50,25 +94,39 @@ cudaError_t run_scatter(scatter_job& work) {
   }
 }
 
-template <class Op, class T, bool Wide, bool FindsPositions>
-scatter_call scatter_call_of() {
-  if constexpr (Wide && !all_have_wide_cells) {
-    return {nullptr, FindsPositions};
-  } else {
-    return {run_scatter<Op, T, FindsPositions>, FindsPositions};
+template <class Op, class T, bool Wide, bool FindsPositions, class Term = T,
+          term_source From = term_source::array>
+scatter_call scatter_call_of(const char* term_type) {
+  scatter_call call{nullptr, FindsPositions, From, term_type, sizeof(Term)};
+  if constexpr (!Wide || all_have_wide_cells) {
+    call.run = run_scatter<Op, T, FindsPositions, Term, From>;
   }
+  return call;
 }
 
 }  // namespace cusmith::testing
 
 // The enclosing namespace gives `T` and `reference_type`. A `wide` case needs 16-byte atomics.
-#define CUSMITH_SCATTER_ADD(name, operation, ...)                                      \
-  [[maybe_unused]] const bool CUSMITH_TEST_LOCAL(added_) =                             \
+#define CUSMITH_SCATTER_ADD(name, operation, term_type, ...)                           \
+  [[maybe_unused]] const bool CUSMITH_TEST_JOIN(added_, __COUNTER__) =                 \
       add_scatter_case({name, reference_type, operation, sizeof(T), nullptr, nullptr}, \
-                       scatter_call_of<__VA_ARGS__>(), __FILE__, __LINE__)
+                       scatter_call_of<__VA_ARGS__>(term_type), __FILE__, __LINE__)
+
+// Each source of terms has its own kernels, so the others are compiled only on request.
+#ifdef CUSMITH_TEST_EVERY_SOURCE
+#define CUSMITH_SCATTER_VARIANT(name, operation, ...)                                   \
+  CUSMITH_SCATTER_ADD(name " of a constant", operation, reference_type, __VA_ARGS__, T, \
+                      term_source::constant);                                           \
+  CUSMITH_SCATTER_ADD(name " of a function", operation, reference_type, __VA_ARGS__, T, \
+                      term_source::function_of_element);                                \
+  CUSMITH_SCATTER_ADD(name, operation, reference_type, __VA_ARGS__)
+#else
+#define CUSMITH_SCATTER_VARIANT(name, operation, ...) \
+  CUSMITH_SCATTER_ADD(name, operation, reference_type, __VA_ARGS__)
+#endif
 
 #define CUSMITH_SCATTER_CASE(name, operation, tag, wide) \
-  CUSMITH_SCATTER_ADD(name, operation, tag, T, wide, false)
+  CUSMITH_SCATTER_VARIANT(name, operation, tag, T, wide, false)
 
 #define CUSMITH_SCATTER_ARG_CASE(name, operation, tag, wide) \
-  CUSMITH_SCATTER_ADD(name, operation, tag, T, wide, true)
+  CUSMITH_SCATTER_VARIANT(name, operation, tag, T, wide, true)

@@ -4,33 +4,45 @@
 
 #include <driver_types.h>
 
-#include <cusmith/detail/scatter/tuning.cuh>
-
 #include "cases.hpp"
+#include "scatter_ways.hpp"
 
 namespace cusmith::testing {
 
-/// One call. With a null `out`, it only finds `scratch_bytes`.
+/// `cusmith::initial`, whose header is for a CUDA compiler.
+enum class old_value { included, replaced, ignored };
+
+enum class term_source { array, constant, function_of_update, function_of_element };
+
+/// One call. With a null `out`, it only finds `scratch_bytes`, and whether a forced method can
+/// serve it.
 struct scatter_job {
   void* out;
   long long* positions;
   const int* index;
   const void* values;
+  /// What all the values are, if the case passes a constant.
+  value constant;
   unsigned long long cells;
   unsigned long long count;
   unsigned long long width;
   bool skip;
+  old_value old;
   void* scratch;
   decltype(sizeof(0)) scratch_bytes;
   cudaStream_t stream;
   /// Null for the public call.
-  const detail::scattering::tuning* tuned;
+  const tuning* tuned;
 };
 
 struct scatter_call {
   /// Null where the code is compiled for an architecture that lacks the variant.
   cudaError_t (*run)(scatter_job& work);
   bool finds_positions;
+  term_source from;
+  /// The reference's name for the type of the terms, and its size.
+  const char* term_type;
+  unsigned int term_size;
 };
 
 bool add_scatter_case(test_case subject, scatter_call call, const char* file, int line);

@@ -6,11 +6,39 @@
 
 namespace cusmith::testing {
 
-/// Fills in all that follows from the indices, the values and `before`.
-void solve(const test_case& subject, scatter_load& load);
+class scatter_reference {
+ public:
+  scatter_reference(const scatter_subject& subject, const scatter_load& load, old_value old);
 
-/// The first element of `found` that the contract rules out, or the number of elements.
-std::size_t first_wrong(const test_case& subject, const scatter_load& load,
-                        const std::vector<bits>& found);
+  /// Whether the contract lets element `at` end as `found`.
+  bool allows(std::size_t at, bits found) const {
+    return found == results_[at] || allows_other(at, found);
+  }
+
+  /// What that element should have become, for a message.
+  std::string describe(std::size_t at) const;
+
+  /// Empty unless the call finds positions.
+  const std::vector<long long>& positions() const { return positions_; }
+
+ private:
+  /// An included old value is the first.
+  std::vector<bits> terms_of(std::size_t at) const;
+  bits result_of(const std::vector<bits>& terms) const;
+  bool allows_other(std::size_t at, bits found) const;
+  bool allows_part(const std::vector<bits>& terms, int part, bits wanted, bits found) const;
+
+  const test_case& subject_;
+  const scatter_load& load_;
+  format type_;
+  std::string operation_;
+  old_value old_;
+  /// Null for the operations that no reducer has.
+  effect apply_;
+  std::function<bits(bits)> canonical_;
+  std::vector<std::vector<std::size_t>> places_;
+  std::vector<bits> results_;
+  std::vector<long long> positions_;
+};
 
 }  // namespace cusmith::testing

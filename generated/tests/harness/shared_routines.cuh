@@ -9,7 +9,7 @@
 
 namespace cusmith::testing {
 
-CUSMITH_DEVICE unsigned char& first_byte(const void* element) {
+cusmith_DEVICE unsigned char& first_byte(const void* element) {
   return *static_cast<unsigned char*>(const_cast<void*>(element));
 }
 
@@ -18,7 +18,7 @@ struct view_routine : routine_defaults {
   static constexpr unsigned int shared_bytes = 100 * sizeof(T) + 3;
   static constexpr bool runs_on_host = false;
 
-  CUSMITH_DEVICE static void run(probe test) {
+  cusmith_DEVICE static void run(probe test) {
     __shared__ unsigned char before[21];
     keep(before, test);
     T* const all = shared::dynamic<T>();
@@ -88,8 +88,8 @@ struct tile_routine : routine_defaults {
                            detail::address_of(&tile + 1));
   }
 
-  CUSMITH_FUNCTION static void run([[maybe_unused]] probe test) {
-#if CUSMITH_SM
+  cusmith_FUNCTION static void run([[maybe_unused]] probe test) {
+#if cusmith_SM
     constexpr unsigned int rows = 32, columns = 24;
     __shared__ shared::tile<T, rows, columns> tile;
     for (unsigned int i = thread_in_block(); i < rows * columns; i += threads_in_block()) {

@@ -5,6 +5,8 @@
 #include <cusmith/common.cuh>
 
 #include "cases.hpp"
+#include "code_for.cuh"
+#include "host_side.hpp"
 
 namespace cusmith::testing {
 
@@ -16,7 +18,7 @@ struct padded {
 };
 
 template <class T>
-CUSMITH_FUNCTION T from_value(value bits) {
+cusmith_FUNCTION T from_value(value bits) {
   if constexpr (sizeof(T) == 12) {
     return reinterpret<padded<T>>(bits).cell;
   } else {
@@ -25,7 +27,7 @@ CUSMITH_FUNCTION T from_value(value bits) {
 }
 
 template <class T>
-CUSMITH_FUNCTION value value_of(T cell) {
+cusmith_FUNCTION value value_of(T cell) {
   if constexpr (sizeof(T) == 12) {
     return reinterpret<value>(padded<T>{cell, 0});
   } else {
@@ -37,7 +39,7 @@ CUSMITH_FUNCTION value value_of(T cell) {
 template <class T>
 value significant_bits() {
   alignas(16) value ones{~0ULL, ~0ULL};
-#if !CUSMITH_SM && __has_builtin(__builtin_clear_padding)
+#if !cusmith_SM && __has_builtin(__builtin_clear_padding)
   if constexpr (__is_class(T) && __is_trivially_copyable(T)) {
     asm volatile("" : : "r"(&ones) : "memory");
     __builtin_clear_padding(reinterpret_cast<T*>(&ones));
@@ -47,29 +49,29 @@ value significant_bits() {
   return ones;
 }
 
-constexpr bool has_wide_cells = CUSMITH_HAS_WIDE_ATOMICS;
+constexpr bool has_wide_cells = cusmith_HAS_WIDE_ATOMICS;
 
-CUSMITH_DEVICE unsigned int thread_in_block() {
+cusmith_DEVICE unsigned int thread_in_block() {
   return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
-CUSMITH_DEVICE unsigned int threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
+cusmith_DEVICE unsigned int threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
 
-CUSMITH_DEVICE unsigned char* staging() {
+cusmith_DEVICE unsigned char* staging() {
   extern __shared__ __align__(16) unsigned char cusmith_staged_cells[];
   return cusmith_staged_cells;
 }
 
-CUSMITH_DEVICE void stage(unsigned char* to, const unsigned char* from, unsigned int bytes) {
+cusmith_DEVICE void stage(unsigned char* to, const unsigned char* from, unsigned int bytes) {
   __syncthreads();
-  CUSMITH_NO_UNROLL
+  cusmith_NO_UNROLL
   for (unsigned int i = thread_in_block(); i < bytes; i += threads_in_block()) to[i] = from[i];
   __syncthreads();
 }
 
 template <class Function>
-CUSMITH_DEVICE void for_each_step(const job& work, Function function) {
-  CUSMITH_NO_UNROLL
+cusmith_DEVICE void for_each_step(const job& work, Function function) {
+  cusmith_NO_UNROLL
   for (unsigned int i = blockIdx.x * threads_in_block() + thread_in_block(); i < work.step_count;
        i += gridDim.x * threads_in_block()) {
     if (work.steps[i].how != form::idle) function(i);
@@ -77,8 +79,8 @@ CUSMITH_DEVICE void for_each_step(const job& work, Function function) {
 }
 
 /// The barrier of all blocks that reach the cells in shared memory.
-CUSMITH_DEVICE void sync_updaters([[maybe_unused]] const job& work) {
-#if CUSMITH_HAS_CLUSTERS
+cusmith_DEVICE void sync_updaters([[maybe_unused]] const job& work) {
+#if cusmith_HAS_CLUSTERS
   if (work.where == place::cluster) {
     __cluster_barrier_arrive();
     __cluster_barrier_wait();
@@ -87,8 +89,8 @@ CUSMITH_DEVICE void sync_updaters([[maybe_unused]] const job& work) {
 }
 
 /// The cells, by a pointer whose address space the compiler can't tell.
-CUSMITH_DEVICE void* generic_cells(const job& work, bool staged) {
-#if CUSMITH_HAS_CLUSTERS
+cusmith_DEVICE void* generic_cells(const job& work, bool staged) {
+#if cusmith_HAS_CLUSTERS
   if (work.where == place::cluster) return __cluster_map_shared_rank(staging(), 0);
 #endif
   return staged ? staging() : work.memory;
@@ -144,10 +146,14 @@ bool has_code_for() {
 template <class Call>
 test_case case_of_steps(const char* name, const char* type, const char* operation) {
   using cell = typename Call::cell_type;
-  const auto on_host = [](const job& work, unsigned int i) {
-    return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);
-  };
-  return {name, type, operation, sizeof(cell), on_host, launch_steps<Call>, has_code_for<Call>};
+  test_case made{name, type, operation, sizeof(cell), nullptr, launch_steps<Call>};
+  made.device_can = has_code_for<Call>;
+  if constexpr (has_host_side) {
+    made.on_host = [](const job& work, unsigned int i) {
+      return Call::template run<true>(reinterpret_cast<cell*>(work.memory), work, i);
+    };
+  }
+  return made;
 }
 
 }  // namespace cusmith::testing

@@ -17,7 +17,7 @@ struct sum_call {
   static constexpr bool can_privatize = true;
 
   template <class Reducer>
-  CUSMITH_FUNCTION static void send(const Reducer& target, const job& work, unsigned int i) {
+  cusmith_FUNCTION static void send(const Reducer& target, const job& work, unsigned int i) {
     if (work.steps[i].how == form::row) {
       target.update(work.steps[i].cell, row_of<T, block_row_length>(work, i));
     } else {
@@ -26,7 +26,7 @@ struct sum_call {
   }
 
   template <bool Generic>
-  CUSMITH_FUNCTION static value run(cell_type* cells, const job& work, unsigned int i) {
+  cusmith_FUNCTION static value run(cell_type* cells, const job& work, unsigned int i) {
     const step call = work.steps[i];
     if (call.how == form::fetch) return value_of(Kind::value(cells[call.cell], work));
     if (call.how == form::bare && call.b.low == by_merging) {
@@ -41,7 +41,7 @@ struct sum_call {
     return {};
   }
 
-  CUSMITH_DEVICE static void run_privatized(const job& work) {
+  cusmith_DEVICE static void run_privatized(const job& work) {
     through_block_reducer(work, Kind::reducer(reinterpret_cast<cell_type*>(work.memory), work),
                           [&](const auto& mine, unsigned int i) { send(mine, work, i); });
   }

@@ -10,7 +10,7 @@
 namespace cusmith::testing {
 
 /// What belongs at byte `x` of a row. It is never 0.
-CUSMITH_FUNCTION unsigned char tile_byte(unsigned int row, unsigned int x) {
+cusmith_FUNCTION unsigned char tile_byte(unsigned int row, unsigned int x) {
   return static_cast<unsigned char>(((row * 40503 + x) * 0x9E3779B1 >> 12) % 255 + 1);
 }
 
@@ -21,7 +21,7 @@ inline constexpr unsigned int row_bytes = Tile::kColumns* element_bytes<Tile>;
 
 /// `Bytes` from byte `x` of a row, as they should be.
 template <unsigned int Bytes>
-CUSMITH_DEVICE detail::chunk<Bytes> expected(unsigned int row, unsigned int x) {
+cusmith_DEVICE detail::chunk<Bytes> expected(unsigned int row, unsigned int x) {
   detail::chunk<Bytes> bytes{};
   for (unsigned int i = 0; i < Bytes; ++i) {
     bytes.parts[i / 4] |= static_cast<unsigned int>(tile_byte(row, x + i)) << i % 4 * 8;
@@ -31,7 +31,7 @@ CUSMITH_DEVICE detail::chunk<Bytes> expected(unsigned int row, unsigned int x) {
 
 /// Whether they are so, as far as the tile has them.
 template <class Tile, detail::size_t Bytes>
-CUSMITH_DEVICE bool is_expected(detail::chunk<Bytes> found, unsigned int row, unsigned int x) {
+cusmith_DEVICE bool is_expected(detail::chunk<Bytes> found, unsigned int row, unsigned int x) {
   bool right = true;
   for (unsigned int i = 0; i < Bytes; ++i) {
     const bool outside = row >= Tile::kRows || x + i >= row_bytes<Tile>;
@@ -42,11 +42,11 @@ CUSMITH_DEVICE bool is_expected(detail::chunk<Bytes> found, unsigned int row, un
 
 /// Shares `outer` x `inner` turns out among the block's whole warps.
 template <class Turn>
-CUSMITH_DEVICE bool by_warps(unsigned int outer, unsigned int inner, Turn turn) {
+cusmith_DEVICE bool by_warps(unsigned int outer, unsigned int inner, Turn turn) {
   const unsigned int warps = threads_in_block() / 32;
   bool right = true;
   if (thread_in_block() >= warps * 32) return right;
-  CUSMITH_NO_UNROLL
+  cusmith_NO_UNROLL
   for (unsigned int i = thread_in_block() / 32; i < outer * inner; i += warps) {
     right &= turn(i / inner, i % inner, thread_in_block() % 32);
     __syncwarp();
@@ -56,7 +56,7 @@ CUSMITH_DEVICE bool by_warps(unsigned int outer, unsigned int inner, Turn turn) 
 
 /// Lanes take consecutive ones of `rows` x `columns` places, along a row or `Down` a column.
 template <bool Down, class Visit>
-CUSMITH_DEVICE bool by_lanes(unsigned int rows, unsigned int columns, Visit visit) {
+cusmith_DEVICE bool by_lanes(unsigned int rows, unsigned int columns, Visit visit) {
   const auto turn = [&](unsigned int line, unsigned int run, unsigned int lane) {
     const unsigned int row = Down ? run * 32 + lane : line;
     const unsigned int column = Down ? line : run * 32 + lane;
@@ -71,7 +71,7 @@ namespace tile_access {
 template <bool Down>
 struct elements {
   template <class Tile, class Visit>
-  CUSMITH_DEVICE static bool each(Tile& tile, Visit visit) {
+  cusmith_DEVICE static bool each(Tile& tile, Visit visit) {
     constexpr unsigned int size = element_bytes<Tile>;
     constexpr unsigned int width = detail::alignment_of_size(size);
     return by_lanes<Down>(Tile::kRows, Tile::kColumns, [&](unsigned int row, unsigned int column) {
@@ -84,13 +84,13 @@ struct elements {
     });
   }
   template <class Tile>
-  CUSMITH_DEVICE static bool read(Tile& tile) {
+  cusmith_DEVICE static bool read(Tile& tile) {
     return each(tile, [](auto part, unsigned int row, unsigned int x) {
       return is_expected<Tile>(part, row, x);
     });
   }
   template <class Tile>
-  CUSMITH_DEVICE static void write(Tile& tile) {
+  cusmith_DEVICE static void write(Tile& tile) {
     each(tile, [](auto& part, unsigned int row, unsigned int x) {
       part = expected<sizeof part>(row, x);
       return true;
@@ -103,7 +103,7 @@ using columns = elements<true>;
 template <bool Down>
 struct vectors {
   template <class Tile, class Visit>
-  CUSMITH_DEVICE static bool each(Visit visit) {
+  cusmith_DEVICE static bool each(Visit visit) {
     constexpr unsigned int across = (row_bytes<Tile> + 15) / 16;
     return by_lanes<Down>(Down ? Tile::kRows : 1, Down ? across : Tile::kRows * across,
                           [&](unsigned int row, unsigned int piece) {
@@ -111,14 +111,14 @@ struct vectors {
                           });
   }
   template <class Tile>
-  CUSMITH_DEVICE static bool read(Tile& tile) {
+  cusmith_DEVICE static bool read(Tile& tile) {
     return each<Tile>([&](unsigned int row, unsigned int x) {
       const auto piece = tile.load(row, x / element_bytes<Tile>);
       return is_expected<Tile>(*reinterpret_cast<const detail::chunk<16>*>(&piece), row, x);
     });
   }
   template <class Tile>
-  CUSMITH_DEVICE static void write(Tile& tile) {
+  cusmith_DEVICE static void write(Tile& tile) {
     each<Tile>([&](unsigned int row, unsigned int x) {
       decltype(tile.load(0, 0)) piece;
       *reinterpret_cast<detail::chunk<16>*>(&piece) = expected<16>(row, x);
@@ -140,7 +140,7 @@ struct matrices {
 
   /// Past the last row, a matrix repeats that row.
   template <class Tile, class Visit>
-  CUSMITH_DEVICE static bool each(Tile& tile, Visit visit) {
+  cusmith_DEVICE static bool each(Tile& tile, Visit visit) {
     const auto turn = [&](unsigned int down, unsigned int piece, unsigned int lane) {
       const auto row = [&](unsigned int i) {
         return detail::smaller(down * 8 + i, Tile::kRows - 1);
@@ -158,10 +158,10 @@ struct matrices {
   }
 
   template <class Tile>
-  CUSMITH_DEVICE static bool read(Tile& tile) {
+  cusmith_DEVICE static bool read(Tile& tile) {
     return each(tile, []([[maybe_unused]] unsigned int address, place low, place high) {
       unsigned int pair = 0;
-#if CUSMITH_HAS_LDMATRIX
+#if cusmith_HAS_LDMATRIX
       if constexpr (Transposed) {
         asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];"
                      : "=r"(pair)
@@ -181,8 +181,8 @@ struct matrices {
   }
 
   template <class Tile>
-  CUSMITH_DEVICE static void write(Tile& tile) {
-#if CUSMITH_HAS_STMATRIX
+  cusmith_DEVICE static void write(Tile& tile) {
+#if cusmith_HAS_STMATRIX
     each(tile, [](unsigned int address, place low, place high) {
       const unsigned int pair = expected<2>(low.row, low.x).parts[0] |
                                 unsigned{expected<2>(high.row, high.x).parts[0]} << 16;

@@ -16,7 +16,7 @@ inline constexpr unsigned int dynamic_bytes_for =
     sizeof(Tile) <= 40 * 1024 ? 0 : sizeof(Tile) + detail::larger(alignof(Tile), 16) - 16;
 
 template <class Tile>
-CUSMITH_DEVICE Tile& tile_of_block([[maybe_unused]] probe test) {
+cusmith_DEVICE Tile& tile_of_block([[maybe_unused]] probe test) {
   if constexpr (dynamic_bytes_for<Tile> == 0) {
     __shared__ unsigned char before[21];
     __shared__ Tile tile;
@@ -29,7 +29,7 @@ CUSMITH_DEVICE Tile& tile_of_block([[maybe_unused]] probe test) {
 
 /// Sets every byte, of the padding too, to one that differs from zero.
 template <class Tile>
-CUSMITH_DEVICE void spoil(Tile& tile) {
+cusmith_DEVICE void spoil(Tile& tile) {
   __syncthreads();
   shared::fill(reinterpret_cast<unsigned char*>(&tile), sizeof tile, 0xEE);
 }
@@ -41,14 +41,14 @@ struct access_routine {
   static constexpr unsigned int scratch_bytes = 16;
 
   template <class Tile>
-  CUSMITH_DEVICE static void run(Tile& tile, probe test) {
+  cusmith_DEVICE static void run(Tile& tile, probe test) {
     CUSMITH_EXPECT(__cvta_generic_to_shared(&tile) % alignof(Tile) == 0);
     tile_access::rows::write(tile);
     (check<Accesses>(tile, test), ...);
   }
 
   template <class Access, class Tile>
-  CUSMITH_DEVICE static void check(Tile& tile, probe test) {
+  cusmith_DEVICE static void check(Tile& tile, probe test) {
     __syncthreads();
     CUSMITH_EXPECT(Access::read(tile));
     spoil(tile);

@@ -41,10 +41,10 @@ value check_index_map(const job&, unsigned int) {
 template <class Tile>
 struct test_matrix {
   using T = typename Tile::value_type;
-  static constexpr int count = 9 * 6;
+  static constexpr int count = 10 * 6;
   static constexpr int size = sizeof(T);
 
-  CUSMITH_DEVICE test_matrix(int number, probe test) {
+  cusmith_DEVICE test_matrix(int number, probe test) {
     constexpr int high = Tile::kRows;
     constexpr int wide = Tile::kColumns;
     constexpr int even = (wide + 15) / 16 * 16;
@@ -57,29 +57,30 @@ struct test_matrix {
                               {high, 1},
                               {1, 3},
                               {0, wide},
-                              {high, -5}};
+                              {high, -5},
+                              {-28, wide}};
     // A pitch and the lowest byte. With -1 it ends where the allocation does, for
     // compute-sanitizer.
     const int places[][2] = {{even, 0},         {even + 4, 16},
                              {even + 1, grain}, {-even - 3, 3 * grain},
                              {wide, -1},        {even + 16, 8 / grain * grain}};
-    rows = extents[number % 9][0];
-    columns = extents[number % 9][1];
-    pitch = places[number / 9][0];
-    held_rows = detail::smaller(rows, high);
+    rows = extents[number % 10][0];
+    columns = extents[number % 10][1];
+    pitch = places[number / 10][0];
+    held_rows = detail::smaller(detail::larger(rows, 0), high);
     held_bytes = detail::smaller(detail::larger(columns, 0), wide) * size;
     const int span = held_rows > 0 ? (held_rows - 1) * apart() + held_bytes : 0;
-    start = places[number / 9][1];
+    start = places[number / 10][1];
     if (start < 0) start = static_cast<int>(test.scratch_bytes) - span;
     corner = reinterpret_cast<T*>(test.scratch + start +
                                   (pitch < 0 && span > 0 ? span - held_bytes : 0));
   }
 
-  CUSMITH_DEVICE int apart() const { return (pitch < 0 ? -pitch : pitch) * size; }
-  CUSMITH_DEVICE bool is_whole_pieces() const { return (start | apart() | held_bytes) % 16 == 0; }
+  cusmith_DEVICE int apart() const { return (pitch < 0 ? -pitch : pitch) * size; }
+  cusmith_DEVICE bool is_whole_pieces() const { return (start | apart() | held_bytes) % 16 == 0; }
 
   /// What belongs at a byte of the scratch memory, or 0 if that is not in the matrix.
-  CUSMITH_DEVICE unsigned char byte_at(int at) const {
+  cusmith_DEVICE unsigned char byte_at(int at) const {
     const int line = (at - start) / apart();
     const int x = (at - start) % apart();
     if (at < start || line >= held_rows || x >= held_bytes) return 0;
@@ -96,7 +97,8 @@ struct test_matrix {
   int start;
 };
 
-/// Stores a full tile into each matrix, and loads that back.
+/// Stores a full tile into each matrix, and loads that back. Unsigned counts wrap where they would
+/// be negative.
 struct tile_copy_routine {
   /// Room for the widest pitch and the last start.
   template <class Tile>
@@ -104,9 +106,9 @@ struct tile_copy_routine {
       (Tile::kRows * (Tile::kColumns + 48) + 48) * element_bytes<Tile>;
 
   template <class Tile>
-  CUSMITH_DEVICE static void run(Tile& tile, probe test) {
+  cusmith_DEVICE static void run(Tile& tile, probe test) {
     constexpr unsigned char untouched = 0xDD;
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (int number = 0; number < test_matrix<Tile>::count; ++number) {
       const test_matrix<Tile> m(number, test);
       const bool promising = threads_in_block() == 256 && m.is_whole_pieces();
@@ -116,7 +118,8 @@ struct tile_copy_routine {
       if (promising) {
         block_store(m.corner, m.pitch, tile, m.rows, m.columns, whole_pieces<256>{});
       } else {
-        block_store(m.corner, m.pitch, tile, m.rows, m.columns);
+        block_store(m.corner, m.pitch, tile, static_cast<unsigned int>(m.rows),
+                    static_cast<detail::size_t>(m.columns));
       }
       CUSMITH_EXPECT(all_of(test.scratch_bytes, [&](int at) {
         return test.scratch[at] == (m.byte_at(at) != 0 ? m.byte_at(at) : untouched);
@@ -126,7 +129,8 @@ struct tile_copy_routine {
       if (promising) {
         block_load(tile, m.corner, m.pitch, m.rows, m.columns, whole_pieces<256>{});
       } else {
-        block_load_async(tile, m.corner, m.pitch, static_cast<detail::size_t>(m.rows), m.columns);
+        block_load_async(tile, m.corner, m.pitch, static_cast<detail::size_t>(m.rows),
+                         static_cast<unsigned int>(m.columns));
         block_copy_wait();
       }
       CUSMITH_EXPECT(all_of(Tile::kRows * row_bytes<Tile>, [&](int at) {
@@ -142,9 +146,9 @@ struct tile_copy_routine {
 
   /// Of this thread's share of `count`.
   template <class Holds>
-  CUSMITH_DEVICE static bool all_of(unsigned int count, Holds holds) {
+  cusmith_DEVICE static bool all_of(unsigned int count, Holds holds) {
     bool all = true;
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (unsigned int i = thread_in_block(); i < count; i += threads_in_block()) {
       all &= static_cast<bool>(holds(static_cast<int>(i)));
     }

@@ -17,8 +17,8 @@ struct tma_routine {
   static constexpr unsigned int map_element = detail::smaller(element_bytes<Tile>, 8);
 
   template <class Tile>
-  CUSMITH_DEVICE static void run([[maybe_unused]] Tile& tile, [[maybe_unused]] probe test) {
-#if CUSMITH_HAS_TMA
+  cusmith_DEVICE static void run([[maybe_unused]] Tile& tile, [[maybe_unused]] probe test) {
+#if cusmith_HAS_TMA
     __shared__ unsigned long long arrivals;
     const auto address = [](const void* pointer) {
       return static_cast<unsigned int>(__cvta_generic_to_shared(pointer));

@@ -5,6 +5,8 @@
 
 #include <mma.h>
 
+#include <cusmith/api/memory/fragments.cuh>
+
 #include "tile_cases.cuh"
 
 namespace cusmith::testing {
@@ -15,19 +17,23 @@ struct wmma_routine {
   static constexpr int side = sizeof(T) == 8 ? 8 : 16;
   static constexpr bool compiles =
       detail::is_any_of<T, __half, float> ||
-      (detail::is_any_of<T, signed char, unsigned char, int> ? CUSMITH_HAS_WMMA_INTEGERS
-                                                             : CUSMITH_HAS_WMMA_BF16_F64);
+      (detail::is_any_of<T, signed char, unsigned char, int> ? cusmith_HAS_WMMA_INTEGERS
+                                                             : cusmith_HAS_WMMA_BF16_F64);
+
+  /// Each fragment of the plain array is a square of its own, and so aligned for any type.
+  template <class Tile>
+  static constexpr unsigned int across = Tile::kColumns / side;
+  template <class Tile>
+  static constexpr unsigned int scratch_bytes = Tile::kRows / side* across<Tile>* side* side *
+                                                sizeof(T);
 
   template <class Tile>
-  static constexpr unsigned int pitch = detail::round_up(Tile::kColumns, 32);
-  template <class Tile>
-  static constexpr unsigned int scratch_bytes = Tile::kRows* pitch<Tile> * sizeof(T);
-
-  template <class Tile>
-  CUSMITH_DEVICE static void run(Tile& tile, probe test) {
-    constexpr unsigned int apart = pitch<Tile> * sizeof(T);
+  cusmith_DEVICE static void run(Tile& tile, probe test) {
+    constexpr unsigned int apart = side * sizeof(T);
     for (unsigned int i = thread_in_block(); i < test.scratch_bytes; i += threads_in_block()) {
-      test.scratch[i] = tile_byte(i / apart, i % apart);
+      const unsigned int square = i / apart / side;
+      test.scratch[i] = tile_byte(square / across<Tile> * side + i / apart % side,
+                                  square % across<Tile> * apart + i % apart);
     }
     tile_access::rows::write(tile);
     __syncthreads();
@@ -35,20 +41,28 @@ struct wmma_routine {
   }
 
   template <class Tile>
-  CUSMITH_DEVICE static bool read([[maybe_unused]] Tile& tile, [[maybe_unused]] const T* plain) {
+  cusmith_DEVICE static bool read([[maybe_unused]] Tile& tile, [[maybe_unused]] const T* plain) {
     if constexpr (compiles) {
       const auto turn = [&](unsigned int down, unsigned int along, unsigned int) {
-        const auto* const corner = reinterpret_cast<const T*>(&tile(down * side, along * side));
-        const T* const same = plain + (down * pitch<Tile> + along) * side;
-        bool right = true;
-        for (int x = 0; x < side; x += depth) {
-          const auto found = load(corner + x, Tile::kStride);
-          const auto wanted = load(same + x, pitch<Tile>);
-          for (int i = 0; i < found.num_elements; ++i) {
-            right &= as_word(found.x[i]) == as_word(wanted.x[i]);
+        using namespace ::nvcuda::wmma;
+        const unsigned int row = down * side;
+        const unsigned int column = along * side;
+        const T* const same = plain + (down * across<Tile> + along) * side * side;
+        if constexpr (sizeof(T) == 1) {
+          // Every lane must take part in every load, so none may stop at its first difference.
+          bool right = loads_bytes<matrix_a, row_major>(tile, row, column, same);
+          right &= loads_bytes<matrix_a, col_major>(tile, row, column, same);
+          right &= loads_bytes<matrix_b, row_major>(tile, row, column, same);
+          right &= loads_bytes<matrix_b, col_major>(tile, row, column, same);
+          return right;
+        } else {
+          const auto* const corner = reinterpret_cast<const T*>(&tile(row, column));
+          bool right = true;
+          for (int x = 0; x < side; x += depth) {
+            right &= are_equal(load(corner + x, Tile::kStride), load(same + x, side));
           }
+          return right;
         }
-        return right;
       };
       return by_warps(Tile::kRows / side, Tile::kColumns / side, turn);
     } else {
@@ -59,7 +73,24 @@ struct wmma_routine {
  private:
   static constexpr int depth = sizeof(T) == 8 ? 4 : 16;
 
-  CUSMITH_DEVICE static auto load([[maybe_unused]] const T* first,
+  template <class Fragment>
+  cusmith_DEVICE static bool are_equal(const Fragment& found, const Fragment& wanted) {
+    bool equal = true;
+    for (int i = 0; i < found.num_elements; ++i)
+      equal &= as_word(found.x[i]) == as_word(wanted.x[i]);
+    return equal;
+  }
+
+  template <class Use, class Layout, class Tile>
+  cusmith_DEVICE static bool loads_bytes(const Tile& tile, unsigned int row, unsigned int column,
+                                         const T* same) {
+    ::nvcuda::wmma::fragment<Use, side, side, depth, T, Layout> found, wanted;
+    load_fragment(found, tile, row, column);
+    load_matrix_sync(wanted, same, side);
+    return are_equal(found, wanted);
+  }
+
+  cusmith_DEVICE static auto load([[maybe_unused]] const T* first,
                                   [[maybe_unused]] unsigned int stride) {
     using namespace ::nvcuda::wmma;
     if constexpr (sizeof(T) == 4) {

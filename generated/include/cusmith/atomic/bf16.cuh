@@ -2,9 +2,14 @@
 // How each atomic operation on bf16 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/narrow.cuh"
+#include "../detail/platform/memory/u16.cuh"
 #include "../detail/types/bf16.cuh"
 
 namespace cusmith::detail {
@@ -16,7 +21,7 @@ inline constexpr bool atomic_header_included<types::bf16> = true;
 template <>
 struct atomic_variant<op::add, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<bf16::add>(cell, operand, how);
   }
 };
@@ -26,7 +31,7 @@ struct atomic_variant<op::add, types::bf16> {
 template <>
 struct atomic_variant<op::sub, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 given, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 given, Access how) {
     const u16 operand = bf16::negate(given);
     return retry<bf16::add>(cell, operand, how);
   }
@@ -36,7 +41,7 @@ struct atomic_variant<op::sub, types::bf16> {
 template <>
 struct atomic_variant<op::mul, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<bf16::mul>(cell, operand, how);
   }
 };
@@ -46,7 +51,7 @@ struct atomic_variant<op::mul, types::bf16> {
 template <>
 struct atomic_variant<op::min, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<bf16::min>(cell, operand, how);
   }
 };
@@ -56,7 +61,7 @@ struct atomic_variant<op::min, types::bf16> {
 template <>
 struct atomic_variant<op::max, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<bf16::max>(cell, operand, how);
   }
 };
@@ -66,7 +71,7 @@ struct atomic_variant<op::max, types::bf16> {
 template <>
 struct atomic_variant<op::fmin, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<bf16::fmin>(cell, operand, how);
   }
 };
@@ -76,7 +81,7 @@ struct atomic_variant<op::fmin, types::bf16> {
 template <>
 struct atomic_variant<op::fmax, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<bf16::fmax>(cell, operand, how);
   }
 };
@@ -86,9 +91,10 @@ struct atomic_variant<op::fmax, types::bf16> {
 template <>
 struct atomic_variant<op::absmax, types::bf16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<bf16::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,12 +2,16 @@
 // How each atomic operation on bf16x2 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
 #include "../detail/platform/instructions/add_bf16x2.cuh"
 #include "../detail/platform/instructions/fmax_bf16x2.cuh"
 #include "../detail/platform/instructions/fmin_bf16x2.cuh"
+#include "../detail/platform/memory/u32.cuh"
 #include "../detail/types/bf16x2.cuh"
 
 namespace cusmith::detail {
@@ -19,8 +23,8 @@ inline constexpr bool atomic_header_included<types::bf16x2> = true;
 template <>
 struct atomic_variant<op::add, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_BF16_ATOMICS
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_BF16_ATOMICS
     if (in_global(cell)) return native<add_bf16x2>(cell, operand, how);
 #endif
     return retry<bf16x2::add>(cell, operand, how);
@@ -31,9 +35,9 @@ struct atomic_variant<op::add, types::bf16x2> {
 template <>
 struct atomic_variant<op::sub, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
     const u32 operand = bf16x2::negate(given);
-#if CUSMITH_HAS_BF16_ATOMICS
+#if cusmith_HAS_BF16_ATOMICS
     if (in_global(cell)) return native<add_bf16x2>(cell, operand, how);
 #endif
     return retry<bf16x2::add>(cell, operand, how);
@@ -44,7 +48,7 @@ struct atomic_variant<op::sub, types::bf16x2> {
 template <>
 struct atomic_variant<op::mul, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<bf16x2::mul>(cell, operand, how);
   }
 };
@@ -54,7 +58,7 @@ struct atomic_variant<op::mul, types::bf16x2> {
 template <>
 struct atomic_variant<op::min, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<bf16x2::min>(cell, operand, how);
   }
 };
@@ -64,7 +68,7 @@ struct atomic_variant<op::min, types::bf16x2> {
 template <>
 struct atomic_variant<op::max, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<bf16x2::max>(cell, operand, how);
   }
 };
@@ -73,8 +77,8 @@ struct atomic_variant<op::max, types::bf16x2> {
 template <>
 struct atomic_variant<op::fmin, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) return native<fmin_bf16x2>(cell, operand, how);
 #endif
     return retry_if_changed<bf16x2::fmin>(cell, operand, how);
@@ -85,8 +89,8 @@ struct atomic_variant<op::fmin, types::bf16x2> {
 template <>
 struct atomic_variant<op::fmax, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) return native<fmax_bf16x2>(cell, operand, how);
 #endif
     return retry_if_changed<bf16x2::fmax>(cell, operand, how);
@@ -98,9 +102,10 @@ struct atomic_variant<op::fmax, types::bf16x2> {
 template <>
 struct atomic_variant<op::absmax, types::bf16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<bf16x2::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,12 +2,17 @@
 // How each atomic operation on bool is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/narrow.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
+#include "../detail/platform/memory/u8.cuh"
 #include "../detail/types/bool.cuh"
 
 namespace cusmith::detail {
@@ -19,7 +24,7 @@ inline constexpr bool atomic_header_included<types::boolean> = true;
 template <>
 struct atomic_variant<op::add, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<or_b32>(cell, operand, how);
   }
 };
@@ -28,7 +33,7 @@ struct atomic_variant<op::add, types::boolean> {
 template <>
 struct atomic_variant<op::mul, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<and_b32>(cell, operand, how);
   }
 };
@@ -37,7 +42,7 @@ struct atomic_variant<op::mul, types::boolean> {
 template <>
 struct atomic_variant<op::min, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<and_b32>(cell, operand, how);
   }
 };
@@ -46,7 +51,7 @@ struct atomic_variant<op::min, types::boolean> {
 template <>
 struct atomic_variant<op::max, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<or_b32>(cell, operand, how);
   }
 };
@@ -55,7 +60,7 @@ struct atomic_variant<op::max, types::boolean> {
 template <>
 struct atomic_variant<op::bit_and, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<and_b32>(cell, operand, how);
   }
 };
@@ -64,7 +69,7 @@ struct atomic_variant<op::bit_and, types::boolean> {
 template <>
 struct atomic_variant<op::bit_or, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<or_b32>(cell, operand, how);
   }
 };
@@ -73,7 +78,7 @@ struct atomic_variant<op::bit_or, types::boolean> {
 template <>
 struct atomic_variant<op::bit_xor, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<xor_b32>(cell, operand, how);
   }
 };
@@ -82,7 +87,7 @@ struct atomic_variant<op::bit_xor, types::boolean> {
 template <>
 struct atomic_variant<op::bit_not, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, Access how) {
     const u8 operand = integer<u8>::one();
     return masked<xor_b32>(cell, operand, how);
   }
@@ -92,7 +97,7 @@ struct atomic_variant<op::bit_not, types::boolean> {
 template <>
 struct atomic_variant<op::logical_and, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<and_b32>(cell, operand, how);
   }
 };
@@ -101,7 +106,7 @@ struct atomic_variant<op::logical_and, types::boolean> {
 template <>
 struct atomic_variant<op::logical_or, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<or_b32>(cell, operand, how);
   }
 };
@@ -110,7 +115,7 @@ struct atomic_variant<op::logical_or, types::boolean> {
 template <>
 struct atomic_variant<op::logical_xor, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<xor_b32>(cell, operand, how);
   }
 };
@@ -119,10 +124,11 @@ struct atomic_variant<op::logical_xor, types::boolean> {
 template <>
 struct atomic_variant<op::logical_not, types::boolean> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, Access how) {
     const u8 operand = integer<u8>::one();
     return masked<xor_b32>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

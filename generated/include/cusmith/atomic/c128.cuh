@@ -2,9 +2,13 @@
 // How each atomic operation on c128 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/platform/memory/u128.cuh"
 #include "../detail/types/c128.cuh"
 
 namespace cusmith::detail {
@@ -16,7 +20,7 @@ inline constexpr bool atomic_header_included<types::c128> = true;
 template <>
 struct atomic_variant<op::add, types::c128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<c128::add>(cell, operand, how);
   }
 };
@@ -26,7 +30,7 @@ struct atomic_variant<op::add, types::c128> {
 template <>
 struct atomic_variant<op::sub, types::c128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
     const u128 operand = c128::negate(given);
     return retry<c128::add>(cell, operand, how);
   }
@@ -36,9 +40,10 @@ struct atomic_variant<op::sub, types::c128> {
 template <>
 struct atomic_variant<op::mul, types::c128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<c128::mul>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,9 +2,13 @@
 // How each atomic operation on c64 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/platform/memory/u64.cuh"
 #include "../detail/types/c64.cuh"
 
 namespace cusmith::detail {
@@ -16,7 +20,7 @@ inline constexpr bool atomic_header_included<types::c64> = true;
 template <>
 struct atomic_variant<op::add, types::c64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<c64::add>(cell, operand, how);
   }
 };
@@ -26,7 +30,7 @@ struct atomic_variant<op::add, types::c64> {
 template <>
 struct atomic_variant<op::sub, types::c64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
     const u64 operand = c64::negate(given);
     return retry<c64::add>(cell, operand, how);
   }
@@ -36,9 +40,10 @@ struct atomic_variant<op::sub, types::c64> {
 template <>
 struct atomic_variant<op::mul, types::c64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<c64::mul>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,9 +2,14 @@
 // How each atomic operation on f16 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/narrow.cuh"
+#include "../detail/platform/memory/u16.cuh"
 #include "../detail/types/f16.cuh"
 
 namespace cusmith::detail {
@@ -16,7 +21,7 @@ inline constexpr bool atomic_header_included<types::f16> = true;
 template <>
 struct atomic_variant<op::add, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<f16::add>(cell, operand, how);
   }
 };
@@ -26,7 +31,7 @@ struct atomic_variant<op::add, types::f16> {
 template <>
 struct atomic_variant<op::sub, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 given, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 given, Access how) {
     const u16 operand = f16::negate(given);
     return retry<f16::add>(cell, operand, how);
   }
@@ -36,7 +41,7 @@ struct atomic_variant<op::sub, types::f16> {
 template <>
 struct atomic_variant<op::mul, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<f16::mul>(cell, operand, how);
   }
 };
@@ -46,7 +51,7 @@ struct atomic_variant<op::mul, types::f16> {
 template <>
 struct atomic_variant<op::min, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<f16::min>(cell, operand, how);
   }
 };
@@ -56,7 +61,7 @@ struct atomic_variant<op::min, types::f16> {
 template <>
 struct atomic_variant<op::max, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<f16::max>(cell, operand, how);
   }
 };
@@ -66,7 +71,7 @@ struct atomic_variant<op::max, types::f16> {
 template <>
 struct atomic_variant<op::fmin, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<f16::fmin>(cell, operand, how);
   }
 };
@@ -76,7 +81,7 @@ struct atomic_variant<op::fmin, types::f16> {
 template <>
 struct atomic_variant<op::fmax, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<f16::fmax>(cell, operand, how);
   }
 };
@@ -86,9 +91,10 @@ struct atomic_variant<op::fmax, types::f16> {
 template <>
 struct atomic_variant<op::absmax, types::f16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<f16::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

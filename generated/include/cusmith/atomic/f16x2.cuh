@@ -2,12 +2,16 @@
 // How each atomic operation on f16x2 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
 #include "../detail/platform/instructions/add_f16x2.cuh"
 #include "../detail/platform/instructions/fmax_f16x2.cuh"
 #include "../detail/platform/instructions/fmin_f16x2.cuh"
+#include "../detail/platform/memory/u32.cuh"
 #include "../detail/types/f16x2.cuh"
 
 namespace cusmith::detail {
@@ -19,8 +23,8 @@ inline constexpr bool atomic_header_included<types::f16x2> = true;
 template <>
 struct atomic_variant<op::add, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_WARPS
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_WARPS
     if (in_global(cell)) return native<add_f16x2>(cell, operand, how);
 #endif
     return retry<f16x2::add>(cell, operand, how);
@@ -31,9 +35,9 @@ struct atomic_variant<op::add, types::f16x2> {
 template <>
 struct atomic_variant<op::sub, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
     const u32 operand = f16x2::negate(given);
-#if CUSMITH_HAS_WARPS
+#if cusmith_HAS_WARPS
     if (in_global(cell)) return native<add_f16x2>(cell, operand, how);
 #endif
     return retry<f16x2::add>(cell, operand, how);
@@ -44,7 +48,7 @@ struct atomic_variant<op::sub, types::f16x2> {
 template <>
 struct atomic_variant<op::mul, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<f16x2::mul>(cell, operand, how);
   }
 };
@@ -54,7 +58,7 @@ struct atomic_variant<op::mul, types::f16x2> {
 template <>
 struct atomic_variant<op::min, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f16x2::min>(cell, operand, how);
   }
 };
@@ -64,7 +68,7 @@ struct atomic_variant<op::min, types::f16x2> {
 template <>
 struct atomic_variant<op::max, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f16x2::max>(cell, operand, how);
   }
 };
@@ -73,8 +77,8 @@ struct atomic_variant<op::max, types::f16x2> {
 template <>
 struct atomic_variant<op::fmin, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) return native<fmin_f16x2>(cell, operand, how);
 #endif
     return retry_if_changed<f16x2::fmin>(cell, operand, how);
@@ -85,8 +89,8 @@ struct atomic_variant<op::fmin, types::f16x2> {
 template <>
 struct atomic_variant<op::fmax, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) return native<fmax_f16x2>(cell, operand, how);
 #endif
     return retry_if_changed<f16x2::fmax>(cell, operand, how);
@@ -98,9 +102,10 @@ struct atomic_variant<op::fmax, types::f16x2> {
 template <>
 struct atomic_variant<op::absmax, types::f16x2> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f16x2::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

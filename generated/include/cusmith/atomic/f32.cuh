@@ -2,10 +2,15 @@
 // How each atomic operation on f32 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/flushing.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
+#include "../detail/platform/memory/u32.cuh"
 #include "../detail/types/f32.cuh"
 
 namespace cusmith::detail {
@@ -18,7 +23,7 @@ inline constexpr bool atomic_header_included<types::f32> = true;
 template <>
 struct atomic_variant<op::add, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return keeping_subnormals<add_f32>(cell, operand, how);
   }
 };
@@ -27,7 +32,7 @@ struct atomic_variant<op::add, types::f32> {
 template <>
 struct atomic_variant<op::add_ftz, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<add_f32>(cell, operand, how);
   }
 };
@@ -37,7 +42,7 @@ struct atomic_variant<op::add_ftz, types::f32> {
 template <>
 struct atomic_variant<op::sub, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
     const u32 operand = f32::negate(given);
     return keeping_subnormals<add_f32>(cell, operand, how);
   }
@@ -47,7 +52,7 @@ struct atomic_variant<op::sub, types::f32> {
 template <>
 struct atomic_variant<op::mul, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<f32::mul>(cell, operand, how);
   }
 };
@@ -57,7 +62,7 @@ struct atomic_variant<op::mul, types::f32> {
 template <>
 struct atomic_variant<op::min, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::min>(cell, operand, how);
   }
 };
@@ -67,7 +72,7 @@ struct atomic_variant<op::min, types::f32> {
 template <>
 struct atomic_variant<op::max, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::max>(cell, operand, how);
   }
 };
@@ -77,7 +82,7 @@ struct atomic_variant<op::max, types::f32> {
 template <>
 struct atomic_variant<op::fmin, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::fmin>(cell, operand, how);
   }
 };
@@ -87,7 +92,7 @@ struct atomic_variant<op::fmin, types::f32> {
 template <>
 struct atomic_variant<op::fmax, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::fmax>(cell, operand, how);
   }
 };
@@ -97,9 +102,10 @@ struct atomic_variant<op::fmax, types::f32> {
 template <>
 struct atomic_variant<op::absmax, types::f32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

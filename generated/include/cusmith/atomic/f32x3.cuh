@@ -2,9 +2,13 @@
 // How each atomic operation on f32x3 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/flushing.cuh"
 #include "../detail/atomic/parts.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
 #include "../detail/types/f32x3.cuh"
@@ -19,12 +23,12 @@ inline constexpr bool atomic_header_included<types::f32x3> = true;
 template <>
 struct atomic_variant<op::add, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return keeping_subnormals<add_f32>(cell, operand, how);
   }
 };
@@ -33,12 +37,12 @@ struct atomic_variant<op::add, types::f32x3> {
 template <>
 struct atomic_variant<op::add_ftz, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return native<add_f32>(cell, operand, how);
   }
 };
@@ -48,13 +52,13 @@ struct atomic_variant<op::add_ftz, types::f32x3> {
 template <>
 struct atomic_variant<op::sub, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 given, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 given, Access how) {
     const u96 operand = f32x3::negate(given);
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return keeping_subnormals<add_f32>(cell, operand, how);
   }
 };
@@ -63,12 +67,12 @@ struct atomic_variant<op::sub, types::f32x3> {
 template <>
 struct atomic_variant<op::mul, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry<f32::mul>(cell, operand, how);
   }
 };
@@ -78,12 +82,12 @@ struct atomic_variant<op::mul, types::f32x3> {
 template <>
 struct atomic_variant<op::min, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::min>(cell, operand, how);
   }
 };
@@ -93,12 +97,12 @@ struct atomic_variant<op::min, types::f32x3> {
 template <>
 struct atomic_variant<op::max, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::max>(cell, operand, how);
   }
 };
@@ -108,12 +112,12 @@ struct atomic_variant<op::max, types::f32x3> {
 template <>
 struct atomic_variant<op::fmin, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::fmin>(cell, operand, how);
   }
 };
@@ -123,12 +127,12 @@ struct atomic_variant<op::fmin, types::f32x3> {
 template <>
 struct atomic_variant<op::fmax, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::fmax>(cell, operand, how);
   }
 };
@@ -138,14 +142,15 @@ struct atomic_variant<op::fmax, types::f32x3> {
 template <>
 struct atomic_variant<op::absmax, types::f32x3> {
   template <class Access>
-  CUSMITH_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
+  cusmith_FUNCTION static u96 apply(u96* cell, u96 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,12 +2,17 @@
 // How each atomic operation on f32x4 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/flushing.cuh"
 #include "../detail/atomic/parts.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
 #include "../detail/platform/instructions/add_f32_vector.cuh"
+#include "../detail/platform/memory/u128.cuh"
 #include "../detail/types/f32x4.cuh"
 
 namespace cusmith::detail {
@@ -20,8 +25,8 @@ inline constexpr bool atomic_header_included<types::f32x4> = true;
 template <>
 struct atomic_variant<op::add, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell) && f32x4::survives_flushing(operand)) {
       return whole_vector<add_f32_vector>(cell, operand, how);
     }
@@ -30,7 +35,7 @@ struct atomic_variant<op::add, types::f32x4> {
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return keeping_subnormals<add_f32>(cell, operand, how);
   }
 };
@@ -39,15 +44,15 @@ struct atomic_variant<op::add, types::f32x4> {
 template <>
 struct atomic_variant<op::add_ftz, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) return whole_vector<add_f32_vector>(cell, operand, how);
 #endif
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return native<add_f32>(cell, operand, how);
   }
 };
@@ -57,9 +62,9 @@ struct atomic_variant<op::add_ftz, types::f32x4> {
 template <>
 struct atomic_variant<op::sub, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
     const u128 operand = f32x4::negate(given);
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell) && f32x4::survives_flushing(operand)) {
       return whole_vector<add_f32_vector>(cell, operand, how);
     }
@@ -68,7 +73,7 @@ struct atomic_variant<op::sub, types::f32x4> {
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return keeping_subnormals<add_f32>(cell, operand, how);
   }
 };
@@ -77,12 +82,12 @@ struct atomic_variant<op::sub, types::f32x4> {
 template <>
 struct atomic_variant<op::mul, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry<f32::mul>(cell, operand, how);
   }
 };
@@ -92,12 +97,12 @@ struct atomic_variant<op::mul, types::f32x4> {
 template <>
 struct atomic_variant<op::min, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::min>(cell, operand, how);
   }
 };
@@ -107,12 +112,12 @@ struct atomic_variant<op::min, types::f32x4> {
 template <>
 struct atomic_variant<op::max, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::max>(cell, operand, how);
   }
 };
@@ -122,12 +127,12 @@ struct atomic_variant<op::max, types::f32x4> {
 template <>
 struct atomic_variant<op::fmin, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::fmin>(cell, operand, how);
   }
 };
@@ -137,12 +142,12 @@ struct atomic_variant<op::fmin, types::f32x4> {
 template <>
 struct atomic_variant<op::fmax, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::fmax>(cell, operand, how);
   }
 };
@@ -152,14 +157,15 @@ struct atomic_variant<op::fmax, types::f32x4> {
 template <>
 struct atomic_variant<op::absmax, types::f32x4> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return each_part<atomic_variant>(cell, operand, how);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
     return retry_if_changed<f32::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,10 +2,14 @@
 // How each atomic operation on f64 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/atomic/by_function.cuh"
 #include "../detail/platform/instructions/add_f64.cuh"
+#include "../detail/platform/memory/u64.cuh"
 #include "../detail/types/f64.cuh"
 
 namespace cusmith::detail {
@@ -17,7 +21,7 @@ inline constexpr bool atomic_header_included<types::f64> = true;
 template <>
 struct atomic_variant<op::add, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<add_f64>(cell, operand, how);
   }
 };
@@ -26,7 +30,7 @@ struct atomic_variant<op::add, types::f64> {
 template <>
 struct atomic_variant<op::sub, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
     const u64 operand = f64::negate(given);
     return native<add_f64>(cell, operand, how);
   }
@@ -36,7 +40,7 @@ struct atomic_variant<op::sub, types::f64> {
 template <>
 struct atomic_variant<op::mul, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<f64::mul>(cell, operand, how);
   }
 };
@@ -46,7 +50,7 @@ struct atomic_variant<op::mul, types::f64> {
 template <>
 struct atomic_variant<op::min, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<f64::min>(cell, operand, how);
   }
 };
@@ -56,7 +60,7 @@ struct atomic_variant<op::min, types::f64> {
 template <>
 struct atomic_variant<op::max, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<f64::max>(cell, operand, how);
   }
 };
@@ -66,7 +70,7 @@ struct atomic_variant<op::max, types::f64> {
 template <>
 struct atomic_variant<op::fmin, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<f64::fmin>(cell, operand, how);
   }
 };
@@ -76,7 +80,7 @@ struct atomic_variant<op::fmin, types::f64> {
 template <>
 struct atomic_variant<op::fmax, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<f64::fmax>(cell, operand, how);
   }
 };
@@ -86,9 +90,10 @@ struct atomic_variant<op::fmax, types::f64> {
 template <>
 struct atomic_variant<op::absmax, types::f64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<f64::absmax>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,9 +2,16 @@
 // How each atomic operation on i16 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/atomic/narrow.cuh"
+#include "../detail/platform/memory/u16.cuh"
 #include "../detail/types/i16.cuh"
 
 namespace cusmith::detail {
@@ -16,7 +23,7 @@ inline constexpr bool atomic_header_included<types::i16> = true;
 template <>
 struct atomic_variant<op::add, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<integer<short>::add>(cell, operand, how);
   }
 };
@@ -26,7 +33,7 @@ struct atomic_variant<op::add, types::i16> {
 template <>
 struct atomic_variant<op::sub, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 given, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 given, Access how) {
     const u16 operand = integer<short>::negate(given);
     return retry<integer<short>::add>(cell, operand, how);
   }
@@ -36,7 +43,7 @@ struct atomic_variant<op::sub, types::i16> {
 template <>
 struct atomic_variant<op::mul, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<integer<short>::mul>(cell, operand, how);
   }
 };
@@ -46,7 +53,7 @@ struct atomic_variant<op::mul, types::i16> {
 template <>
 struct atomic_variant<op::add_sat, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::add_sat>(cell, operand, how);
   }
 };
@@ -56,7 +63,7 @@ struct atomic_variant<op::add_sat, types::i16> {
 template <>
 struct atomic_variant<op::min, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::min>(cell, operand, how);
   }
 };
@@ -66,7 +73,7 @@ struct atomic_variant<op::min, types::i16> {
 template <>
 struct atomic_variant<op::max, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::max>(cell, operand, how);
   }
 };
@@ -76,7 +83,7 @@ struct atomic_variant<op::max, types::i16> {
 template <>
 struct atomic_variant<op::bit_and, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::bit_and>(cell, operand, how);
   }
 };
@@ -86,7 +93,7 @@ struct atomic_variant<op::bit_and, types::i16> {
 template <>
 struct atomic_variant<op::bit_or, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::bit_or>(cell, operand, how);
   }
 };
@@ -96,7 +103,7 @@ struct atomic_variant<op::bit_or, types::i16> {
 template <>
 struct atomic_variant<op::bit_xor, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<integer<short>::bit_xor>(cell, operand, how);
   }
 };
@@ -106,7 +113,7 @@ struct atomic_variant<op::bit_xor, types::i16> {
 template <>
 struct atomic_variant<op::bit_not, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, Access how) {
     const u16 operand = integer<short>::all_ones();
     return retry<integer<short>::bit_xor>(cell, operand, how);
   }
@@ -117,7 +124,7 @@ struct atomic_variant<op::bit_not, types::i16> {
 template <>
 struct atomic_variant<op::logical_and, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::logical_and>(cell, operand, how);
   }
 };
@@ -127,7 +134,7 @@ struct atomic_variant<op::logical_and, types::i16> {
 template <>
 struct atomic_variant<op::logical_or, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::logical_or>(cell, operand, how);
   }
 };
@@ -137,7 +144,7 @@ struct atomic_variant<op::logical_or, types::i16> {
 template <>
 struct atomic_variant<op::logical_xor, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry_if_changed<integer<short>::logical_xor>(cell, operand, how);
   }
 };
@@ -147,7 +154,7 @@ struct atomic_variant<op::logical_xor, types::i16> {
 template <>
 struct atomic_variant<op::logical_not, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, Access how) {
     const u16 operand = integer<short>::one();
     return retry_if_changed<integer<short>::logical_xor>(cell, operand, how);
   }
@@ -158,7 +165,7 @@ struct atomic_variant<op::logical_not, types::i16> {
 template <>
 struct atomic_variant<op::set_bit, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u32 index, Access how) {
     const u16 operand = integer<short>::bit(index);
     return retry_if_changed<integer<short>::bit_or>(cell, operand, how);
   }
@@ -169,7 +176,7 @@ struct atomic_variant<op::set_bit, types::i16> {
 template <>
 struct atomic_variant<op::clear_bit, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u32 index, Access how) {
     const u16 operand = integer<short>::all_but_bit(index);
     return retry_if_changed<integer<short>::bit_and>(cell, operand, how);
   }
@@ -179,7 +186,7 @@ struct atomic_variant<op::clear_bit, types::i16> {
 template <>
 struct atomic_variant<op::inc, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<integer<short>::inc>(cell, operand, how);
   }
 };
@@ -188,9 +195,10 @@ struct atomic_variant<op::inc, types::i16> {
 template <>
 struct atomic_variant<op::dec, types::i16> {
   template <class Access>
-  CUSMITH_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static u16 apply(u16* cell, u16 operand, Access how) {
     return retry<integer<short>::dec>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,9 +2,15 @@
 // How each atomic operation on i32 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/atomic/logical.cuh"
 #include "../detail/platform/instructions/add_u32.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
 #include "../detail/platform/instructions/inc_u32.cuh"
@@ -13,6 +19,7 @@
 #include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
+#include "../detail/platform/memory/u32.cuh"
 #include "../detail/types/i32.cuh"
 
 namespace cusmith::detail {
@@ -24,7 +31,7 @@ inline constexpr bool atomic_header_included<types::i32> = true;
 template <>
 struct atomic_variant<op::add, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<add_u32>(cell, operand, how);
   }
 };
@@ -33,7 +40,7 @@ struct atomic_variant<op::add, types::i32> {
 template <>
 struct atomic_variant<op::sub, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
     const u32 operand = integer<int>::negate(given);
     return native<add_u32>(cell, operand, how);
   }
@@ -43,7 +50,7 @@ struct atomic_variant<op::sub, types::i32> {
 template <>
 struct atomic_variant<op::mul, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<integer<int>::mul>(cell, operand, how);
   }
 };
@@ -53,7 +60,7 @@ struct atomic_variant<op::mul, types::i32> {
 template <>
 struct atomic_variant<op::add_sat, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<integer<int>::add_sat>(cell, operand, how);
   }
 };
@@ -62,7 +69,7 @@ struct atomic_variant<op::add_sat, types::i32> {
 template <>
 struct atomic_variant<op::min, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<min_s32>(cell, operand, how);
   }
 };
@@ -71,7 +78,7 @@ struct atomic_variant<op::min, types::i32> {
 template <>
 struct atomic_variant<op::max, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<max_s32>(cell, operand, how);
   }
 };
@@ -80,7 +87,7 @@ struct atomic_variant<op::max, types::i32> {
 template <>
 struct atomic_variant<op::bit_and, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<and_b32>(cell, operand, how);
   }
 };
@@ -89,7 +96,7 @@ struct atomic_variant<op::bit_and, types::i32> {
 template <>
 struct atomic_variant<op::bit_or, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<or_b32>(cell, operand, how);
   }
 };
@@ -98,7 +105,7 @@ struct atomic_variant<op::bit_or, types::i32> {
 template <>
 struct atomic_variant<op::bit_xor, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<xor_b32>(cell, operand, how);
   }
 };
@@ -107,7 +114,7 @@ struct atomic_variant<op::bit_xor, types::i32> {
 template <>
 struct atomic_variant<op::bit_not, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, Access how) {
     const u32 operand = integer<int>::all_ones();
     return native<xor_b32>(cell, operand, how);
   }
@@ -117,7 +124,7 @@ struct atomic_variant<op::bit_not, types::i32> {
 template <>
 struct atomic_variant<op::logical_and, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return and_by_min<min_u32>(cell, operand, how);
   }
 };
@@ -126,7 +133,7 @@ struct atomic_variant<op::logical_and, types::i32> {
 template <>
 struct atomic_variant<op::logical_or, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return or_by_min<min_u32>(cell, operand, how);
   }
 };
@@ -135,7 +142,7 @@ struct atomic_variant<op::logical_or, types::i32> {
 template <>
 struct atomic_variant<op::logical_xor, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return xor_by_inc<inc_u32, min_u32>(cell, operand, how);
   }
 };
@@ -144,7 +151,7 @@ struct atomic_variant<op::logical_xor, types::i32> {
 template <>
 struct atomic_variant<op::logical_not, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, Access how) {
     const u32 operand = integer<int>::one();
     return xor_by_inc<inc_u32, min_u32>(cell, operand, how);
   }
@@ -154,7 +161,7 @@ struct atomic_variant<op::logical_not, types::i32> {
 template <>
 struct atomic_variant<op::set_bit, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
     const u32 operand = integer<int>::bit(index);
     return native<or_b32>(cell, operand, how);
   }
@@ -164,7 +171,7 @@ struct atomic_variant<op::set_bit, types::i32> {
 template <>
 struct atomic_variant<op::clear_bit, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
     const u32 operand = integer<int>::all_but_bit(index);
     return native<and_b32>(cell, operand, how);
   }
@@ -174,7 +181,7 @@ struct atomic_variant<op::clear_bit, types::i32> {
 template <>
 struct atomic_variant<op::inc, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<integer<int>::inc>(cell, operand, how);
   }
 };
@@ -183,9 +190,10 @@ struct atomic_variant<op::inc, types::i32> {
 template <>
 struct atomic_variant<op::dec, types::i32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<integer<int>::dec>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,9 +2,15 @@
 // How each atomic operation on i64 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/atomic/logical.cuh"
 #include "../detail/platform/instructions/add_u64.cuh"
 #include "../detail/platform/instructions/and_b64.cuh"
 #include "../detail/platform/instructions/max_s64.cuh"
@@ -12,6 +18,7 @@
 #include "../detail/platform/instructions/min_u64.cuh"
 #include "../detail/platform/instructions/or_b64.cuh"
 #include "../detail/platform/instructions/xor_b64.cuh"
+#include "../detail/platform/memory/u64.cuh"
 #include "../detail/types/i64.cuh"
 
 namespace cusmith::detail {
@@ -23,7 +30,7 @@ inline constexpr bool atomic_header_included<types::i64> = true;
 template <>
 struct atomic_variant<op::add, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<add_u64>(cell, operand, how);
   }
 };
@@ -32,7 +39,7 @@ struct atomic_variant<op::add, types::i64> {
 template <>
 struct atomic_variant<op::sub, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
     const u64 operand = integer<long long>::negate(given);
     return native<add_u64>(cell, operand, how);
   }
@@ -42,7 +49,7 @@ struct atomic_variant<op::sub, types::i64> {
 template <>
 struct atomic_variant<op::mul, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<integer<long long>::mul>(cell, operand, how);
   }
 };
@@ -52,7 +59,7 @@ struct atomic_variant<op::mul, types::i64> {
 template <>
 struct atomic_variant<op::add_sat, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<integer<long long>::add_sat>(cell, operand, how);
   }
 };
@@ -61,7 +68,7 @@ struct atomic_variant<op::add_sat, types::i64> {
 template <>
 struct atomic_variant<op::min, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<min_s64>(cell, operand, how);
   }
 };
@@ -70,7 +77,7 @@ struct atomic_variant<op::min, types::i64> {
 template <>
 struct atomic_variant<op::max, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<max_s64>(cell, operand, how);
   }
 };
@@ -79,7 +86,7 @@ struct atomic_variant<op::max, types::i64> {
 template <>
 struct atomic_variant<op::bit_and, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<and_b64>(cell, operand, how);
   }
 };
@@ -88,7 +95,7 @@ struct atomic_variant<op::bit_and, types::i64> {
 template <>
 struct atomic_variant<op::bit_or, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<or_b64>(cell, operand, how);
   }
 };
@@ -97,7 +104,7 @@ struct atomic_variant<op::bit_or, types::i64> {
 template <>
 struct atomic_variant<op::bit_xor, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<xor_b64>(cell, operand, how);
   }
 };
@@ -106,7 +113,7 @@ struct atomic_variant<op::bit_xor, types::i64> {
 template <>
 struct atomic_variant<op::bit_not, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, Access how) {
     const u64 operand = integer<long long>::all_ones();
     return native<xor_b64>(cell, operand, how);
   }
@@ -116,7 +123,7 @@ struct atomic_variant<op::bit_not, types::i64> {
 template <>
 struct atomic_variant<op::logical_and, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return and_by_min<min_u64>(cell, operand, how);
   }
 };
@@ -125,7 +132,7 @@ struct atomic_variant<op::logical_and, types::i64> {
 template <>
 struct atomic_variant<op::logical_or, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return or_by_min<min_u64>(cell, operand, how);
   }
 };
@@ -135,7 +142,7 @@ struct atomic_variant<op::logical_or, types::i64> {
 template <>
 struct atomic_variant<op::logical_xor, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<integer<long long>::logical_xor>(cell, operand, how);
   }
 };
@@ -145,7 +152,7 @@ struct atomic_variant<op::logical_xor, types::i64> {
 template <>
 struct atomic_variant<op::logical_not, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, Access how) {
     const u64 operand = integer<long long>::one();
     return retry_if_changed<integer<long long>::logical_xor>(cell, operand, how);
   }
@@ -155,7 +162,7 @@ struct atomic_variant<op::logical_not, types::i64> {
 template <>
 struct atomic_variant<op::set_bit, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
     const u64 operand = integer<long long>::bit(index);
     return native<or_b64>(cell, operand, how);
   }
@@ -165,7 +172,7 @@ struct atomic_variant<op::set_bit, types::i64> {
 template <>
 struct atomic_variant<op::clear_bit, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
     const u64 operand = integer<long long>::all_but_bit(index);
     return native<and_b64>(cell, operand, how);
   }
@@ -175,7 +182,7 @@ struct atomic_variant<op::clear_bit, types::i64> {
 template <>
 struct atomic_variant<op::inc, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<integer<long long>::inc>(cell, operand, how);
   }
 };
@@ -184,9 +191,10 @@ struct atomic_variant<op::inc, types::i64> {
 template <>
 struct atomic_variant<op::dec, types::i64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<integer<long long>::dec>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

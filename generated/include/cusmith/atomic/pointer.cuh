@@ -2,10 +2,15 @@
 // How each atomic operation on pointer is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/counts.cuh"
 #include "../detail/platform/instructions/add_u64.cuh"
+#include "../detail/platform/memory/u64.cuh"
 #include "../detail/types/pointer.cuh"
 
 namespace cusmith::detail {
@@ -17,7 +22,7 @@ inline constexpr bool atomic_header_included<types::pointer> = true;
 template <>
 struct atomic_variant<op::add, types::pointer> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<add_u64>(cell, operand, how);
   }
 };
@@ -26,10 +31,11 @@ struct atomic_variant<op::add, types::pointer> {
 template <>
 struct atomic_variant<op::sub, types::pointer> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
     const u64 operand = integer<unsigned long long>::negate(given);
     return native<add_u64>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,12 +2,18 @@
 // How each atomic operation on u128 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/platform/memory/u128.cuh"
 #include "../detail/types/u128.cuh"
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 namespace cusmith::detail {
 
@@ -18,7 +24,7 @@ inline constexpr bool atomic_header_included<types::u128> = true;
 template <>
 struct atomic_variant<op::add, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<integer<__uint128_t>::add>(cell, operand, how);
   }
 };
@@ -28,7 +34,7 @@ struct atomic_variant<op::add, types::u128> {
 template <>
 struct atomic_variant<op::sub, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
     const u128 operand = integer<__uint128_t>::negate(given);
     return retry<integer<__uint128_t>::add>(cell, operand, how);
   }
@@ -38,7 +44,7 @@ struct atomic_variant<op::sub, types::u128> {
 template <>
 struct atomic_variant<op::mul, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<integer<__uint128_t>::mul>(cell, operand, how);
   }
 };
@@ -48,7 +54,7 @@ struct atomic_variant<op::mul, types::u128> {
 template <>
 struct atomic_variant<op::add_sat, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::add_sat>(cell, operand, how);
   }
 };
@@ -58,7 +64,7 @@ struct atomic_variant<op::add_sat, types::u128> {
 template <>
 struct atomic_variant<op::min, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::min>(cell, operand, how);
   }
 };
@@ -68,7 +74,7 @@ struct atomic_variant<op::min, types::u128> {
 template <>
 struct atomic_variant<op::max, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::max>(cell, operand, how);
   }
 };
@@ -78,7 +84,7 @@ struct atomic_variant<op::max, types::u128> {
 template <>
 struct atomic_variant<op::bit_and, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::bit_and>(cell, operand, how);
   }
 };
@@ -88,7 +94,7 @@ struct atomic_variant<op::bit_and, types::u128> {
 template <>
 struct atomic_variant<op::bit_or, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::bit_or>(cell, operand, how);
   }
 };
@@ -97,7 +103,7 @@ struct atomic_variant<op::bit_or, types::u128> {
 template <>
 struct atomic_variant<op::bit_xor, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<integer<__uint128_t>::bit_xor>(cell, operand, how);
   }
 };
@@ -107,7 +113,7 @@ struct atomic_variant<op::bit_xor, types::u128> {
 template <>
 struct atomic_variant<op::bit_not, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, Access how) {
     const u128 operand = integer<__uint128_t>::all_ones();
     return retry<integer<__uint128_t>::bit_xor>(cell, operand, how);
   }
@@ -118,7 +124,7 @@ struct atomic_variant<op::bit_not, types::u128> {
 template <>
 struct atomic_variant<op::logical_and, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::logical_and>(cell, operand, how);
   }
 };
@@ -128,7 +134,7 @@ struct atomic_variant<op::logical_and, types::u128> {
 template <>
 struct atomic_variant<op::logical_or, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::logical_or>(cell, operand, how);
   }
 };
@@ -138,7 +144,7 @@ struct atomic_variant<op::logical_or, types::u128> {
 template <>
 struct atomic_variant<op::logical_xor, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry_if_changed<integer<__uint128_t>::logical_xor>(cell, operand, how);
   }
 };
@@ -148,7 +154,7 @@ struct atomic_variant<op::logical_xor, types::u128> {
 template <>
 struct atomic_variant<op::logical_not, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, Access how) {
     const u128 operand = integer<__uint128_t>::one();
     return retry_if_changed<integer<__uint128_t>::logical_xor>(cell, operand, how);
   }
@@ -159,7 +165,7 @@ struct atomic_variant<op::logical_not, types::u128> {
 template <>
 struct atomic_variant<op::set_bit, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u32 index, Access how) {
     const u128 operand = integer<__uint128_t>::bit(index);
     return retry_if_changed<integer<__uint128_t>::bit_or>(cell, operand, how);
   }
@@ -170,7 +176,7 @@ struct atomic_variant<op::set_bit, types::u128> {
 template <>
 struct atomic_variant<op::clear_bit, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u32 index, Access how) {
     const u128 operand = integer<__uint128_t>::all_but_bit(index);
     return retry_if_changed<integer<__uint128_t>::bit_and>(cell, operand, how);
   }
@@ -180,7 +186,7 @@ struct atomic_variant<op::clear_bit, types::u128> {
 template <>
 struct atomic_variant<op::inc, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<integer<__uint128_t>::inc>(cell, operand, how);
   }
 };
@@ -189,11 +195,12 @@ struct atomic_variant<op::inc, types::u128> {
 template <>
 struct atomic_variant<op::dec, types::u128> {
   template <class Access>
-  CUSMITH_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
     return retry<integer<__uint128_t>::dec>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
 
-#endif  // CUSMITH_HAS_INT128
+#endif  // cusmith_HAS_INT128
+cusmith_END_HEADER

@@ -2,9 +2,15 @@
 // How each atomic operation on u32 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/atomic/logical.cuh"
 #include "../detail/platform/instructions/add_u32.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
 #include "../detail/platform/instructions/dec_u32.cuh"
@@ -13,6 +19,7 @@
 #include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
+#include "../detail/platform/memory/u32.cuh"
 #include "../detail/types/u32.cuh"
 
 namespace cusmith::detail {
@@ -24,7 +31,7 @@ inline constexpr bool atomic_header_included<types::u32> = true;
 template <>
 struct atomic_variant<op::add, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<add_u32>(cell, operand, how);
   }
 };
@@ -33,7 +40,7 @@ struct atomic_variant<op::add, types::u32> {
 template <>
 struct atomic_variant<op::sub, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 given, Access how) {
     const u32 operand = integer<unsigned int>::negate(given);
     return native<add_u32>(cell, operand, how);
   }
@@ -43,7 +50,7 @@ struct atomic_variant<op::sub, types::u32> {
 template <>
 struct atomic_variant<op::mul, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry<integer<unsigned int>::mul>(cell, operand, how);
   }
 };
@@ -53,7 +60,7 @@ struct atomic_variant<op::mul, types::u32> {
 template <>
 struct atomic_variant<op::add_sat, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return retry_if_changed<integer<unsigned int>::add_sat>(cell, operand, how);
   }
 };
@@ -62,7 +69,7 @@ struct atomic_variant<op::add_sat, types::u32> {
 template <>
 struct atomic_variant<op::min, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<min_u32>(cell, operand, how);
   }
 };
@@ -71,7 +78,7 @@ struct atomic_variant<op::min, types::u32> {
 template <>
 struct atomic_variant<op::max, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<max_u32>(cell, operand, how);
   }
 };
@@ -80,7 +87,7 @@ struct atomic_variant<op::max, types::u32> {
 template <>
 struct atomic_variant<op::bit_and, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<and_b32>(cell, operand, how);
   }
 };
@@ -89,7 +96,7 @@ struct atomic_variant<op::bit_and, types::u32> {
 template <>
 struct atomic_variant<op::bit_or, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<or_b32>(cell, operand, how);
   }
 };
@@ -98,7 +105,7 @@ struct atomic_variant<op::bit_or, types::u32> {
 template <>
 struct atomic_variant<op::bit_xor, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<xor_b32>(cell, operand, how);
   }
 };
@@ -107,7 +114,7 @@ struct atomic_variant<op::bit_xor, types::u32> {
 template <>
 struct atomic_variant<op::bit_not, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, Access how) {
     const u32 operand = integer<unsigned int>::all_ones();
     return native<xor_b32>(cell, operand, how);
   }
@@ -117,7 +124,7 @@ struct atomic_variant<op::bit_not, types::u32> {
 template <>
 struct atomic_variant<op::logical_and, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return and_by_min<min_u32>(cell, operand, how);
   }
 };
@@ -126,7 +133,7 @@ struct atomic_variant<op::logical_and, types::u32> {
 template <>
 struct atomic_variant<op::logical_or, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return or_by_min<min_u32>(cell, operand, how);
   }
 };
@@ -135,7 +142,7 @@ struct atomic_variant<op::logical_or, types::u32> {
 template <>
 struct atomic_variant<op::logical_xor, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return xor_by_inc<inc_u32, min_u32>(cell, operand, how);
   }
 };
@@ -144,7 +151,7 @@ struct atomic_variant<op::logical_xor, types::u32> {
 template <>
 struct atomic_variant<op::logical_not, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, Access how) {
     const u32 operand = integer<unsigned int>::one();
     return xor_by_inc<inc_u32, min_u32>(cell, operand, how);
   }
@@ -154,7 +161,7 @@ struct atomic_variant<op::logical_not, types::u32> {
 template <>
 struct atomic_variant<op::set_bit, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
     const u32 operand = integer<unsigned int>::bit(index);
     return native<or_b32>(cell, operand, how);
   }
@@ -164,7 +171,7 @@ struct atomic_variant<op::set_bit, types::u32> {
 template <>
 struct atomic_variant<op::clear_bit, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 index, Access how) {
     const u32 operand = integer<unsigned int>::all_but_bit(index);
     return native<and_b32>(cell, operand, how);
   }
@@ -174,7 +181,7 @@ struct atomic_variant<op::clear_bit, types::u32> {
 template <>
 struct atomic_variant<op::inc, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<inc_u32>(cell, operand, how);
   }
 };
@@ -183,9 +190,10 @@ struct atomic_variant<op::inc, types::u32> {
 template <>
 struct atomic_variant<op::dec, types::u32> {
   template <class Access>
-  CUSMITH_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
     return native<dec_u32>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

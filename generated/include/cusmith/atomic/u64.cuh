@@ -2,15 +2,22 @@
 // How each atomic operation on u64 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/atomic/logical.cuh"
 #include "../detail/platform/instructions/add_u64.cuh"
 #include "../detail/platform/instructions/and_b64.cuh"
 #include "../detail/platform/instructions/max_u64.cuh"
 #include "../detail/platform/instructions/min_u64.cuh"
 #include "../detail/platform/instructions/or_b64.cuh"
 #include "../detail/platform/instructions/xor_b64.cuh"
+#include "../detail/platform/memory/u64.cuh"
 #include "../detail/types/u64.cuh"
 
 namespace cusmith::detail {
@@ -22,7 +29,7 @@ inline constexpr bool atomic_header_included<types::u64> = true;
 template <>
 struct atomic_variant<op::add, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<add_u64>(cell, operand, how);
   }
 };
@@ -31,7 +38,7 @@ struct atomic_variant<op::add, types::u64> {
 template <>
 struct atomic_variant<op::sub, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 given, Access how) {
     const u64 operand = integer<unsigned long long>::negate(given);
     return native<add_u64>(cell, operand, how);
   }
@@ -41,7 +48,7 @@ struct atomic_variant<op::sub, types::u64> {
 template <>
 struct atomic_variant<op::mul, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<integer<unsigned long long>::mul>(cell, operand, how);
   }
 };
@@ -51,7 +58,7 @@ struct atomic_variant<op::mul, types::u64> {
 template <>
 struct atomic_variant<op::add_sat, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<integer<unsigned long long>::add_sat>(cell, operand, how);
   }
 };
@@ -60,7 +67,7 @@ struct atomic_variant<op::add_sat, types::u64> {
 template <>
 struct atomic_variant<op::min, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<min_u64>(cell, operand, how);
   }
 };
@@ -69,7 +76,7 @@ struct atomic_variant<op::min, types::u64> {
 template <>
 struct atomic_variant<op::max, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<max_u64>(cell, operand, how);
   }
 };
@@ -78,7 +85,7 @@ struct atomic_variant<op::max, types::u64> {
 template <>
 struct atomic_variant<op::bit_and, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<and_b64>(cell, operand, how);
   }
 };
@@ -87,7 +94,7 @@ struct atomic_variant<op::bit_and, types::u64> {
 template <>
 struct atomic_variant<op::bit_or, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<or_b64>(cell, operand, how);
   }
 };
@@ -96,7 +103,7 @@ struct atomic_variant<op::bit_or, types::u64> {
 template <>
 struct atomic_variant<op::bit_xor, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return native<xor_b64>(cell, operand, how);
   }
 };
@@ -105,7 +112,7 @@ struct atomic_variant<op::bit_xor, types::u64> {
 template <>
 struct atomic_variant<op::bit_not, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, Access how) {
     const u64 operand = integer<unsigned long long>::all_ones();
     return native<xor_b64>(cell, operand, how);
   }
@@ -115,7 +122,7 @@ struct atomic_variant<op::bit_not, types::u64> {
 template <>
 struct atomic_variant<op::logical_and, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return and_by_min<min_u64>(cell, operand, how);
   }
 };
@@ -124,7 +131,7 @@ struct atomic_variant<op::logical_and, types::u64> {
 template <>
 struct atomic_variant<op::logical_or, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return or_by_min<min_u64>(cell, operand, how);
   }
 };
@@ -134,7 +141,7 @@ struct atomic_variant<op::logical_or, types::u64> {
 template <>
 struct atomic_variant<op::logical_xor, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry_if_changed<integer<unsigned long long>::logical_xor>(cell, operand, how);
   }
 };
@@ -144,7 +151,7 @@ struct atomic_variant<op::logical_xor, types::u64> {
 template <>
 struct atomic_variant<op::logical_not, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, Access how) {
     const u64 operand = integer<unsigned long long>::one();
     return retry_if_changed<integer<unsigned long long>::logical_xor>(cell, operand, how);
   }
@@ -154,7 +161,7 @@ struct atomic_variant<op::logical_not, types::u64> {
 template <>
 struct atomic_variant<op::set_bit, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
     const u64 operand = integer<unsigned long long>::bit(index);
     return native<or_b64>(cell, operand, how);
   }
@@ -164,7 +171,7 @@ struct atomic_variant<op::set_bit, types::u64> {
 template <>
 struct atomic_variant<op::clear_bit, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u32 index, Access how) {
     const u64 operand = integer<unsigned long long>::all_but_bit(index);
     return native<and_b64>(cell, operand, how);
   }
@@ -174,7 +181,7 @@ struct atomic_variant<op::clear_bit, types::u64> {
 template <>
 struct atomic_variant<op::inc, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<integer<unsigned long long>::inc>(cell, operand, how);
   }
 };
@@ -183,9 +190,10 @@ struct atomic_variant<op::inc, types::u64> {
 template <>
 struct atomic_variant<op::dec, types::u64> {
   template <class Access>
-  CUSMITH_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
     return retry<integer<unsigned long long>::dec>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,12 +2,19 @@
 // How each atomic operation on u8 is done. The calls are in api/atomic/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
-#include "../detail/atomic/hardware.cuh"
+#include "../detail/arithmetic/integers.cuh"
+#include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/counts.cuh"
+#include "../detail/atomic/narrow.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
 #include "../detail/platform/instructions/or_b32.cuh"
 #include "../detail/platform/instructions/xor_b32.cuh"
+#include "../detail/platform/memory/u8.cuh"
 #include "../detail/types/u8.cuh"
 
 namespace cusmith::detail {
@@ -19,7 +26,7 @@ inline constexpr bool atomic_header_included<types::u8> = true;
 template <>
 struct atomic_variant<op::add, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry<integer<unsigned char>::add>(cell, operand, how);
   }
 };
@@ -29,7 +36,7 @@ struct atomic_variant<op::add, types::u8> {
 template <>
 struct atomic_variant<op::sub, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 given, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 given, Access how) {
     const u8 operand = integer<unsigned char>::negate(given);
     return retry<integer<unsigned char>::add>(cell, operand, how);
   }
@@ -39,7 +46,7 @@ struct atomic_variant<op::sub, types::u8> {
 template <>
 struct atomic_variant<op::mul, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry<integer<unsigned char>::mul>(cell, operand, how);
   }
 };
@@ -49,7 +56,7 @@ struct atomic_variant<op::mul, types::u8> {
 template <>
 struct atomic_variant<op::add_sat, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry_if_changed<integer<unsigned char>::add_sat>(cell, operand, how);
   }
 };
@@ -59,7 +66,7 @@ struct atomic_variant<op::add_sat, types::u8> {
 template <>
 struct atomic_variant<op::min, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry_if_changed<integer<unsigned char>::min>(cell, operand, how);
   }
 };
@@ -69,7 +76,7 @@ struct atomic_variant<op::min, types::u8> {
 template <>
 struct atomic_variant<op::max, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry_if_changed<integer<unsigned char>::max>(cell, operand, how);
   }
 };
@@ -78,7 +85,7 @@ struct atomic_variant<op::max, types::u8> {
 template <>
 struct atomic_variant<op::bit_and, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<and_b32>(cell, operand, how);
   }
 };
@@ -87,7 +94,7 @@ struct atomic_variant<op::bit_and, types::u8> {
 template <>
 struct atomic_variant<op::bit_or, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<or_b32>(cell, operand, how);
   }
 };
@@ -96,7 +103,7 @@ struct atomic_variant<op::bit_or, types::u8> {
 template <>
 struct atomic_variant<op::bit_xor, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return masked<xor_b32>(cell, operand, how);
   }
 };
@@ -105,7 +112,7 @@ struct atomic_variant<op::bit_xor, types::u8> {
 template <>
 struct atomic_variant<op::bit_not, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, Access how) {
     const u8 operand = integer<unsigned char>::all_ones();
     return masked<xor_b32>(cell, operand, how);
   }
@@ -116,7 +123,7 @@ struct atomic_variant<op::bit_not, types::u8> {
 template <>
 struct atomic_variant<op::logical_and, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry_if_changed<integer<unsigned char>::logical_and>(cell, operand, how);
   }
 };
@@ -126,7 +133,7 @@ struct atomic_variant<op::logical_and, types::u8> {
 template <>
 struct atomic_variant<op::logical_or, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry_if_changed<integer<unsigned char>::logical_or>(cell, operand, how);
   }
 };
@@ -136,7 +143,7 @@ struct atomic_variant<op::logical_or, types::u8> {
 template <>
 struct atomic_variant<op::logical_xor, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry_if_changed<integer<unsigned char>::logical_xor>(cell, operand, how);
   }
 };
@@ -146,7 +153,7 @@ struct atomic_variant<op::logical_xor, types::u8> {
 template <>
 struct atomic_variant<op::logical_not, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, Access how) {
     const u8 operand = integer<unsigned char>::one();
     return retry_if_changed<integer<unsigned char>::logical_xor>(cell, operand, how);
   }
@@ -156,7 +163,7 @@ struct atomic_variant<op::logical_not, types::u8> {
 template <>
 struct atomic_variant<op::set_bit, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u32 index, Access how) {
     const u8 operand = integer<unsigned char>::bit(index);
     return masked<or_b32>(cell, operand, how);
   }
@@ -166,7 +173,7 @@ struct atomic_variant<op::set_bit, types::u8> {
 template <>
 struct atomic_variant<op::clear_bit, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u32 index, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u32 index, Access how) {
     const u8 operand = integer<unsigned char>::all_but_bit(index);
     return masked<and_b32>(cell, operand, how);
   }
@@ -176,7 +183,7 @@ struct atomic_variant<op::clear_bit, types::u8> {
 template <>
 struct atomic_variant<op::inc, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry<integer<unsigned char>::inc>(cell, operand, how);
   }
 };
@@ -185,9 +192,10 @@ struct atomic_variant<op::inc, types::u8> {
 template <>
 struct atomic_variant<op::dec, types::u8> {
   template <class Access>
-  CUSMITH_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
     return retry<integer<unsigned char>::dec>(cell, operand, how);
   }
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

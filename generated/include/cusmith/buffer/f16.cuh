@@ -2,16 +2,13 @@
 // Aligned buffers of f16.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/f16.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::f16> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<__half, N, 4> : detail::buffer<__half, N, 4> {};
@@ -29,3 +26,4 @@ template <int N>
 struct aligned_buffer<__half, N, 128> : detail::buffer<__half, N, 128> {};
 
 }  // namespace cusmith
+cusmith_END_HEADER

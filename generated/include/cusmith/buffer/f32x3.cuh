@@ -2,18 +2,16 @@
 // Aligned buffers of f32x3.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/f32x3.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::f32x3> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<float3, N, 16> : detail::buffer<float3, N, 16> {};
 
 }  // namespace cusmith
+cusmith_END_HEADER

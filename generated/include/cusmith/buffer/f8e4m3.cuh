@@ -2,16 +2,13 @@
 // Aligned buffers of f8e4m3.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/f8e4m3.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::f8e4m3> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<__nv_fp8_e4m3, N, 16> : detail::buffer<__nv_fp8_e4m3, N, 16> {};
@@ -20,3 +17,4 @@ template <int N>
 struct aligned_buffer<__nv_fp8_e4m3, N, 128> : detail::buffer<__nv_fp8_e4m3, N, 128> {};
 
 }  // namespace cusmith
+cusmith_END_HEADER

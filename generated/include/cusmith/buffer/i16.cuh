@@ -2,16 +2,13 @@
 // Aligned buffers of i16.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/i16.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::i16> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<short, N, 16> : detail::buffer<short, N, 16> {};
@@ -20,3 +17,4 @@ template <int N>
 struct aligned_buffer<short, N, 128> : detail::buffer<short, N, 128> {};
 
 }  // namespace cusmith
+cusmith_END_HEADER

@@ -2,16 +2,13 @@
 // Aligned buffers of i8.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/i8.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::i8> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<signed char, N, 16> : detail::buffer<signed char, N, 16> {};
@@ -19,7 +16,7 @@ struct aligned_buffer<signed char, N, 16> : detail::buffer<signed char, N, 16> {
 template <int N>
 struct aligned_buffer<signed char, N, 128> : detail::buffer<signed char, N, 128> {};
 
-#if CUSMITH_CHAR_IS_SIGNED
+#if cusmith_CHAR_IS_SIGNED
 
 template <int N>
 struct aligned_buffer<char, N, 16> : detail::buffer<char, N, 16> {};
@@ -30,3 +27,4 @@ struct aligned_buffer<char, N, 128> : detail::buffer<char, N, 128> {};
 #endif
 
 }  // namespace cusmith
+cusmith_END_HEADER

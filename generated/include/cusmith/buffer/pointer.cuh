@@ -2,18 +2,16 @@
 // Aligned buffers of pointer.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/pointer.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::pointer> = true;
-
-}  // namespace detail
 
 template <class T, int N>
 struct aligned_buffer<T*, N, 16> : detail::buffer<T*, N, 16> {};
 
 }  // namespace cusmith
+cusmith_END_HEADER

@@ -2,15 +2,12 @@
 // Aligned buffers of u1.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/packed_buffer.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::u1> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<u1, N, 4> : detail::packed_buffer<u1, N, 4> {};
@@ -19,3 +16,4 @@ template <int N>
 struct aligned_buffer<u1, N, 16> : detail::packed_buffer<u1, N, 16> {};
 
 }  // namespace cusmith
+cusmith_END_HEADER

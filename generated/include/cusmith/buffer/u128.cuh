@@ -2,18 +2,15 @@
 // Aligned buffers of u128.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/u128.cuh"
 
 namespace cusmith {
-namespace detail {
 
-template <>
-inline constexpr bool buffer_header_included<types::u128> = true;
-
-}  // namespace detail
-
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 template <int N>
 struct aligned_buffer<__uint128_t, N, 16> : detail::buffer<__uint128_t, N, 16> {};
@@ -24,3 +21,4 @@ struct aligned_buffer<__uint128_t, N, 128> : detail::buffer<__uint128_t, N, 128>
 #endif
 
 }  // namespace cusmith
+cusmith_END_HEADER

@@ -2,16 +2,13 @@
 // Aligned buffers of u32.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/u32.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::u32> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<unsigned int, N, 16> : detail::buffer<unsigned int, N, 16> {};
@@ -19,7 +16,7 @@ struct aligned_buffer<unsigned int, N, 16> : detail::buffer<unsigned int, N, 16>
 template <int N>
 struct aligned_buffer<unsigned int, N, 128> : detail::buffer<unsigned int, N, 128> {};
 
-#if CUSMITH_LONG_BITS == 32
+#if cusmith_LONG_BITS == 32
 
 template <int N>
 struct aligned_buffer<unsigned long, N, 16> : detail::buffer<unsigned long, N, 16> {};
@@ -30,3 +27,4 @@ struct aligned_buffer<unsigned long, N, 128> : detail::buffer<unsigned long, N, 
 #endif
 
 }  // namespace cusmith
+cusmith_END_HEADER

@@ -2,16 +2,13 @@
 // Aligned buffers of u8.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/aligned_buffer.cuh"
 #include "../detail/types/u8.cuh"
 
 namespace cusmith {
-namespace detail {
-
-template <>
-inline constexpr bool buffer_header_included<types::u8> = true;
-
-}  // namespace detail
 
 template <int N>
 struct aligned_buffer<unsigned char, N, 4> : detail::buffer<unsigned char, N, 4> {};
@@ -28,7 +25,7 @@ struct aligned_buffer<unsigned char, N, 32> : detail::buffer<unsigned char, N, 3
 template <int N>
 struct aligned_buffer<unsigned char, N, 128> : detail::buffer<unsigned char, N, 128> {};
 
-#if !CUSMITH_CHAR_IS_SIGNED
+#if !cusmith_CHAR_IS_SIGNED
 
 template <int N>
 struct aligned_buffer<char, N, 4> : detail::buffer<char, N, 4> {};
@@ -48,3 +45,4 @@ struct aligned_buffer<char, N, 128> : detail::buffer<char, N, 128> {};
 #endif
 
 }  // namespace cusmith
+cusmith_END_HEADER

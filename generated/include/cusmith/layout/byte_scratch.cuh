@@ -2,6 +2,9 @@
 // The shared-memory layout byte_scratch.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/layout.cuh"
 #include "../detail/types/u8.cuh"
 
@@ -10,23 +13,24 @@ namespace cusmith::shared {
 /// Make it on the host, `prepare` the kernel, launch with `bytes()`, and pass it by value.
 class byte_scratch : public detail::layout<1, 1> {
  public:
-  CUSMITH_FUNCTION constexpr explicit byte_scratch(detail::size_t n_data)
+  cusmith_FUNCTION constexpr explicit byte_scratch(detail::size_t n_data)
       : layout({
             {n_data, sizeof(unsigned char), 1},
         }) {}
 
-  CUSMITH_FUNCTION constexpr detail::size_t data_offset() const { return region_offset(0); }
-  CUSMITH_FUNCTION constexpr detail::size_t data_count() const { return region_count(0); }
+  cusmith_FUNCTION constexpr detail::size_t data_offset() const { return region_offset(0); }
+  cusmith_FUNCTION constexpr detail::size_t data_count() const { return region_count(0); }
 
 #ifdef __CUDACC__
-  CUSMITH_DEVICE unsigned char* data() const {
+  cusmith_DEVICE unsigned char* data() const {
     return region_data<unsigned char>(0);
   }
   template <class Index>
-  CUSMITH_DEVICE unsigned char& data(Index index) const {
+  cusmith_DEVICE unsigned char& data(Index index) const {
     return region_element<unsigned char>(0, index);
   }
 #endif
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // The shared-memory layout mixed_scratch.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/layout.cuh"
 #include "../detail/types/f64.cuh"
 #include "../detail/types/i128.cuh"
@@ -12,45 +15,46 @@ namespace cusmith::shared {
 /// Make it on the host, `prepare` the kernel, launch with `bytes()`, and pass it by value.
 class mixed_scratch : public detail::layout<3, 16> {
  public:
-  CUSMITH_FUNCTION constexpr mixed_scratch()
+  cusmith_FUNCTION constexpr mixed_scratch()
       : layout({
             {3, sizeof(unsigned char), 1},
             {2, sizeof(double), 8},
             {2, sizeof(__int128_t), 16},
         }) {}
 
-  CUSMITH_FUNCTION constexpr detail::size_t flags_offset() const { return region_offset(0); }
-  CUSMITH_FUNCTION constexpr detail::size_t flags_count() const { return region_count(0); }
+  cusmith_FUNCTION constexpr detail::size_t flags_offset() const { return region_offset(0); }
+  cusmith_FUNCTION constexpr detail::size_t flags_count() const { return region_count(0); }
 
-  CUSMITH_FUNCTION constexpr detail::size_t sums_offset() const { return region_offset(1); }
-  CUSMITH_FUNCTION constexpr detail::size_t sums_count() const { return region_count(1); }
+  cusmith_FUNCTION constexpr detail::size_t sums_offset() const { return region_offset(1); }
+  cusmith_FUNCTION constexpr detail::size_t sums_count() const { return region_count(1); }
 
-  CUSMITH_FUNCTION constexpr detail::size_t totals_offset() const { return region_offset(2); }
-  CUSMITH_FUNCTION constexpr detail::size_t totals_count() const { return region_count(2); }
+  cusmith_FUNCTION constexpr detail::size_t totals_offset() const { return region_offset(2); }
+  cusmith_FUNCTION constexpr detail::size_t totals_count() const { return region_count(2); }
 
 #ifdef __CUDACC__
-  CUSMITH_DEVICE unsigned char* flags() const {
+  cusmith_DEVICE unsigned char* flags() const {
     return region_data<unsigned char>(0);
   }
   template <class Index>
-  CUSMITH_DEVICE unsigned char& flags(Index index) const {
+  cusmith_DEVICE unsigned char& flags(Index index) const {
     return region_element<unsigned char>(0, index);
   }
-  CUSMITH_DEVICE double* sums() const {
+  cusmith_DEVICE double* sums() const {
     return region_data<double>(1);
   }
   template <class Index>
-  CUSMITH_DEVICE double& sums(Index index) const {
+  cusmith_DEVICE double& sums(Index index) const {
     return region_element<double>(1, index);
   }
-  CUSMITH_DEVICE __int128_t* totals() const {
+  cusmith_DEVICE __int128_t* totals() const {
     return region_data<__int128_t>(2);
   }
   template <class Index>
-  CUSMITH_DEVICE __int128_t& totals(Index index) const {
+  cusmith_DEVICE __int128_t& totals(Index index) const {
     return region_element<__int128_t>(2, index);
   }
 #endif
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

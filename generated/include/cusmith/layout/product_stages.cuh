@@ -2,6 +2,9 @@
 // The shared-memory layout product_stages.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/layout.cuh"
 #include "../detail/types/f16.cuh"
 #include "../tile/a_tile.cuh"
@@ -12,34 +15,35 @@ namespace cusmith::shared {
 /// Make it on the host, `prepare` the kernel, launch with `bytes()`, and pass it by value.
 class product_stages : public detail::layout<2, 16> {
  public:
-  CUSMITH_FUNCTION constexpr explicit product_stages(detail::size_t n_a, detail::size_t n_b)
+  cusmith_FUNCTION constexpr explicit product_stages(detail::size_t n_a, detail::size_t n_b)
       : layout({
             {n_a, sizeof(shared::a_tile), 16},
             {n_b, sizeof(shared::b_tile), 16},
         }) {}
 
-  CUSMITH_FUNCTION constexpr detail::size_t a_offset() const { return region_offset(0); }
-  CUSMITH_FUNCTION constexpr detail::size_t a_count() const { return region_count(0); }
+  cusmith_FUNCTION constexpr detail::size_t a_offset() const { return region_offset(0); }
+  cusmith_FUNCTION constexpr detail::size_t a_count() const { return region_count(0); }
 
-  CUSMITH_FUNCTION constexpr detail::size_t b_offset() const { return region_offset(1); }
-  CUSMITH_FUNCTION constexpr detail::size_t b_count() const { return region_count(1); }
+  cusmith_FUNCTION constexpr detail::size_t b_offset() const { return region_offset(1); }
+  cusmith_FUNCTION constexpr detail::size_t b_count() const { return region_count(1); }
 
 #ifdef __CUDACC__
-  CUSMITH_DEVICE shared::a_tile* a() const {
+  cusmith_DEVICE shared::a_tile* a() const {
     return region_data<shared::a_tile>(0);
   }
   template <class Index>
-  CUSMITH_DEVICE shared::a_tile& a(Index index) const {
+  cusmith_DEVICE shared::a_tile& a(Index index) const {
     return region_element<shared::a_tile>(0, index);
   }
-  CUSMITH_DEVICE shared::b_tile* b() const {
+  cusmith_DEVICE shared::b_tile* b() const {
     return region_data<shared::b_tile>(1);
   }
   template <class Index>
-  CUSMITH_DEVICE shared::b_tile& b(Index index) const {
+  cusmith_DEVICE shared::b_tile& b(Index index) const {
     return region_element<shared::b_tile>(1, index);
   }
 #endif
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // The shared-memory layout sort_scratch.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/memory/layout.cuh"
 #include "../detail/types/f16.cuh"
 #include "../detail/types/u32.cuh"
@@ -12,45 +15,46 @@ namespace cusmith::shared {
 /// Make it on the host, `prepare` the kernel, launch with `bytes()`, and pass it by value.
 class sort_scratch : public detail::layout<3, 128> {
  public:
-  CUSMITH_FUNCTION constexpr explicit sort_scratch(detail::size_t n_keys, detail::size_t n_values)
+  cusmith_FUNCTION constexpr explicit sort_scratch(detail::size_t n_keys, detail::size_t n_values)
       : layout({
             {n_keys, sizeof(unsigned long long), 8},
             {n_values, sizeof(__half), 128},
             {256, sizeof(unsigned int), 4},
         }) {}
 
-  CUSMITH_FUNCTION constexpr detail::size_t keys_offset() const { return region_offset(0); }
-  CUSMITH_FUNCTION constexpr detail::size_t keys_count() const { return region_count(0); }
+  cusmith_FUNCTION constexpr detail::size_t keys_offset() const { return region_offset(0); }
+  cusmith_FUNCTION constexpr detail::size_t keys_count() const { return region_count(0); }
 
-  CUSMITH_FUNCTION constexpr detail::size_t values_offset() const { return region_offset(1); }
-  CUSMITH_FUNCTION constexpr detail::size_t values_count() const { return region_count(1); }
+  cusmith_FUNCTION constexpr detail::size_t values_offset() const { return region_offset(1); }
+  cusmith_FUNCTION constexpr detail::size_t values_count() const { return region_count(1); }
 
-  CUSMITH_FUNCTION constexpr detail::size_t bins_offset() const { return region_offset(2); }
-  CUSMITH_FUNCTION constexpr detail::size_t bins_count() const { return region_count(2); }
+  cusmith_FUNCTION constexpr detail::size_t bins_offset() const { return region_offset(2); }
+  cusmith_FUNCTION constexpr detail::size_t bins_count() const { return region_count(2); }
 
 #ifdef __CUDACC__
-  CUSMITH_DEVICE unsigned long long* keys() const {
+  cusmith_DEVICE unsigned long long* keys() const {
     return region_data<unsigned long long>(0);
   }
   template <class Index>
-  CUSMITH_DEVICE unsigned long long& keys(Index index) const {
+  cusmith_DEVICE unsigned long long& keys(Index index) const {
     return region_element<unsigned long long>(0, index);
   }
-  CUSMITH_DEVICE __half* values() const {
+  cusmith_DEVICE __half* values() const {
     return region_data<__half>(1);
   }
   template <class Index>
-  CUSMITH_DEVICE __half& values(Index index) const {
+  cusmith_DEVICE __half& values(Index index) const {
     return region_element<__half>(1, index);
   }
-  CUSMITH_DEVICE unsigned int* bins() const {
+  cusmith_DEVICE unsigned int* bins() const {
     return region_data<unsigned int>(2);
   }
   template <class Index>
-  CUSMITH_DEVICE unsigned int& bins(Index index) const {
+  cusmith_DEVICE unsigned int& bins(Index index) const {
     return region_element<unsigned int>(2, index);
   }
 #endif
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

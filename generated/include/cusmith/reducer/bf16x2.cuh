@@ -2,6 +2,9 @@
 // How each reducer of bf16x2 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/bf16x2.cuh"
 #include "../detail/platform/instructions/add_bf16_vector.cuh"
@@ -20,13 +23,13 @@ inline constexpr bool reducer_header_included<types::bf16x2> = true;
 
 template <>
 struct reduction<op::add, types::bf16x2> : reduction_on<u32, bf16x2> {
-  CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::add>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x80008000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::add>(a, b); }
 
   /// One hardware instruction, add.noftz.bf16x2.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_BF16_ATOMICS
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_BF16_ATOMICS
     if (in_global(cell)) {
       native<add_bf16x2>(cell, operand, how);
       return;
@@ -35,11 +38,11 @@ struct reduction<op::add, types::bf16x2> : reduction_on<u32, bf16x2> {
     take_and_put<bf16x2::add>(cell, operand, identity(), how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     add_bf16_vector::red<Access>(address, operands);
   }
 #endif
@@ -47,28 +50,28 @@ struct reduction<op::add, types::bf16x2> : reduction_on<u32, bf16x2> {
   struct partial : reduction_on<u32, bf16x2> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80008000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::add>(a, b); }
   };
 };
 
 template <>
 struct reduction<op::mul, types::bf16x2> : reduction_on<u32, bf16x2> {
-  CUSMITH_FUNCTION static u32 identity() { return 0x3f803f80; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::mul>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x3f803f80; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     take_and_put<bf16x2::mul>(cell, operand, identity(), how);
   }
 
   struct partial : reduction_on<u32, bf16x2> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x3f803f80; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x3f803f80; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::mul>(a, b); }
   };
 };
 
@@ -76,13 +79,13 @@ template <>
 struct reduction<op::min, types::bf16x2> : reduction_on<u32, bf16x2> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x7f807f80; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::min>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x7f807f80; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::min>(a, b); }
 
   /// One min.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       keeping_nans<bf16, fmin_bf16x2, or_b32>(cell, operand, how);
       return;
@@ -94,12 +97,12 @@ struct reduction<op::min, types::bf16x2> : reduction_on<u32, bf16x2> {
   struct partial : reduction_on<u32, bf16x2> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7f807f80; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7f807f80; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::min>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       swap_if_changed<bf16x2::min>(cell, operand, how);
     }
   };
@@ -109,13 +112,13 @@ template <>
 struct reduction<op::max, types::bf16x2> : reduction_on<u32, bf16x2> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0xff80ff80; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::max>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0xff80ff80; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::max>(a, b); }
 
   /// One max.noftz.v2.bf16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       keeping_nans<bf16, fmax_bf16x2, or_b32>(cell, operand, how);
       return;
@@ -127,12 +130,12 @@ struct reduction<op::max, types::bf16x2> : reduction_on<u32, bf16x2> {
   struct partial : reduction_on<u32, bf16x2> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xff80ff80; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xff80ff80; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::max>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       swap_if_changed<bf16x2::max>(cell, operand, how);
     }
   };
@@ -142,13 +145,13 @@ template <>
 struct reduction<op::fmin, types::bf16x2> : reduction_on<u32, bf16x2> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmin>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x7fff7fff; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmin>(a, b); }
 
   /// One hardware instruction, min.noftz.v2.bf16.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       native<fmin_bf16x2>(cell, operand, how);
       return;
@@ -157,11 +160,11 @@ struct reduction<op::fmin, types::bf16x2> : reduction_on<u32, bf16x2> {
     swap_if_changed<bf16x2::fmin>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     fmin_bf16_vector::red<Access>(address, operands);
   }
 #endif
@@ -169,12 +172,12 @@ struct reduction<op::fmin, types::bf16x2> : reduction_on<u32, bf16x2> {
   struct partial : reduction_on<u32, bf16x2> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmin>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fff7fff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmin>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       swap_if_changed<bf16x2::fmin>(cell, operand, how);
     }
   };
@@ -184,13 +187,13 @@ template <>
 struct reduction<op::fmax, types::bf16x2> : reduction_on<u32, bf16x2> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmax>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x7fff7fff; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmax>(a, b); }
 
   /// One hardware instruction, max.noftz.v2.bf16.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       native<fmax_bf16x2>(cell, operand, how);
       return;
@@ -199,11 +202,11 @@ struct reduction<op::fmax, types::bf16x2> : reduction_on<u32, bf16x2> {
     swap_if_changed<bf16x2::fmax>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     fmax_bf16_vector::red<Access>(address, operands);
   }
 #endif
@@ -211,12 +214,12 @@ struct reduction<op::fmax, types::bf16x2> : reduction_on<u32, bf16x2> {
   struct partial : reduction_on<u32, bf16x2> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fff7fff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fff7fff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::fmax>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       swap_if_changed<bf16x2::fmax>(cell, operand, how);
     }
   };
@@ -227,12 +230,12 @@ struct reduction<op::absmax, types::bf16x2> : reduction_on<u32, bf16x2> {
   static constexpr bool neutral = false;
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::absmax>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x80008000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::absmax>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     swap_if_changed<bf16x2::absmax>(cell, operand, how);
   }
 
@@ -240,15 +243,16 @@ struct reduction<op::absmax, types::bf16x2> : reduction_on<u32, bf16x2> {
     static constexpr bool neutral = false;
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80008000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::absmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80008000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<bf16x2::absmax>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       swap_if_changed<bf16x2::absmax>(cell, operand, how);
     }
   };
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of bool is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/bool.cuh"
 #include "../detail/platform/instructions/and_b32.cuh"
@@ -19,18 +22,18 @@ struct reduction<op::add, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
 
   /// One or.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
 
@@ -38,12 +41,12 @@ struct reduction<op::add, types::boolean> : reduction_on<u8, integer<u8>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<or_b32>(cell, operand, how);
     }
   };
@@ -54,18 +57,18 @@ struct reduction<op::mul, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x1; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
 
   /// One and.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
 
@@ -73,12 +76,12 @@ struct reduction<op::mul, types::boolean> : reduction_on<u8, integer<u8>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<and_b32>(cell, operand, how);
     }
   };
@@ -89,18 +92,18 @@ struct reduction<op::min, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x1; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
 
   /// One and.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
 
@@ -108,12 +111,12 @@ struct reduction<op::min, types::boolean> : reduction_on<u8, integer<u8>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<and_b32>(cell, operand, how);
     }
   };
@@ -124,18 +127,18 @@ struct reduction<op::max, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
 
   /// One or.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
 
@@ -143,12 +146,12 @@ struct reduction<op::max, types::boolean> : reduction_on<u8, integer<u8>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<or_b32>(cell, operand, how);
     }
   };
@@ -159,18 +162,18 @@ struct reduction<op::bit_and, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x1; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
 
   /// One and.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
 
@@ -178,12 +181,12 @@ struct reduction<op::bit_and, types::boolean> : reduction_on<u8, integer<u8>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<and_b32>(cell, operand, how);
     }
   };
@@ -194,18 +197,18 @@ struct reduction<op::bit_or, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
 
   /// One or.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
 
@@ -213,12 +216,12 @@ struct reduction<op::bit_or, types::boolean> : reduction_on<u8, integer<u8>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<or_b32>(cell, operand, how);
     }
   };
@@ -228,33 +231,34 @@ template <>
 struct reduction<op::bit_xor, types::boolean> : reduction_on<u8, integer<u8>> {
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_xor>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<u8>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<xor_b32>(cell, operand, how);
   }
 
   /// One xor.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<xor_b32>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
 
     /// One hardware instruction, xor.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<xor_b32>(cell, operand, how);
     }
   };
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of c128 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/c128.cuh"
 #include "../detail/platform/instructions/add_f64.cuh"
@@ -14,26 +17,26 @@ inline constexpr bool reducer_header_included<types::c128> = true;
 
 template <>
 struct reduction<op::add, types::c128> : by_parts<2> {
-  CUSMITH_FUNCTION static u128 identity() { return join(0x8000000000000000, 0x8000000000000000); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::add>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x8000000000000000, 0x8000000000000000); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::add>(a, b); }
 
   struct part : reduction_on<u64, f64> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x8000000000000000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
 
     /// One hardware instruction, add.f64.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       native<add_f64>(cell, operand, how);
     }
 
     struct partial : reduction_on<u64, f64> {
       static constexpr bool by_exchange = true;
 
-      CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
-      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
+      cusmith_FUNCTION static u64 identity() { return 0x8000000000000000; }
+      cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
     };
   };
 };
@@ -42,12 +45,12 @@ template <>
 struct reduction<op::mul, types::c128> : reduction_on<u128, c128> {
   static constexpr bool neutral = false;
 
-  CUSMITH_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::mul>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::mul>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     swap_if_changed<c128::mul>(cell, operand, how);
   }
 
@@ -55,9 +58,10 @@ struct reduction<op::mul, types::c128> : reduction_on<u128, c128> {
     static constexpr bool neutral = false;
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
-    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::mul>(a, b); }
+    cusmith_FUNCTION static u128 identity() { return join(0x3ff0000000000000, 0x0); }
+    cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<c128::mul>(a, b); }
   };
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of c64 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/c64.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
@@ -15,37 +18,37 @@ inline constexpr bool reducer_header_included<types::c64> = true;
 
 template <>
 struct reduction<op::add, types::c64> : by_parts<2> {
-  CUSMITH_FUNCTION static u64 identity() { return 0x8000000080000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::add>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x8000000080000000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::add>(a, b); }
 
   struct part : reduction_on<u32, f32> {
     static constexpr bool direct = true;
     static constexpr bool vectors_flush = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
 
     /// One hardware instruction, add.f32. It flushes subnormals, so a zero is skipped, and an
-    /// operand below 2^-100 takes a compare-and-swap.
+    /// operand below 2^-100 puts back what was flushed.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       skipping_zeros<add_f32>(cell, operand, how);
     }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
     static constexpr bool has_vectors = true;
 
     template <size_t Bytes, class Access>
-    CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
-      add_f32_vector::red<Access>(address, operands);
+    cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+      vector_skipping_zeros<add_f32, add_f32_vector>(address, operands, Access{});
     }
 #endif
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool by_exchange = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
     };
   };
 };
@@ -54,12 +57,12 @@ template <>
 struct reduction<op::mul, types::c64> : reduction_on<u64, c64> {
   static constexpr bool neutral = false;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x3f800000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::mul>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x3f800000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::mul>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     swap_if_changed<c64::mul>(cell, operand, how);
   }
 
@@ -67,9 +70,10 @@ struct reduction<op::mul, types::c64> : reduction_on<u64, c64> {
     static constexpr bool neutral = false;
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x3f800000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::mul>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x3f800000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<c64::mul>(a, b); }
   };
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

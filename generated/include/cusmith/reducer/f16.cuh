@@ -2,6 +2,9 @@
 // How each reducer of f16 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../api/reducer/exact_sum.cuh"
@@ -30,13 +33,13 @@ template <>
 struct reduction<op::add, types::f16> : reduction_on<u16, f16> {
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::add>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x8000; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::add>(a, b); }
 
   /// One add.noftz.f16x2 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_WARPS
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_WARPS
     if (in_global(cell)) {
       native<add_f16x2>(cell, operand, how);
       return;
@@ -47,15 +50,15 @@ struct reduction<op::add, types::f16> : reduction_on<u16, f16> {
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::add>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     add_f16_vector::red<Access>(address, operands);
   }
 #endif
@@ -63,8 +66,8 @@ struct reduction<op::add, types::f16> : reduction_on<u16, f16> {
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
   };
 };
 
@@ -73,27 +76,27 @@ struct reduction<op::mul, types::f16> : reduction_on<u16, f16> {
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x3c00; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::mul>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x3c00; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<f16::mul>>(cell, operand, broadcast(identity()), how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::mul>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x3f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
   };
 };
 
@@ -102,13 +105,13 @@ struct reduction<op::min, types::f16> : reduction_on<u16, f16> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x7c00; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::min>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x7c00; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::min>(a, b); }
 
   /// One min.noftz.v2.f16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       keeping_nans<f16, fmin_f16x2, or_b32>(cell, operand, how);
       return;
@@ -119,19 +122,19 @@ struct reduction<op::min, types::f16> : reduction_on<u16, f16> {
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::min>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
     }
   };
@@ -142,13 +145,13 @@ struct reduction<op::max, types::f16> : reduction_on<u16, f16> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0xfc00; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::max>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0xfc00; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::max>(a, b); }
 
   /// One max.noftz.v2.f16 on the word, and an or.b32 to put back a NaN that it skips.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       keeping_nans<f16, fmax_f16x2, or_b32>(cell, operand, how);
       return;
@@ -159,19 +162,19 @@ struct reduction<op::max, types::f16> : reduction_on<u16, f16> {
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::max>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xff800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
     }
   };
@@ -182,13 +185,13 @@ struct reduction<op::fmin, types::f16> : reduction_on<u16, f16> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::fmin>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x7fff; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::fmin>(a, b); }
 
   /// One min.noftz.v2.f16 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       native<fmin_f16x2>(cell, operand, how);
       return;
@@ -199,15 +202,15 @@ struct reduction<op::fmin, types::f16> : reduction_on<u16, f16> {
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::fmin>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     fmin_f16_vector::red<Access>(address, operands);
   }
 #endif
@@ -215,13 +218,13 @@ struct reduction<op::fmin, types::f16> : reduction_on<u16, f16> {
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
     }
   };
@@ -232,13 +235,13 @@ struct reduction<op::fmax, types::f16> : reduction_on<u16, f16> {
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x7fff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::fmax>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x7fff; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::fmax>(a, b); }
 
   /// One max.noftz.v2.f16 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
-#if CUSMITH_HAS_VECTOR_ATOMICS
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+#if cusmith_HAS_VECTOR_ATOMICS
     if (in_global(cell)) {
       native<fmax_f16x2>(cell, operand, how);
       return;
@@ -249,15 +252,15 @@ struct reduction<op::fmax, types::f16> : reduction_on<u16, f16> {
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::fmax>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     fmax_f16_vector::red<Access>(address, operands);
   }
 #endif
@@ -265,13 +268,13 @@ struct reduction<op::fmax, types::f16> : reduction_on<u16, f16> {
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
     }
   };
@@ -282,12 +285,12 @@ struct reduction<op::absmax, types::f16> : reduction_on<u16, f16> {
   static constexpr bool neutral = false;
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x8000; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::absmax>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x8000; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<f16::absmax>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<f16::absmax>(cell, operand, how);
   }
 
@@ -295,13 +298,13 @@ struct reduction<op::absmax, types::f16> : reduction_on<u16, f16> {
     static constexpr bool neutral = false;
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
     /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
     /// compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_magnitude<f32, max_u32>(cell, operand, how);
     }
   };
@@ -320,3 +323,4 @@ template <>
 inline constexpr bool has_cell<op::exact_sum, types::f16> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of f32 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../api/reducer/exact_sum.cuh"
@@ -27,30 +30,30 @@ struct reduction<op::add, types::f32> : reduction_on<u32, f32> {
   static constexpr bool direct = true;
   static constexpr bool vectors_flush = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
 
   /// One hardware instruction, add.f32. It flushes subnormals, so a zero is skipped, and an
-  /// operand below 2^-100 takes a compare-and-swap.
+  /// operand below 2^-100 puts back what was flushed.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     skipping_zeros<add_f32>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
-    add_f32_vector::red<Access>(address, operands);
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    vector_skipping_zeros<add_f32, add_f32_vector>(address, operands, Access{});
   }
 #endif
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
   };
 };
 
@@ -58,20 +61,20 @@ template <>
 struct reduction<op::add_ftz, types::f32> : reduction_on<u32, f32> {
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
 
   /// One hardware instruction, add.f32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<add_f32>(cell, operand, how);
   }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
   static constexpr bool has_vectors = true;
 
   template <size_t Bytes, class Access>
-  CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+  cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
     add_f32_vector::red<Access>(address, operands);
   }
 #endif
@@ -79,28 +82,28 @@ struct reduction<op::add_ftz, types::f32> : reduction_on<u32, f32> {
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
   };
 };
 
 template <>
 struct reduction<op::mul, types::f32> : reduction_on<u32, f32> {
-  CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x3f800000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     take_and_put<f32::mul>(cell, operand, identity(), how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x3f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
   };
 };
 
@@ -108,24 +111,24 @@ template <>
 struct reduction<op::min, types::f32> : reduction_on<u32, f32> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x7f800000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
   /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
     }
   };
@@ -135,24 +138,24 @@ template <>
 struct reduction<op::max, types::f32> : reduction_on<u32, f32> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0xff800000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
   /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xff800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
     }
   };
@@ -162,26 +165,26 @@ template <>
 struct reduction<op::fmin, types::f32> : reduction_on<u32, f32> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
   /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
   /// one compare-and-swap.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
     }
   };
@@ -191,26 +194,26 @@ template <>
 struct reduction<op::fmax, types::f32> : reduction_on<u32, f32> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
   /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
   /// one compare-and-swap.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
     }
   };
@@ -221,13 +224,13 @@ struct reduction<op::absmax, types::f32> : reduction_on<u32, f32> {
   static constexpr bool neutral = false;
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
   /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
   /// compare-and-swap.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     by_magnitude<f32, max_u32>(cell, operand, how);
   }
 
@@ -235,13 +238,13 @@ struct reduction<op::absmax, types::f32> : reduction_on<u32, f32> {
     static constexpr bool neutral = false;
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
     /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
     /// compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_magnitude<f32, max_u32>(cell, operand, how);
     }
   };
@@ -264,3 +267,4 @@ template <>
 inline constexpr bool has_cell<op::fixed_sum, types::f32> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

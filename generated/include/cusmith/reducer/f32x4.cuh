@@ -2,6 +2,9 @@
 // How each reducer of f32x4 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/f32x4.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
@@ -23,30 +26,30 @@ struct reduction<op::add, types::f32x4> : by_parts<4> {
     static constexpr bool direct = true;
     static constexpr bool vectors_flush = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
 
     /// One hardware instruction, add.f32. It flushes subnormals, so a zero is skipped, and an
-    /// operand below 2^-100 takes a compare-and-swap.
+    /// operand below 2^-100 puts back what was flushed.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       skipping_zeros<add_f32>(cell, operand, how);
     }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
     static constexpr bool has_vectors = true;
 
     template <size_t Bytes, class Access>
-    CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
-      add_f32_vector::red<Access>(address, operands);
+    cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+      vector_skipping_zeros<add_f32, add_f32_vector>(address, operands, Access{});
     }
 #endif
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool by_exchange = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
     };
   };
 };
@@ -56,20 +59,20 @@ struct reduction<op::add_ftz, types::f32x4> : by_parts<4> {
   struct part : reduction_on<u32, f32> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
 
     /// One hardware instruction, add.f32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<add_f32>(cell, operand, how);
     }
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
     static constexpr bool has_vectors = true;
 
     template <size_t Bytes, class Access>
-    CUSMITH_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
+    cusmith_FUNCTION static void update_vector(void* address, chunk<Bytes> operands, Access) {
       add_f32_vector::red<Access>(address, operands);
     }
 #endif
@@ -77,8 +80,8 @@ struct reduction<op::add_ftz, types::f32x4> : by_parts<4> {
     struct partial : reduction_on<u32, f32> {
       static constexpr bool by_exchange = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add_ftz>(a, b); }
     };
   };
 };
@@ -86,21 +89,21 @@ struct reduction<op::add_ftz, types::f32x4> : by_parts<4> {
 template <>
 struct reduction<op::mul, types::f32x4> : by_parts<4> {
   struct part : reduction_on<u32, f32> {
-    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x3f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
 
     /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
     /// it, and put it back.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       take_and_put<f32::mul>(cell, operand, identity(), how);
     }
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool by_exchange = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x3f800000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
     };
   };
 };
@@ -110,24 +113,24 @@ struct reduction<op::min, types::f32x4> : by_parts<4> {
   struct part : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
     }
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x7f800000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
       /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
         by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
       }
     };
@@ -139,24 +142,24 @@ struct reduction<op::max, types::f32x4> : by_parts<4> {
   struct part : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xff800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
     }
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0xff800000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
       /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
         by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
       }
     };
@@ -168,26 +171,26 @@ struct reduction<op::fmin, types::f32x4> : by_parts<4> {
   struct part : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
     }
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
       /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
       /// one compare-and-swap.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
         by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
       }
     };
@@ -199,26 +202,26 @@ struct reduction<op::fmax, types::f32x4> : by_parts<4> {
   struct part : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
     }
 
     struct partial : reduction_on<u32, f32> {
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
       /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
       /// one compare-and-swap.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
         by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
       }
     };
@@ -231,13 +234,13 @@ struct reduction<op::absmax, types::f32x4> : by_parts<4> {
     static constexpr bool neutral = false;
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
     /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
     /// compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_magnitude<f32, max_u32>(cell, operand, how);
     }
 
@@ -245,13 +248,13 @@ struct reduction<op::absmax, types::f32x4> : by_parts<4> {
       static constexpr bool neutral = false;
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-      CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+      cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+      cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
       /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
       /// compare-and-swap.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+      cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
         by_magnitude<f32, max_u32>(cell, operand, how);
       }
     };
@@ -259,3 +262,4 @@ struct reduction<op::absmax, types::f32x4> : by_parts<4> {
 };
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

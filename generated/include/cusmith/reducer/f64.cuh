@@ -2,6 +2,9 @@
 // How each reducer of f64 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../api/reducer/exact_sum.cuh"
@@ -24,40 +27,40 @@ template <>
 struct reduction<op::add, types::f64> : reduction_on<u64, f64> {
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x8000000000000000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
 
   /// One hardware instruction, add.f64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<add_f64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, f64> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x8000000000000000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::add>(a, b); }
   };
 };
 
 template <>
 struct reduction<op::mul, types::f64> : reduction_on<u64, f64> {
-  CUSMITH_FUNCTION static u64 identity() { return 0x3ff0000000000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::mul>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x3ff0000000000000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     take_and_put<f64::mul>(cell, operand, identity(), how);
   }
 
   struct partial : reduction_on<u64, f64> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x3ff0000000000000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::mul>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x3ff0000000000000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::mul>(a, b); }
   };
 };
 
@@ -65,24 +68,24 @@ template <>
 struct reduction<op::min, types::f64> : reduction_on<u64, f64> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x7ff0000000000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::min>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x7ff0000000000000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::min>(a, b); }
 
   /// One min.s64 or max.u64 by the operand's sign, unless a read rules it out.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     by_sign<f64, f64::min, min_s64, max_u64, 0xffffffffffffffff>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, f64> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x7ff0000000000000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::min>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x7ff0000000000000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::min>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<f64::min>(cell, operand, how);
     }
   };
@@ -92,24 +95,24 @@ template <>
 struct reduction<op::max, types::f64> : reduction_on<u64, f64> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0xfff0000000000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::max>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0xfff0000000000000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::max>(a, b); }
 
   /// One max.s64 or min.u64 by the operand's sign, unless a read rules it out.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     by_sign<f64, f64::max, max_s64, min_u64, 0x7fffffffffffffff>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, f64> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0xfff0000000000000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::max>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0xfff0000000000000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::max>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<f64::max>(cell, operand, how);
     }
   };
@@ -119,25 +122,25 @@ template <>
 struct reduction<op::fmin, types::f64> : reduction_on<u64, f64> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmin>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmin>(a, b); }
 
   /// One min.s64 or max.u64 by the operand's sign, unless a read rules it out. A stored NaN takes
   /// one compare-and-swap.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     by_sign<f64, f64::fmin, min_s64, max_u64, 0x0>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, f64> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmin>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmin>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<f64::fmin>(cell, operand, how);
     }
   };
@@ -147,25 +150,25 @@ template <>
 struct reduction<op::fmax, types::f64> : reduction_on<u64, f64> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmax>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmax>(a, b); }
 
   /// One max.s64 or min.u64 by the operand's sign, unless a read rules it out. A stored NaN takes
   /// one compare-and-swap.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     by_sign<f64, f64::fmax, max_s64, min_u64, 0x0>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, f64> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmax>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x7fffffffffffffff; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::fmax>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<f64::fmax>(cell, operand, how);
     }
   };
@@ -176,13 +179,13 @@ struct reduction<op::absmax, types::f64> : reduction_on<u64, f64> {
   static constexpr bool neutral = false;
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::absmax>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x8000000000000000; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::absmax>(a, b); }
 
   /// One max.u64 on the magnitude, unless a read rules it out. A stored value with a sign takes a
   /// compare-and-swap.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     by_magnitude<f64, max_u64>(cell, operand, how);
   }
 
@@ -190,12 +193,12 @@ struct reduction<op::absmax, types::f64> : reduction_on<u64, f64> {
     static constexpr bool neutral = false;
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x8000000000000000; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::absmax>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x8000000000000000; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<f64::absmax>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<f64::absmax>(cell, operand, how);
     }
   };
@@ -218,3 +221,4 @@ template <>
 inline constexpr bool has_cell<op::fixed_sum, types::f64> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of f8e4m3 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/f8e4m3.cuh"
@@ -22,27 +25,27 @@ struct reduction<op::add, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x80; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::add>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x80; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::add>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<f8e4m3::add>>(cell, operand, broadcast(identity()), how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::add>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::add>(a, b); }
   };
 };
 
@@ -51,27 +54,27 @@ struct reduction<op::mul, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x38; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::mul>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x38; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<f8e4m3::mul>>(cell, operand, broadcast(identity()), how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::mul>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x3f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x3f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::mul>(a, b); }
   };
 };
 
@@ -79,24 +82,24 @@ template <>
 struct reduction<op::min, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x7e; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::min>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x7e; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::min>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::min>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7f800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7f800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::min>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::min, min_s32, max_u32, 0xffffffff>(cell, operand, how);
     }
   };
@@ -106,24 +109,24 @@ template <>
 struct reduction<op::max, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0xfe; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::max>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0xfe; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::max>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::max>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xff800000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xff800000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::max>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::max, max_s32, min_u32, 0x7fffffff>(cell, operand, how);
     }
   };
@@ -133,25 +136,25 @@ template <>
 struct reduction<op::fmin, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::fmin>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x7f; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::fmin>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::fmin>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmin>(a, b); }
 
     /// One min.s32 or max.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmin, min_s32, max_u32, 0x0>(cell, operand, how);
     }
   };
@@ -161,25 +164,25 @@ template <>
 struct reduction<op::fmax, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::fmax>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x7f; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::fmax>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::fmax>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, f32> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::fmax>(a, b); }
 
     /// One max.s32 or min.u32 by the operand's sign, unless a read rules it out. A stored NaN takes
     /// one compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_sign<f32, f32::fmax, max_s32, min_u32, 0x0>(cell, operand, how);
     }
   };
@@ -190,12 +193,12 @@ struct reduction<op::absmax, types::f8e4m3> : reduction_on<u8, f8e4m3> {
   static constexpr bool neutral = false;
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x80; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::absmax>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x80; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<f8e4m3::absmax>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<f8e4m3::absmax>(cell, operand, how);
   }
 
@@ -203,13 +206,13 @@ struct reduction<op::absmax, types::f8e4m3> : reduction_on<u8, f8e4m3> {
     static constexpr bool neutral = false;
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<f32::absmax>(a, b); }
 
     /// One max.u32 on the magnitude, unless a read rules it out. A stored value with a sign takes a
     /// compare-and-swap.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       by_magnitude<f32, max_u32>(cell, operand, how);
     }
   };
@@ -224,3 +227,4 @@ template <>
 inline constexpr bool has_cell<op::arg_max, types::f8e4m3> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of i128 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/i128.cuh"
 #include "../detail/platform/instructions/add_u64.cuh"
@@ -10,7 +13,7 @@
 #include "../detail/platform/instructions/xor_b64.cuh"
 #include "../detail/types/i128.cuh"
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 namespace cusmith::detail {
 
@@ -19,22 +22,22 @@ inline constexpr bool reducer_header_included<types::i128> = true;
 
 template <>
 struct reduction<op::add, types::i128> : reduction_on<u128, integer<__int128_t>> {
-  CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::add>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x0, 0x0); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::add>(a, b); }
 
   /// An add.u64 for each half, with the carry.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     with_carry<add_u64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u128, integer<__int128_t>> {
-    CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::add>(a, b); }
+    cusmith_FUNCTION static u128 identity() { return join(0x0, 0x0); }
+    cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::add>(a, b); }
 
     /// An add.u64 for each half, with the carry.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+    cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
       with_carry<add_u64>(cell, operand, how);
     }
   };
@@ -42,21 +45,21 @@ struct reduction<op::add, types::i128> : reduction_on<u128, integer<__int128_t>>
 
 template <>
 struct reduction<op::mul, types::i128> : reduction_on<u128, integer<__int128_t>> {
-  CUSMITH_FUNCTION static u128 identity() { return join(0x1, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::mul>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x1, 0x0); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     take_and_put<integer<__int128_t>::mul>(cell, operand, identity(), how);
   }
 
   struct partial : reduction_on<u128, integer<__int128_t>> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u128 identity() { return join(0x1, 0x0); }
-    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::mul>(a, b); }
+    cusmith_FUNCTION static u128 identity() { return join(0x1, 0x0); }
+    cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::mul>(a, b); }
   };
 };
 
@@ -64,24 +67,24 @@ template <>
 struct reduction<op::min, types::i128> : reduction_on<u128, integer<__int128_t>> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0x7fffffffffffffff); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::min>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0x7fffffffffffffff); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::min>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     swap_if_changed<integer<__int128_t>::min>(cell, operand, how);
   }
 
   struct partial : reduction_on<u128, integer<__int128_t>> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0x7fffffffffffffff); }
-    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::min>(a, b); }
+    cusmith_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0x7fffffffffffffff); }
+    cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::min>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+    cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
       swap_if_changed<integer<__int128_t>::min>(cell, operand, how);
     }
   };
@@ -91,24 +94,24 @@ template <>
 struct reduction<op::max, types::i128> : reduction_on<u128, integer<__int128_t>> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x8000000000000000); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::max>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x0, 0x8000000000000000); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::max>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+  cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
     swap_if_changed<integer<__int128_t>::max>(cell, operand, how);
   }
 
   struct partial : reduction_on<u128, integer<__int128_t>> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x8000000000000000); }
-    CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::max>(a, b); }
+    cusmith_FUNCTION static u128 identity() { return join(0x0, 0x8000000000000000); }
+    cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::max>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u128* cell, u128 operand, Access how) {
+    cusmith_FUNCTION static void update(u128* cell, u128 operand, Access how) {
       swap_if_changed<integer<__int128_t>::max>(cell, operand, how);
     }
   };
@@ -116,31 +119,31 @@ struct reduction<op::max, types::i128> : reduction_on<u128, integer<__int128_t>>
 
 template <>
 struct reduction<op::bit_and, types::i128> : by_parts<2> {
-  CUSMITH_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0xffffffffffffffff); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_and>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0xffffffffffffffff, 0xffffffffffffffff); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_and>(a, b); }
 
   struct part : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b64.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       native<and_b64>(cell, operand, how);
     }
 
     struct partial : reduction_on<u64, integer<unsigned long long>> {
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+      cusmith_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+      cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
 
       /// A compare-and-swap loop, which only reads when nothing would change.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
         swap_if_changed<integer<unsigned long long>::bit_and>(cell, operand, how);
       }
     };
@@ -149,31 +152,31 @@ struct reduction<op::bit_and, types::i128> : by_parts<2> {
 
 template <>
 struct reduction<op::bit_or, types::i128> : by_parts<2> {
-  CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_or>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x0, 0x0); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_or>(a, b); }
 
   struct part : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x0; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b64.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       native<or_b64>(cell, operand, how);
     }
 
     struct partial : reduction_on<u64, integer<unsigned long long>> {
       static constexpr bool settles = true;
 
-      CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+      cusmith_FUNCTION static u64 identity() { return 0x0; }
+      cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
 
       /// A compare-and-swap loop, which only reads when nothing would change.
       template <class Access>
-      CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+      cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
         swap_if_changed<integer<unsigned long long>::bit_or>(cell, operand, how);
       }
     };
@@ -182,30 +185,31 @@ struct reduction<op::bit_or, types::i128> : by_parts<2> {
 
 template <>
 struct reduction<op::bit_xor, types::i128> : by_parts<2> {
-  CUSMITH_FUNCTION static u128 identity() { return join(0x0, 0x0); }
-  CUSMITH_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_xor>(a, b); }
+  cusmith_FUNCTION static u128 identity() { return join(0x0, 0x0); }
+  cusmith_FUNCTION static u128 merge(u128 a, u128 b) { return apply<integer<__int128_t>::bit_xor>(a, b); }
 
   struct part : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x0; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
 
     /// One hardware instruction, xor.b64.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       native<xor_b64>(cell, operand, how);
     }
 
     struct partial : reduction_on<u64, integer<unsigned long long>> {
       static constexpr bool by_exchange = true;
 
-      CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-      CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+      cusmith_FUNCTION static u64 identity() { return 0x0; }
+      cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
     };
   };
 };
 
 }  // namespace cusmith::detail
 
-#endif  // CUSMITH_HAS_INT128
+#endif  // cusmith_HAS_INT128
+cusmith_END_HEADER

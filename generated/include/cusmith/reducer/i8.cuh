@@ -2,6 +2,9 @@
 // How each reducer of i8 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/i8.cuh"
@@ -23,30 +26,30 @@ template <>
 struct reduction<op::add, types::i8> : reduction_on<u8, integer<signed char>> {
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::add>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::add>(a, b); }
 
   /// One add.u32 on the word, and another to take back a carry between fields.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     undoing_carries<add_u32, u8>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<integer<signed char>::add>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::add>(a, b); }
 
     /// One hardware instruction, add.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<add_u32>(cell, operand, how);
     }
   };
@@ -57,28 +60,28 @@ struct reduction<op::mul, types::i8> : reduction_on<u8, integer<signed char>> {
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::mul>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x1; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<integer<signed char>::mul>>(cell, operand, broadcast(identity()),
             how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<integer<signed char>::mul>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<int>> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x1; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::mul>(a, b); }
   };
 };
 
@@ -86,12 +89,12 @@ template <>
 struct reduction<op::min, types::i8> : reduction_on<u8, integer<signed char>> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x7f; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::min>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x7f; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::min>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<integer<signed char>::min>(cell, operand, how);
   }
 
@@ -99,12 +102,12 @@ struct reduction<op::min, types::i8> : reduction_on<u8, integer<signed char>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x7fffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x7fffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::min>(a, b); }
 
     /// One hardware instruction, min.s32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<min_s32>(cell, operand, how);
     }
   };
@@ -114,12 +117,12 @@ template <>
 struct reduction<op::max, types::i8> : reduction_on<u8, integer<signed char>> {
   static constexpr bool settles = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x80; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::max>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x80; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::max>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     swap_if_changed<integer<signed char>::max>(cell, operand, how);
   }
 
@@ -127,12 +130,12 @@ struct reduction<op::max, types::i8> : reduction_on<u8, integer<signed char>> {
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x80000000; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x80000000; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::max>(a, b); }
 
     /// One hardware instruction, max.s32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<max_s32>(cell, operand, how);
     }
   };
@@ -143,18 +146,18 @@ struct reduction<op::bit_and, types::i8> : reduction_on<u8, integer<signed char>
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0xff; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::bit_and>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0xff; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
 
   /// One and.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<and_b32>(cell, operand, how);
   }
 
@@ -162,12 +165,12 @@ struct reduction<op::bit_and, types::i8> : reduction_on<u8, integer<signed char>
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_and>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<and_b32>(cell, operand, how);
     }
   };
@@ -178,18 +181,18 @@ struct reduction<op::bit_or, types::i8> : reduction_on<u8, integer<signed char>>
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::bit_or>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
 
   /// One or.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<or_b32>(cell, operand, how);
   }
 
@@ -197,12 +200,12 @@ struct reduction<op::bit_or, types::i8> : reduction_on<u8, integer<signed char>>
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_or>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<or_b32>(cell, operand, how);
     }
   };
@@ -212,30 +215,30 @@ template <>
 struct reduction<op::bit_xor, types::i8> : reduction_on<u8, integer<signed char>> {
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u8 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::bit_xor>(a, b); }
+  cusmith_FUNCTION static u8 identity() { return 0x0; }
+  cusmith_FUNCTION static u8 merge(u8 a, u8 b) { return apply<integer<signed char>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<xor_b32>(cell, operand, how);
   }
 
   /// One xor.b32 on the enclosing word, padded so that its other bytes stay.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u8* cell, u8 operand, Access how) {
+  cusmith_FUNCTION static void update(u8* cell, u8 operand, Access how) {
     masked<xor_b32>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_xor>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<int>::bit_xor>(a, b); }
 
     /// One hardware instruction, xor.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<xor_b32>(cell, operand, how);
     }
   };
@@ -250,3 +253,4 @@ template <>
 inline constexpr bool has_cell<op::arg_max, types::i8> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

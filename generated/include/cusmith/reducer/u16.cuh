@@ -2,6 +2,9 @@
 // How each reducer of u16 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/u16.cuh"
@@ -23,30 +26,30 @@ template <>
 struct reduction<op::add, types::u16> : reduction_on<u16, integer<unsigned short>> {
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::add>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x0; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::add>(a, b); }
 
   /// One add.u32 on the word, and another to take back a carry between fields.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     undoing_carries<add_u32, u16>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::add>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
 
     /// One hardware instruction, add.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<add_u32>(cell, operand, how);
     }
   };
@@ -57,28 +60,28 @@ struct reduction<op::mul, types::u16> : reduction_on<u16, integer<unsigned short
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::mul>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x1; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     take_and_put<each_field<integer<unsigned short>::mul>>(cell, operand, broadcast(identity()),
             how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::mul>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x1; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
   };
 };
 
@@ -88,18 +91,18 @@ struct reduction<op::min, types::u16> : reduction_on<u16, integer<unsigned short
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::min>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0xffff; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::min>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     swap_if_changed<each_field<integer<unsigned short>::min>>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::min>(cell, operand, how);
   }
 
@@ -107,12 +110,12 @@ struct reduction<op::min, types::u16> : reduction_on<u16, integer<unsigned short
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
 
     /// One hardware instruction, min.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<min_u32>(cell, operand, how);
     }
   };
@@ -124,18 +127,18 @@ struct reduction<op::max, types::u16> : reduction_on<u16, integer<unsigned short
   static constexpr bool has_words = true;
   static constexpr bool merges_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::max>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x0; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::max>(a, b); }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     swap_if_changed<each_field<integer<unsigned short>::max>>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::max>(cell, operand, how);
   }
 
@@ -143,12 +146,12 @@ struct reduction<op::max, types::u16> : reduction_on<u16, integer<unsigned short
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
 
     /// One hardware instruction, max.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<max_u32>(cell, operand, how);
     }
   };
@@ -159,18 +162,18 @@ struct reduction<op::bit_and, types::u16> : reduction_on<u16, integer<unsigned s
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0xffff; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_and>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0xffff; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_and>(a, b); }
 
   /// One and.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::bit_and>(cell, operand, how);
   }
 
@@ -178,12 +181,12 @@ struct reduction<op::bit_and, types::u16> : reduction_on<u16, integer<unsigned s
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<and_b32>(cell, operand, how);
     }
   };
@@ -194,18 +197,18 @@ struct reduction<op::bit_or, types::u16> : reduction_on<u16, integer<unsigned sh
   static constexpr bool settles = true;
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_or>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x0; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_or>(a, b); }
 
   /// One or.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::bit_or>(cell, operand, how);
   }
 
@@ -213,12 +216,12 @@ struct reduction<op::bit_or, types::u16> : reduction_on<u16, integer<unsigned sh
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<or_b32>(cell, operand, how);
     }
   };
@@ -228,30 +231,30 @@ template <>
 struct reduction<op::bit_xor, types::u16> : reduction_on<u16, integer<unsigned short>> {
   static constexpr bool has_words = true;
 
-  CUSMITH_FUNCTION static u16 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_xor>(a, b); }
+  cusmith_FUNCTION static u16 identity() { return 0x0; }
+  cusmith_FUNCTION static u16 merge(u16 a, u16 b) { return apply<integer<unsigned short>::bit_xor>(a, b); }
 
   /// One xor.b32 on the word, padded with the identity.
   template <class Access>
-  CUSMITH_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update_word(u32* cell, u32 operand, Access how) {
     native<xor_b32>(cell, operand, how);
   }
 
   /// A compare-and-swap loop, which only reads when nothing would change.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u16* cell, u16 operand, Access how) {
+  cusmith_FUNCTION static void update(u16* cell, u16 operand, Access how) {
     swap_if_changed<integer<unsigned short>::bit_xor>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
 
     /// One hardware instruction, xor.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<xor_b32>(cell, operand, how);
     }
   };
@@ -266,3 +269,4 @@ template <>
 inline constexpr bool has_cell<op::arg_max, types::u16> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each reducer of u32 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/u32.cuh"
@@ -23,24 +26,24 @@ template <>
 struct reduction<op::add, types::u32> : reduction_on<u32, integer<unsigned int>> {
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x0; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
 
   /// One hardware instruction, add.u32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<add_u32>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::add>(a, b); }
 
     /// One hardware instruction, add.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<add_u32>(cell, operand, how);
     }
   };
@@ -48,21 +51,21 @@ struct reduction<op::add, types::u32> : reduction_on<u32, integer<unsigned int>>
 
 template <>
 struct reduction<op::mul, types::u32> : reduction_on<u32, integer<unsigned int>> {
-  CUSMITH_FUNCTION static u32 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x1; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     take_and_put<integer<unsigned int>::mul>(cell, operand, identity(), how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x1; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x1; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::mul>(a, b); }
   };
 };
 
@@ -71,12 +74,12 @@ struct reduction<op::min, types::u32> : reduction_on<u32, integer<unsigned int>>
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
 
   /// One hardware instruction, min.u32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<min_u32>(cell, operand, how);
   }
 
@@ -84,12 +87,12 @@ struct reduction<op::min, types::u32> : reduction_on<u32, integer<unsigned int>>
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::min>(a, b); }
 
     /// One hardware instruction, min.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<min_u32>(cell, operand, how);
     }
   };
@@ -100,12 +103,12 @@ struct reduction<op::max, types::u32> : reduction_on<u32, integer<unsigned int>>
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x0; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
 
   /// One hardware instruction, max.u32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<max_u32>(cell, operand, how);
   }
 
@@ -113,12 +116,12 @@ struct reduction<op::max, types::u32> : reduction_on<u32, integer<unsigned int>>
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::max>(a, b); }
 
     /// One hardware instruction, max.u32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<max_u32>(cell, operand, how);
     }
   };
@@ -129,12 +132,12 @@ struct reduction<op::bit_and, types::u32> : reduction_on<u32, integer<unsigned i
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
 
   /// One hardware instruction, and.b32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<and_b32>(cell, operand, how);
   }
 
@@ -142,12 +145,12 @@ struct reduction<op::bit_and, types::u32> : reduction_on<u32, integer<unsigned i
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0xffffffff; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0xffffffff; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_and>(a, b); }
 
     /// One hardware instruction, and.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<and_b32>(cell, operand, how);
     }
   };
@@ -158,12 +161,12 @@ struct reduction<op::bit_or, types::u32> : reduction_on<u32, integer<unsigned in
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x0; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
 
   /// One hardware instruction, or.b32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<or_b32>(cell, operand, how);
   }
 
@@ -171,12 +174,12 @@ struct reduction<op::bit_or, types::u32> : reduction_on<u32, integer<unsigned in
     static constexpr bool settles = true;
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_or>(a, b); }
 
     /// One hardware instruction, or.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<or_b32>(cell, operand, how);
     }
   };
@@ -186,24 +189,24 @@ template <>
 struct reduction<op::bit_xor, types::u32> : reduction_on<u32, integer<unsigned int>> {
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+  cusmith_FUNCTION static u32 identity() { return 0x0; }
+  cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
 
   /// One hardware instruction, xor.b32.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+  cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
     native<xor_b32>(cell, operand, how);
   }
 
   struct partial : reduction_on<u32, integer<unsigned int>> {
     static constexpr bool direct = true;
 
-    CUSMITH_FUNCTION static u32 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
+    cusmith_FUNCTION static u32 identity() { return 0x0; }
+    cusmith_FUNCTION static u32 merge(u32 a, u32 b) { return apply<integer<unsigned int>::bit_xor>(a, b); }
 
     /// One hardware instruction, xor.b32.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u32* cell, u32 operand, Access how) {
+    cusmith_FUNCTION static void update(u32* cell, u32 operand, Access how) {
       native<xor_b32>(cell, operand, how);
     }
   };
@@ -218,3 +221,4 @@ template <>
 inline constexpr bool has_cell<op::arg_max, types::u32> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

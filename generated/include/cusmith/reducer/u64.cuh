@@ -2,6 +2,9 @@
 // How each reducer of u64 is done. The classes are in api/reducer/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/reducer/arg_cell.cuh"
 #include "../api/reducer/block_reducer.cuh"
 #include "../buffer/u64.cuh"
@@ -23,22 +26,22 @@ template <>
 struct reduction<op::add, types::u64> : reduction_on<u64, integer<unsigned long long>> {
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::add>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x0; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::add>(a, b); }
 
   /// One hardware instruction, add.u64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<add_u64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
-    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::add>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x0; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::add>(a, b); }
 
     /// An add.u32 for each half, with the carry.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       with_carry<add_u32>(cell, operand, how);
     }
   };
@@ -46,21 +49,21 @@ struct reduction<op::add, types::u64> : reduction_on<u64, integer<unsigned long 
 
 template <>
 struct reduction<op::mul, types::u64> : reduction_on<u64, integer<unsigned long long>> {
-  CUSMITH_FUNCTION static u64 identity() { return 0x1; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::mul>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x1; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::mul>(a, b); }
 
   /// No instruction does this. After one compare-and-swap, updaters exchange the value out, merge
   /// it, and put it back.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     take_and_put<integer<unsigned long long>::mul>(cell, operand, identity(), how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x1; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::mul>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x1; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::mul>(a, b); }
   };
 };
 
@@ -69,24 +72,24 @@ struct reduction<op::min, types::u64> : reduction_on<u64, integer<unsigned long 
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::min>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::min>(a, b); }
 
   /// One hardware instruction, min.u64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<min_u64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::min>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::min>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<integer<unsigned long long>::min>(cell, operand, how);
     }
   };
@@ -97,24 +100,24 @@ struct reduction<op::max, types::u64> : reduction_on<u64, integer<unsigned long 
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::max>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x0; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::max>(a, b); }
 
   /// One hardware instruction, max.u64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<max_u64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::max>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x0; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::max>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<integer<unsigned long long>::max>(cell, operand, how);
     }
   };
@@ -125,24 +128,24 @@ struct reduction<op::bit_and, types::u64> : reduction_on<u64, integer<unsigned l
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
 
   /// One hardware instruction, and.b64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<and_b64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0xffffffffffffffff; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_and>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<integer<unsigned long long>::bit_and>(cell, operand, how);
     }
   };
@@ -153,24 +156,24 @@ struct reduction<op::bit_or, types::u64> : reduction_on<u64, integer<unsigned lo
   static constexpr bool settles = true;
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x0; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
 
   /// One hardware instruction, or.b64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<or_b64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool settles = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x0; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_or>(a, b); }
 
     /// A compare-and-swap loop, which only reads when nothing would change.
     template <class Access>
-    CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+    cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
       swap_if_changed<integer<unsigned long long>::bit_or>(cell, operand, how);
     }
   };
@@ -180,20 +183,20 @@ template <>
 struct reduction<op::bit_xor, types::u64> : reduction_on<u64, integer<unsigned long long>> {
   static constexpr bool direct = true;
 
-  CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-  CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+  cusmith_FUNCTION static u64 identity() { return 0x0; }
+  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
 
   /// One hardware instruction, xor.b64.
   template <class Access>
-  CUSMITH_FUNCTION static void update(u64* cell, u64 operand, Access how) {
+  cusmith_FUNCTION static void update(u64* cell, u64 operand, Access how) {
     native<xor_b64>(cell, operand, how);
   }
 
   struct partial : reduction_on<u64, integer<unsigned long long>> {
     static constexpr bool by_exchange = true;
 
-    CUSMITH_FUNCTION static u64 identity() { return 0x0; }
-    CUSMITH_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
+    cusmith_FUNCTION static u64 identity() { return 0x0; }
+    cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return apply<integer<unsigned long long>::bit_xor>(a, b); }
   };
 };
 
@@ -206,3 +209,4 @@ template <>
 inline constexpr bool has_cell<op::arg_max, types::u64> = true;
 
 }  // namespace cusmith::detail
+cusmith_END_HEADER

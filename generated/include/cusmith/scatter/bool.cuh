@@ -2,10 +2,10 @@
 // How each scatter of bool is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
-#include "../detail/platform/instructions/and_b32.cuh"
-#include "../detail/platform/instructions/or_b32.cuh"
-#include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/bool.cuh"
 #include "../reducer/bool.cuh"
 
@@ -16,53 +16,39 @@ inline constexpr bool scatter_header_included<types::boolean> = true;
 
 namespace scattering {
 
-/// A block gathers updates in 32-bit slots, by one or.b32 each.
 template <>
 struct variant<op::add, types::boolean> {
-  using kept = partials_of<op::add, types::boolean, by_instruction<or_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::boolean>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one and.b32 each.
 template <>
 struct variant<op::mul, types::boolean> {
-  using kept = partials_of<op::mul, types::boolean, by_instruction<and_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::boolean>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one and.b32 each.
 template <>
 struct variant<op::min, types::boolean> {
-  using kept = partials_of<op::min, types::boolean, by_instruction<and_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::boolean>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one or.b32 each.
 template <>
 struct variant<op::max, types::boolean> {
-  using kept = partials_of<op::max, types::boolean, by_instruction<or_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::boolean>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one and.b32 each.
 template <>
 struct variant<op::bit_and, types::boolean> {
-  using kept = partials_of<op::bit_and, types::boolean, by_instruction<and_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_and, types::boolean>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one or.b32 each.
 template <>
 struct variant<op::bit_or, types::boolean> {
-  using kept = partials_of<op::bit_or, types::boolean, by_instruction<or_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_or, types::boolean>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one xor.b32 each.
 template <>
 struct variant<op::bit_xor, types::boolean> {
-  using kept = partials_of<op::bit_xor, types::boolean, by_instruction<xor_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_xor, types::boolean>>;
 };
 
 template <>
@@ -73,3 +59,4 @@ struct variant<op::arg_max, types::boolean> : variant<op::max, types::boolean> {
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

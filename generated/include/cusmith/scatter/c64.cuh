@@ -2,6 +2,9 @@
 // How each scatter of c64 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/c64.cuh"
 #include "../detail/types/f32.cuh"
@@ -15,19 +18,16 @@ inline constexpr bool scatter_header_included<types::c64> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add, types::c64> {
-  using kept = partials_of<op::add, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::c64> {
-  using kept = partials_of<op::mul, types::c64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::c64>>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,12 +2,21 @@
 // How each scatter of f16 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
-#include "../detail/platform/instructions/add_u32.cuh"
-#include "../detail/scatter/exact/variant.cuh"
 #include "../detail/types/f16.cuh"
 #include "../reducer/f16.cuh"
 #include "../reducer/f32.cuh"
+#include "../reducer/u32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/exact.cuh"
+#include "../detail/scatter/accumulators/log_sum_exp.cuh"
+#include "../detail/scatter/accumulators/mean.cuh"
+#include "../detail/scatter/accumulators/widened.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -16,53 +25,41 @@ inline constexpr bool scatter_header_included<types::f16> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
+/// Totals are kept in f32, and rounded once.
 template <>
 struct variant<op::add, types::f16> {
-  using kept = partials_of<op::add, types::f32, by_exchange>;
-  using route = rounded_once<kept, f16>;
+  using accumulator = widened<reduction_of<op::add, types::f32>, f16>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
+/// Totals are kept in f32, and rounded once.
 template <>
 struct variant<op::mul, types::f16> {
-  using kept = partials_of<op::mul, types::f32, by_exchange>;
-  using route = rounded_once<kept, f16>;
+  using accumulator = widened<reduction_of<op::mul, types::f32>, f16>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::f16> {
-  using kept = partials_of<op::min, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::f16> {
-  using kept = partials_of<op::max, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmin, types::f16> {
-  using kept = partials_of<op::fmin, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmin, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmax, types::f16> {
-  using kept = partials_of<op::fmax, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmax, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::absmax, types::f16> {
-  using kept = partials_of<op::absmax, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::absmax, types::f16>>;
 };
 
 template <>
@@ -71,13 +68,25 @@ struct variant<op::arg_min, types::f16> : variant<op::min, types::f16> {};
 template <>
 struct variant<op::arg_max, types::f16> : variant<op::max, types::f16> {};
 
-/// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
-/// of a large table are first sorted into buckets that fit there. Wide rows are sorted by index
-/// instead, and summed in registers between two bounds.
+/// Sums are kept without loss, and rounded once.
 template <>
 struct variant<op::exact_sum, types::f16> {
-  using route = correctly_rounded<f16>;
+  using accumulator = exact<f16>;
+};
+
+/// Sums are kept in f32, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::f16> {
+  using accumulator = mean<reduction_of<op::add, types::f32>, reduction_of<op::add, types::u32>,
+      f16>;
+};
+
+/// Totals are kept relative to their largest term, so that none overflows.
+template <>
+struct variant<op::logsumexp, types::f16> {
+  using accumulator = log_sum_exp<f16>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

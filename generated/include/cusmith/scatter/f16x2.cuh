@@ -2,11 +2,18 @@
 // How each scatter of f16x2 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/f16.cuh"
 #include "../detail/types/f16x2.cuh"
 #include "../reducer/f16.cuh"
 #include "../reducer/f32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/widened.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -15,54 +22,43 @@ inline constexpr bool scatter_header_included<types::f16x2> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
+/// Totals are kept in f32, and rounded once.
 template <>
 struct variant<op::add, types::f16x2> {
-  using kept = partials_of<op::add, types::f32, by_exchange>;
-  using route = rounded_once<kept, f16>;
+  using accumulator = widened<reduction_of<op::add, types::f32>, f16>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
+/// Totals are kept in f32, and rounded once.
 template <>
 struct variant<op::mul, types::f16x2> {
-  using kept = partials_of<op::mul, types::f32, by_exchange>;
-  using route = rounded_once<kept, f16>;
+  using accumulator = widened<reduction_of<op::mul, types::f32>, f16>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::f16x2> {
-  using kept = partials_of<op::min, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::f16x2> {
-  using kept = partials_of<op::max, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmin, types::f16x2> {
-  using kept = partials_of<op::fmin, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmin, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmax, types::f16x2> {
-  using kept = partials_of<op::fmax, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmax, types::f16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::absmax, types::f16x2> {
-  using kept = partials_of<op::absmax, types::f16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::absmax, types::f16>>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,11 +2,19 @@
 // How each scatter of f32 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
-#include "../detail/platform/instructions/add_u32.cuh"
-#include "../detail/scatter/exact/variant.cuh"
 #include "../detail/types/f32.cuh"
 #include "../reducer/f32.cuh"
+#include "../reducer/u32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/exact.cuh"
+#include "../detail/scatter/accumulators/log_sum_exp.cuh"
+#include "../detail/scatter/accumulators/mean.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -15,60 +23,44 @@ inline constexpr bool scatter_header_included<types::f32> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add, types::f32> {
-  using kept = partials_of<op::add, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add_ftz, types::f32> {
-  using kept = partials_of<op::add_ftz, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add_ftz, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::f32> {
-  using kept = partials_of<op::mul, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::f32> {
-  using kept = partials_of<op::min, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::f32> {
-  using kept = partials_of<op::max, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmin, types::f32> {
-  using kept = partials_of<op::fmin, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmin, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmax, types::f32> {
-  using kept = partials_of<op::fmax, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmax, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::absmax, types::f32> {
-  using kept = partials_of<op::absmax, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::absmax, types::f32>>;
 };
 
 template <>
@@ -77,13 +69,25 @@ struct variant<op::arg_min, types::f32> : variant<op::min, types::f32> {};
 template <>
 struct variant<op::arg_max, types::f32> : variant<op::max, types::f32> {};
 
-/// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
-/// of a large table are first sorted into buckets that fit there. Wide rows are sorted by index
-/// instead, and summed in registers between two bounds.
+/// Sums are kept without loss, and rounded once.
 template <>
 struct variant<op::exact_sum, types::f32> {
-  using route = correctly_rounded<f32>;
+  using accumulator = exact<f32>;
+};
+
+/// Sums are kept in f32, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::f32> {
+  using accumulator = mean<reduction_of<op::add, types::f32>, reduction_of<op::add, types::u32>,
+      f32>;
+};
+
+/// Totals are kept relative to their largest term, so that none overflows.
+template <>
+struct variant<op::logsumexp, types::f32> {
+  using accumulator = log_sum_exp<f32>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,6 +2,9 @@
 // How each scatter of f32x4 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/f32.cuh"
 #include "../detail/types/f32x4.cuh"
@@ -14,61 +17,46 @@ inline constexpr bool scatter_header_included<types::f32x4> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add, types::f32x4> {
-  using kept = partials_of<op::add, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add_ftz, types::f32x4> {
-  using kept = partials_of<op::add_ftz, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add_ftz, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::f32x4> {
-  using kept = partials_of<op::mul, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::f32x4> {
-  using kept = partials_of<op::min, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::f32x4> {
-  using kept = partials_of<op::max, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmin, types::f32x4> {
-  using kept = partials_of<op::fmin, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmin, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmax, types::f32x4> {
-  using kept = partials_of<op::fmax, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmax, types::f32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::absmax, types::f32x4> {
-  using kept = partials_of<op::absmax, types::f32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::absmax, types::f32>>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

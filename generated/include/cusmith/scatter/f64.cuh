@@ -2,11 +2,19 @@
 // How each scatter of f64 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
-#include "../detail/platform/instructions/add_u32.cuh"
-#include "../detail/scatter/exact/variant.cuh"
 #include "../detail/types/f64.cuh"
 #include "../reducer/f64.cuh"
+#include "../reducer/u32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/exact.cuh"
+#include "../detail/scatter/accumulators/log_sum_exp.cuh"
+#include "../detail/scatter/accumulators/mean.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -15,53 +23,39 @@ inline constexpr bool scatter_header_included<types::f64> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add, types::f64> {
-  using kept = partials_of<op::add, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::f64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::f64> {
-  using kept = partials_of<op::mul, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::f64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::f64> {
-  using kept = partials_of<op::min, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::f64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::f64> {
-  using kept = partials_of<op::max, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::f64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmin, types::f64> {
-  using kept = partials_of<op::fmin, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmin, types::f64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmax, types::f64> {
-  using kept = partials_of<op::fmax, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmax, types::f64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::absmax, types::f64> {
-  using kept = partials_of<op::absmax, types::f64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::absmax, types::f64>>;
 };
 
 template <>
@@ -70,13 +64,25 @@ struct variant<op::arg_min, types::f64> : variant<op::min, types::f64> {};
 template <>
 struct variant<op::arg_max, types::f64> : variant<op::max, types::f64> {};
 
-/// Blocks sum by add.u32 on long integers in shared memory, as wide as the terms need. The updates
-/// of a large table are first sorted into buckets that fit there. Wide rows are sorted by index
-/// instead, and summed in registers between two bounds.
+/// Sums are kept without loss, and rounded once.
 template <>
 struct variant<op::exact_sum, types::f64> {
-  using route = correctly_rounded<f64>;
+  using accumulator = exact<f64>;
+};
+
+/// Sums are kept in f64, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::f64> {
+  using accumulator = mean<reduction_of<op::add, types::f64>, reduction_of<op::add, types::u32>,
+      f64>;
+};
+
+/// Totals are kept relative to their largest term, so that none overflows.
+template <>
+struct variant<op::logsumexp, types::f64> {
+  using accumulator = log_sum_exp<f64>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,10 +2,20 @@
 // How each scatter of f8e5m2 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/f8e5m2.cuh"
 #include "../reducer/f32.cuh"
 #include "../reducer/f8e5m2.cuh"
+#include "../reducer/u32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/log_sum_exp.cuh"
+#include "../detail/scatter/accumulators/mean.cuh"
+#include "../detail/scatter/accumulators/widened.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -14,53 +24,41 @@ inline constexpr bool scatter_header_included<types::f8e5m2> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
+/// Totals are kept in f32, and rounded once.
 template <>
 struct variant<op::add, types::f8e5m2> {
-  using kept = partials_of<op::add, types::f32, by_exchange>;
-  using route = rounded_once<kept, f8e5m2>;
+  using accumulator = widened<reduction_of<op::add, types::f32>, f8e5m2>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
+/// Totals are kept in f32, and rounded once.
 template <>
 struct variant<op::mul, types::f8e5m2> {
-  using kept = partials_of<op::mul, types::f32, by_exchange>;
-  using route = rounded_once<kept, f8e5m2>;
+  using accumulator = widened<reduction_of<op::mul, types::f32>, f8e5m2>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::f8e5m2> {
-  using kept = partials_of<op::min, types::f8e5m2, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::f8e5m2>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::f8e5m2> {
-  using kept = partials_of<op::max, types::f8e5m2, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::f8e5m2>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmin, types::f8e5m2> {
-  using kept = partials_of<op::fmin, types::f8e5m2, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmin, types::f8e5m2>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::fmax, types::f8e5m2> {
-  using kept = partials_of<op::fmax, types::f8e5m2, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::fmax, types::f8e5m2>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::absmax, types::f8e5m2> {
-  using kept = partials_of<op::absmax, types::f8e5m2, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::absmax, types::f8e5m2>>;
 };
 
 template <>
@@ -69,5 +67,19 @@ struct variant<op::arg_min, types::f8e5m2> : variant<op::min, types::f8e5m2> {};
 template <>
 struct variant<op::arg_max, types::f8e5m2> : variant<op::max, types::f8e5m2> {};
 
+/// Sums are kept in f32, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::f8e5m2> {
+  using accumulator = mean<reduction_of<op::add, types::f32>, reduction_of<op::add, types::u32>,
+      f8e5m2>;
+};
+
+/// Totals are kept relative to their largest term, so that none overflows.
+template <>
+struct variant<op::logsumexp, types::f8e5m2> {
+  using accumulator = log_sum_exp<f8e5m2>;
+};
+
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

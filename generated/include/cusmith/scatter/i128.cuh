@@ -2,11 +2,14 @@
 // How each scatter of i128 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/i128.cuh"
 #include "../reducer/i128.cuh"
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 namespace cusmith::detail {
 
@@ -15,56 +18,43 @@ inline constexpr bool scatter_header_included<types::i128> = true;
 
 namespace scattering {
 
-/// A block gathers updates by the reducer, which goes half by half.
 template <>
 struct variant<op::add, types::i128> {
-  using kept = partials_of<op::add, types::i128, by_reducer>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::i128>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::i128> {
-  using kept = partials_of<op::mul, types::i128, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::i128>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::i128> {
-  using kept = partials_of<op::min, types::i128, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::i128>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::i128> {
-  using kept = partials_of<op::max, types::i128, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::i128>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_and, types::i128> {
-  using kept = partials_of<op::bit_and, types::i128, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_and, types::i128>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_or, types::i128> {
-  using kept = partials_of<op::bit_or, types::i128, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_or, types::i128>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_xor, types::i128> {
-  using kept = partials_of<op::bit_xor, types::i128, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_xor, types::i128>>;
 };
 
 }  // namespace scattering
 }  // namespace cusmith::detail
 
-#endif  // CUSMITH_HAS_INT128
+#endif  // cusmith_HAS_INT128
+cusmith_END_HEADER

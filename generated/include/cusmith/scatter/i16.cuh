@@ -2,15 +2,18 @@
 // How each scatter of i16 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
-#include "../detail/platform/instructions/add_u32.cuh"
-#include "../detail/platform/instructions/and_b32.cuh"
-#include "../detail/platform/instructions/max_s32.cuh"
-#include "../detail/platform/instructions/min_s32.cuh"
-#include "../detail/platform/instructions/or_b32.cuh"
-#include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/i16.cuh"
 #include "../reducer/i16.cuh"
+#include "../reducer/i64.cuh"
+#include "../reducer/u32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/mean.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -19,53 +22,39 @@ inline constexpr bool scatter_header_included<types::i16> = true;
 
 namespace scattering {
 
-/// A block gathers updates in 32-bit slots, by one add.u32 each.
 template <>
 struct variant<op::add, types::i16> {
-  using kept = partials_of<op::add, types::i16, by_instruction<add_u32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::i16>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::i16> {
-  using kept = partials_of<op::mul, types::i16, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::i16>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one min.s32 each.
 template <>
 struct variant<op::min, types::i16> {
-  using kept = partials_of<op::min, types::i16, by_instruction<min_s32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::i16>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one max.s32 each.
 template <>
 struct variant<op::max, types::i16> {
-  using kept = partials_of<op::max, types::i16, by_instruction<max_s32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::i16>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one and.b32 each.
 template <>
 struct variant<op::bit_and, types::i16> {
-  using kept = partials_of<op::bit_and, types::i16, by_instruction<and_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_and, types::i16>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one or.b32 each.
 template <>
 struct variant<op::bit_or, types::i16> {
-  using kept = partials_of<op::bit_or, types::i16, by_instruction<or_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_or, types::i16>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one xor.b32 each.
 template <>
 struct variant<op::bit_xor, types::i16> {
-  using kept = partials_of<op::bit_xor, types::i16, by_instruction<xor_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_xor, types::i16>>;
 };
 
 template <>
@@ -74,5 +63,13 @@ struct variant<op::arg_min, types::i16> : variant<op::min, types::i16> {};
 template <>
 struct variant<op::arg_max, types::i16> : variant<op::max, types::i16> {};
 
+/// Sums are kept in i64, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::i16> {
+  using accumulator = mean<reduction_of<op::add, types::i64>, reduction_of<op::add, types::u32>,
+      integer<short>>;
+};
+
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

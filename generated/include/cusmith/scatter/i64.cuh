@@ -2,9 +2,18 @@
 // How each scatter of i64 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/i64.cuh"
+#include "../reducer/i128.cuh"
 #include "../reducer/i64.cuh"
+#include "../reducer/u32.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/mean.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -13,53 +22,39 @@ inline constexpr bool scatter_header_included<types::i64> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add, types::i64> {
-  using kept = partials_of<op::add, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::i64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::i64> {
-  using kept = partials_of<op::mul, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::i64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::i64> {
-  using kept = partials_of<op::min, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::i64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::i64> {
-  using kept = partials_of<op::max, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::i64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_and, types::i64> {
-  using kept = partials_of<op::bit_and, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_and, types::i64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_or, types::i64> {
-  using kept = partials_of<op::bit_or, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_or, types::i64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_xor, types::i64> {
-  using kept = partials_of<op::bit_xor, types::i64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_xor, types::i64>>;
 };
 
 template <>
@@ -68,5 +63,15 @@ struct variant<op::arg_min, types::i64> : variant<op::min, types::i64> {};
 template <>
 struct variant<op::arg_max, types::i64> : variant<op::max, types::i64> {};
 
+#if cusmith_HAS_INT128
+/// Sums are kept in i128, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::i64> {
+  using accumulator = mean<reduction_of<op::add, types::i128>, reduction_of<op::add, types::u32>,
+      integer<long long>>;
+};
+#endif
+
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,15 +2,17 @@
 // How each scatter of u32 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
-#include "../detail/platform/instructions/add_u32.cuh"
-#include "../detail/platform/instructions/and_b32.cuh"
-#include "../detail/platform/instructions/max_u32.cuh"
-#include "../detail/platform/instructions/min_u32.cuh"
-#include "../detail/platform/instructions/or_b32.cuh"
-#include "../detail/platform/instructions/xor_b32.cuh"
 #include "../detail/types/u32.cuh"
 #include "../reducer/u32.cuh"
+#include "../reducer/u64.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/mean.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -19,53 +21,39 @@ inline constexpr bool scatter_header_included<types::u32> = true;
 
 namespace scattering {
 
-/// A block gathers updates in 32-bit slots, by one add.u32 each.
 template <>
 struct variant<op::add, types::u32> {
-  using kept = partials_of<op::add, types::u32, by_instruction<add_u32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::u32>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::u32> {
-  using kept = partials_of<op::mul, types::u32, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::u32>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one min.u32 each.
 template <>
 struct variant<op::min, types::u32> {
-  using kept = partials_of<op::min, types::u32, by_instruction<min_u32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::u32>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one max.u32 each.
 template <>
 struct variant<op::max, types::u32> {
-  using kept = partials_of<op::max, types::u32, by_instruction<max_u32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::u32>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one and.b32 each.
 template <>
 struct variant<op::bit_and, types::u32> {
-  using kept = partials_of<op::bit_and, types::u32, by_instruction<and_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_and, types::u32>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one or.b32 each.
 template <>
 struct variant<op::bit_or, types::u32> {
-  using kept = partials_of<op::bit_or, types::u32, by_instruction<or_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_or, types::u32>>;
 };
 
-/// A block gathers updates in 32-bit slots, by one xor.b32 each.
 template <>
 struct variant<op::bit_xor, types::u32> {
-  using kept = partials_of<op::bit_xor, types::u32, by_instruction<xor_b32>>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_xor, types::u32>>;
 };
 
 template <>
@@ -74,5 +62,13 @@ struct variant<op::arg_min, types::u32> : variant<op::min, types::u32> {};
 template <>
 struct variant<op::arg_max, types::u32> : variant<op::max, types::u32> {};
 
+/// Sums are kept in u64, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::u32> {
+  using accumulator = mean<reduction_of<op::add, types::u64>, reduction_of<op::add, types::u32>,
+      integer<unsigned int>>;
+};
+
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

@@ -2,9 +2,18 @@
 // How each scatter of u64 is done. The calls are in api/scatter/.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/u64.cuh"
+#include "../reducer/u128.cuh"
+#include "../reducer/u32.cuh"
 #include "../reducer/u64.cuh"
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include "../detail/scatter/accumulators/mean.cuh"
+#endif
 
 namespace cusmith::detail {
 
@@ -13,53 +22,39 @@ inline constexpr bool scatter_header_included<types::u64> = true;
 
 namespace scattering {
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::add, types::u64> {
-  using kept = partials_of<op::add, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::add, types::u64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::mul, types::u64> {
-  using kept = partials_of<op::mul, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::mul, types::u64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::min, types::u64> {
-  using kept = partials_of<op::min, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::min, types::u64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::max, types::u64> {
-  using kept = partials_of<op::max, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::max, types::u64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_and, types::u64> {
-  using kept = partials_of<op::bit_and, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_and, types::u64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_or, types::u64> {
-  using kept = partials_of<op::bit_or, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_or, types::u64>>;
 };
 
-/// A block gathers each update by exchanging a slot out, and back with the update.
 template <>
 struct variant<op::bit_xor, types::u64> {
-  using kept = partials_of<op::bit_xor, types::u64, by_exchange>;
-  using route = in_place<kept>;
+  using accumulator = plain<reduction_of<op::bit_xor, types::u64>>;
 };
 
 template <>
@@ -68,5 +63,15 @@ struct variant<op::arg_min, types::u64> : variant<op::min, types::u64> {};
 template <>
 struct variant<op::arg_max, types::u64> : variant<op::max, types::u64> {};
 
+#if cusmith_HAS_INT128
+/// Sums are kept in u128, and divided by an exact count at the end.
+template <>
+struct variant<op::mean, types::u64> {
+  using accumulator = mean<reduction_of<op::add, types::u128>, reduction_of<op::add, types::u32>,
+      integer<unsigned long long>>;
+};
+#endif
+
 }  // namespace scattering
 }  // namespace cusmith::detail
+cusmith_END_HEADER

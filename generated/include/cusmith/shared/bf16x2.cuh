@@ -2,6 +2,10 @@
 // Shared-memory tiles of bf16x2.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -15,3 +19,4 @@ struct tile<__nv_bfloat162, Rows, Columns>
     : detail::padded_tile<__nv_bfloat162, Rows, Columns, 4> {};
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

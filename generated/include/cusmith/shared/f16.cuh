@@ -2,6 +2,10 @@
 // Shared-memory tiles of f16.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -14,3 +18,4 @@ template <int Rows, int Columns>
 struct tile<__half, Rows, Columns> : detail::padded_tile<__half, Rows, Columns, 4> {};
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

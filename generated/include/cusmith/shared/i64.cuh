@@ -2,6 +2,10 @@
 // Shared-memory tiles of i64.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -13,7 +17,7 @@ namespace cusmith::shared {
 template <int Rows, int Columns>
 struct tile<long long, Rows, Columns> : detail::padded_tile<long long, Rows, Columns, 8> {};
 
-#if CUSMITH_LONG_BITS == 64
+#if cusmith_LONG_BITS == 64
 
 /// Rows are padded to an odd multiple of 8 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
@@ -22,3 +26,4 @@ struct tile<long, Rows, Columns> : detail::padded_tile<long, Rows, Columns, 8> {
 #endif
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

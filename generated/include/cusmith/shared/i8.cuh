@@ -2,6 +2,10 @@
 // Shared-memory tiles of i8.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -13,7 +17,7 @@ namespace cusmith::shared {
 template <int Rows, int Columns>
 struct tile<signed char, Rows, Columns> : detail::padded_tile<signed char, Rows, Columns, 4> {};
 
-#if CUSMITH_CHAR_IS_SIGNED
+#if cusmith_CHAR_IS_SIGNED
 
 /// Rows are padded to an odd multiple of 4 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
@@ -22,3 +26,4 @@ struct tile<char, Rows, Columns> : detail::padded_tile<char, Rows, Columns, 4> {
 #endif
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

@@ -2,6 +2,10 @@
 // Shared-memory tiles of u128.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -9,7 +13,7 @@
 
 namespace cusmith::shared {
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 
 /// Rows are padded to an odd multiple of 16 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
@@ -18,3 +22,4 @@ struct tile<__uint128_t, Rows, Columns> : detail::padded_tile<__uint128_t, Rows,
 #endif
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

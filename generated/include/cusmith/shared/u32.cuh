@@ -2,6 +2,10 @@
 // Shared-memory tiles of u32.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -13,7 +17,7 @@ namespace cusmith::shared {
 template <int Rows, int Columns>
 struct tile<unsigned int, Rows, Columns> : detail::padded_tile<unsigned int, Rows, Columns, 4> {};
 
-#if CUSMITH_LONG_BITS == 32
+#if cusmith_LONG_BITS == 32
 
 /// Rows are padded to an odd multiple of 4 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
@@ -22,3 +26,4 @@ struct tile<unsigned long, Rows, Columns> : detail::padded_tile<unsigned long, R
 #endif
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

@@ -2,6 +2,10 @@
 // Shared-memory tiles of u64.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -14,7 +18,7 @@ template <int Rows, int Columns>
 struct tile<unsigned long long, Rows, Columns>
     : detail::padded_tile<unsigned long long, Rows, Columns, 8> {};
 
-#if CUSMITH_LONG_BITS == 64
+#if cusmith_LONG_BITS == 64
 
 /// Rows are padded to an odd multiple of 8 bytes, which spreads a column over the banks.
 template <int Rows, int Columns>
@@ -23,3 +27,4 @@ struct tile<unsigned long, Rows, Columns> : detail::padded_tile<unsigned long, R
 #endif
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

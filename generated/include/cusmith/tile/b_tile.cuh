@@ -2,6 +2,10 @@
 // The shared-memory tile b_tile.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -22,10 +26,11 @@ struct b_tile : basic_tile<b_tile, __half, 64, 128, 16384, 16, true> {
   /// So many bytes of a row, from a multiple of as many, are contiguous and aligned.
   static constexpr int kContiguousBytes = 16;
 
-  CUSMITH_FUNCTION static constexpr unsigned int offset(unsigned int row, unsigned int column) {
+  cusmith_FUNCTION static constexpr unsigned int offset(unsigned int row, unsigned int column) {
     const unsigned int key = row % 8 * 8;
     return row * 128 + (column ^ key);
   }
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

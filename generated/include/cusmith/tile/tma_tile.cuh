@@ -2,6 +2,10 @@
 // The shared-memory tile tma_tile.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -25,10 +29,11 @@ struct tma_tile : basic_tile<tma_tile, __nv_bfloat16, 64, 64, 8192, 1024, true> 
   static constexpr int kTmaRows = 64;
   static constexpr int kTmaColumns = 64;
 
-  CUSMITH_FUNCTION static constexpr unsigned int offset(unsigned int row, unsigned int column) {
+  cusmith_FUNCTION static constexpr unsigned int offset(unsigned int row, unsigned int column) {
     const unsigned int key = row % 8 * 8;
     return row * 64 + (column ^ key);
   }
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

@@ -2,6 +2,10 @@
 // The shared-memory tile wmma_tile.
 #pragma once
 
+#include "../detail/platform/compiler.cuh"
+cusmith_BEGIN_HEADER
+
+#include "../api/memory/fragments.cuh"
 #include "../api/memory/shared.cuh"
 #include "../api/memory/tile.cuh"
 #include "../api/memory/tile_copies.cuh"
@@ -24,9 +28,10 @@ struct wmma_tile : basic_tile<wmma_tile, __half, 64, 64, 9216, 32, true> {
   /// So many bytes of a row, from a multiple of as many, are contiguous and aligned.
   static constexpr int kContiguousBytes = 16;
 
-  CUSMITH_FUNCTION static constexpr unsigned int offset(unsigned int row, unsigned int column) {
+  cusmith_FUNCTION static constexpr unsigned int offset(unsigned int row, unsigned int column) {
     return row * 72 + column;
   }
 };
 
 }  // namespace cusmith::shared
+cusmith_END_HEADER

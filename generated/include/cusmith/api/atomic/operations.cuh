@@ -7,246 +7,80 @@
 
 namespace cusmith::atomic {
 
+// The brackets around `name` keep a macro such as `max` from expanding.
+// clang-format off
+#define cusmith_CALLS(name, fetch_name, Operand, operand)                           \
+  template <class T, class... Options>                                              \
+  cusmith_FUNCTION void(name)(volatile T* cell, Operand operand, Options...) {      \
+    detail::modify<op::name>(cell, detail::discarding<Options...>{}, operand);      \
+  }                                                                                 \
+  template <class T, class... Options>                                              \
+  cusmith_FUNCTION T fetch_name(volatile T* cell, Operand operand, Options...) {    \
+    return detail::modify<op::name>(cell, detail::fetching<Options...>{}, operand); \
+  }
+
 /// Stores the sum.
-template <class T, class... Options>
-CUSMITH_FUNCTION void add(volatile T* cell, detail::step_of<T> operand, Options...) {
-  detail::modify<op::add>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_add(volatile T* cell, detail::step_of<T> operand, Options...) {
-  return detail::modify<op::add>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(add, fetch_add, detail::step_of<T>, operand)
 /// Stores the sum, in which subnormals may count as zeros.
-template <class T, class... Options>
-CUSMITH_FUNCTION void add_ftz(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::add_ftz>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_add_ftz(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::add_ftz>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(add_ftz, fetch_add_ftz, detail::operand_of<T>, operand)
 /// Stores the difference.
-template <class T, class... Options>
-CUSMITH_FUNCTION void sub(volatile T* cell, detail::step_of<T> operand, Options...) {
-  detail::modify<op::sub>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_sub(volatile T* cell, detail::step_of<T> operand, Options...) {
-  return detail::modify<op::sub>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(sub, fetch_sub, detail::step_of<T>, operand)
 /// Stores the product.
-template <class T, class... Options>
-CUSMITH_FUNCTION void mul(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::mul>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_mul(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::mul>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(mul, fetch_mul, detail::operand_of<T>, operand)
 /// Stores the sum, clamped to the type's range.
-template <class T, class... Options>
-CUSMITH_FUNCTION void add_sat(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::add_sat>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_add_sat(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::add_sat>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(add_sat, fetch_add_sat, detail::operand_of<T>, operand)
 /// Stores the smaller; a NaN wins, and -0 < +0.
-template <class T, class... Options>
-CUSMITH_FUNCTION void (min)(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::min>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_min(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::min>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(min, fetch_min, detail::operand_of<T>, operand)
 /// Stores the larger; a NaN wins, and -0 < +0.
-template <class T, class... Options>
-CUSMITH_FUNCTION void (max)(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::max>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_max(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::max>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(max, fetch_max, detail::operand_of<T>, operand)
 /// Stores the smaller; a NaN loses.
-template <class T, class... Options>
-CUSMITH_FUNCTION void fmin(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::fmin>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_fmin(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::fmin>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(fmin, fetch_fmin, detail::operand_of<T>, operand)
 /// Stores the larger; a NaN loses.
-template <class T, class... Options>
-CUSMITH_FUNCTION void fmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::fmax>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_fmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::fmax>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(fmax, fetch_fmax, detail::operand_of<T>, operand)
 /// Stores the larger magnitude, without its sign; a NaN wins.
-template <class T, class... Options>
-CUSMITH_FUNCTION void absmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::absmax>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_absmax(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::absmax>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(absmax, fetch_absmax, detail::operand_of<T>, operand)
 /// Stores the bitwise and.
-template <class T, class... Options>
-CUSMITH_FUNCTION void bit_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::bit_and>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::bit_and>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(bit_and, fetch_and, detail::operand_of<T>, operand)
 /// Stores the bitwise or.
-template <class T, class... Options>
-CUSMITH_FUNCTION void bit_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::bit_or>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::bit_or>(cell, detail::fetching<Options...>{}, operand);
-}
-
+cusmith_CALLS(bit_or, fetch_or, detail::operand_of<T>, operand)
 /// Stores the bitwise exclusive or.
-template <class T, class... Options>
-CUSMITH_FUNCTION void bit_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::bit_xor>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::bit_xor>(cell, detail::fetching<Options...>{}, operand);
-}
+cusmith_CALLS(bit_xor, fetch_xor, detail::operand_of<T>, operand)
+/// Stores 1 if neither is 0, else 0.
+cusmith_CALLS(logical_and, fetch_logical_and, detail::operand_of<T>, operand)
+/// Stores 0 if both are 0, else 1.
+cusmith_CALLS(logical_or, fetch_logical_or, detail::operand_of<T>, operand)
+/// Stores 1 if just one is 0, else 0.
+cusmith_CALLS(logical_xor, fetch_logical_xor, detail::operand_of<T>, operand)
+/// Stores the value with bit `index` set.
+cusmith_CALLS(set_bit, fetch_set_bit, detail::bit_index, index)
+/// Stores the value with bit `index` cleared.
+cusmith_CALLS(clear_bit, fetch_clear_bit, detail::bit_index, index)
+/// Stores `old >= limit ? 0 : old + 1`.
+cusmith_CALLS(inc, fetch_inc, detail::operand_of<T>, limit)
+/// Stores `old == 0 || old > limit ? limit : old - 1`.
+cusmith_CALLS(dec, fetch_dec, detail::operand_of<T>, limit)
+// clang-format on
 
 /// Stores the complement.
 template <class T, class... Options>
-CUSMITH_FUNCTION void bit_not(volatile T* cell, Options...) {
+cusmith_FUNCTION void bit_not(volatile T* cell, Options...) {
   detail::modify<op::bit_not>(cell, detail::discarding<Options...>{});
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_not(volatile T* cell, Options...) {
+cusmith_FUNCTION T fetch_not(volatile T* cell, Options...) {
   return detail::modify<op::bit_not>(cell, detail::fetching<Options...>{});
-}
-
-/// Stores 1 if neither is 0, else 0.
-template <class T, class... Options>
-CUSMITH_FUNCTION void logical_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::logical_and>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_and(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::logical_and>(cell, detail::fetching<Options...>{}, operand);
-}
-
-/// Stores 0 if both are 0, else 1.
-template <class T, class... Options>
-CUSMITH_FUNCTION void logical_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::logical_or>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_or(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::logical_or>(cell, detail::fetching<Options...>{}, operand);
-}
-
-/// Stores 1 if just one is 0, else 0.
-template <class T, class... Options>
-CUSMITH_FUNCTION void logical_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  detail::modify<op::logical_xor>(cell, detail::discarding<Options...>{}, operand);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_xor(volatile T* cell, detail::operand_of<T> operand, Options...) {
-  return detail::modify<op::logical_xor>(cell, detail::fetching<Options...>{}, operand);
 }
 
 /// Stores 1 if the cell is 0, else 0.
 template <class T, class... Options>
-CUSMITH_FUNCTION void logical_not(volatile T* cell, Options...) {
+cusmith_FUNCTION void logical_not(volatile T* cell, Options...) {
   detail::modify<op::logical_not>(cell, detail::discarding<Options...>{});
 }
 
 template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_logical_not(volatile T* cell, Options...) {
+cusmith_FUNCTION T fetch_logical_not(volatile T* cell, Options...) {
   return detail::modify<op::logical_not>(cell, detail::fetching<Options...>{});
-}
-
-/// Stores the value with bit `index` set.
-template <class T, class... Options>
-CUSMITH_FUNCTION void set_bit(volatile T* cell, detail::bit_index index, Options...) {
-  detail::modify<op::set_bit>(cell, detail::discarding<Options...>{}, index);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_set_bit(volatile T* cell, detail::bit_index index, Options...) {
-  return detail::modify<op::set_bit>(cell, detail::fetching<Options...>{}, index);
-}
-
-/// Stores the value with bit `index` cleared.
-template <class T, class... Options>
-CUSMITH_FUNCTION void clear_bit(volatile T* cell, detail::bit_index index, Options...) {
-  detail::modify<op::clear_bit>(cell, detail::discarding<Options...>{}, index);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_clear_bit(volatile T* cell, detail::bit_index index, Options...) {
-  return detail::modify<op::clear_bit>(cell, detail::fetching<Options...>{}, index);
-}
-
-/// Stores `old >= limit ? 0 : old + 1`.
-template <class T, class... Options>
-CUSMITH_FUNCTION void inc(volatile T* cell, detail::operand_of<T> limit, Options...) {
-  detail::modify<op::inc>(cell, detail::discarding<Options...>{}, limit);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_inc(volatile T* cell, detail::operand_of<T> limit, Options...) {
-  return detail::modify<op::inc>(cell, detail::fetching<Options...>{}, limit);
-}
-
-/// Stores `old == 0 || old > limit ? limit : old - 1`.
-template <class T, class... Options>
-CUSMITH_FUNCTION void dec(volatile T* cell, detail::operand_of<T> limit, Options...) {
-  detail::modify<op::dec>(cell, detail::discarding<Options...>{}, limit);
-}
-
-template <class T, class... Options>
-CUSMITH_FUNCTION T fetch_dec(volatile T* cell, detail::operand_of<T> limit, Options...) {
-  return detail::modify<op::dec>(cell, detail::fetching<Options...>{}, limit);
 }
 
 }  // namespace cusmith::atomic

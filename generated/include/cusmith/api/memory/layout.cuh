@@ -22,7 +22,7 @@ template <int Regions, size_t Align>
 class layout {
  public:
   /// The dynamic shared memory to launch with. If the size overflows, it is one that can't launch.
-  CUSMITH_FUNCTION constexpr size_t bytes() const { return bytes_; }
+  cusmith_FUNCTION constexpr size_t bytes() const { return bytes_; }
 
 #if !defined(__CUDACC_RTC__) && __has_include(<cuda_runtime_api.h>)
   /// Lets `kernel` launch with `bytes()` on the current device, beside its static shared memory.
@@ -51,7 +51,7 @@ class layout {
 #endif
 
  protected:
-  CUSMITH_FUNCTION constexpr explicit layout(const region (&regions)[Regions]) {
+  cusmith_FUNCTION constexpr explicit layout(const region (&regions)[Regions]) {
     size_t end = 0;
     for (int i = 0; i < Regions; ++i) {
       const size_t offset = round_up(end, regions[i].alignment);
@@ -65,22 +65,22 @@ class layout {
     bytes_ = static_cast<u32>(smaller(round_up(end, 4) + slack, overflow));
   }
 
-  CUSMITH_FUNCTION constexpr size_t region_offset(int index) const { return offsets_[index]; }
-  CUSMITH_FUNCTION constexpr size_t region_count(int index) const { return counts_[index]; }
+  cusmith_FUNCTION constexpr size_t region_offset(int index) const { return offsets_[index]; }
+  cusmith_FUNCTION constexpr size_t region_count(int index) const { return counts_[index]; }
 
 #ifdef __CUDACC__
   template <class T>
-  CUSMITH_DEVICE T* region_data(int index) const {
-    CUSMITH_ENSURE(bytes_ <= dynamic_bytes(),
+  cusmith_DEVICE T* region_data(int index) const {
+    cusmith_ENSURE(bytes_ <= dynamic_bytes(),
                    "the launch has too little dynamic shared memory for the layout");
     return reinterpret_cast<T*>(dynamic_memory() + dynamic_padding<Align>() + offsets_[index]);
   }
 
   template <class T, class Element>
-  CUSMITH_DEVICE T& region_element(int index, Element given) const {
+  cusmith_DEVICE T& region_element(int index, Element given) const {
     static_assert(!is_floating<Element>, "an index can't be a float");
     const size_t element = given;
-    CUSMITH_REQUIRE(element < counts_[index], "a region's index is out of bounds");
+    cusmith_REQUIRE(element < counts_[index], "a region's index is out of bounds");
     return region_data<T>(index)[element];
   }
 #endif

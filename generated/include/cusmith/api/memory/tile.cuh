@@ -34,10 +34,10 @@ class basic_tile {  // NOLINT(bugprone-crtp-constructor-accessibility): a tile i
   static constexpr int kRows = Rows;
   static constexpr int kColumns = Columns;
 
-  CUSMITH_FUNCTION T& operator()(unsigned int row, unsigned int column) {
+  cusmith_FUNCTION T& operator()(unsigned int row, unsigned int column) {
     return data()[checked_offset(row, column)];
   }
-  CUSMITH_FUNCTION const T& operator()(unsigned int row, unsigned int column) const {
+  cusmith_FUNCTION const T& operator()(unsigned int row, unsigned int column) const {
     return data()[checked_offset(row, column)];
   }
   template <class Row, class Column, detail::if_either_is_float<Row, Column> = 0>
@@ -46,17 +46,17 @@ class basic_tile {  // NOLINT(bugprone-crtp-constructor-accessibility): a tile i
   void operator()(Row an_index_is_no_float, Column) = delete;
 
   /// Where `offset` counts from.
-  CUSMITH_FUNCTION T* data() { return reinterpret_cast<T*>(units_); }
-  CUSMITH_FUNCTION const T* data() const { return reinterpret_cast<const T*>(units_); }
+  cusmith_FUNCTION T* data() { return reinterpret_cast<T*>(units_); }
+  cusmith_FUNCTION const T* data() const { return reinterpret_cast<const T*>(units_); }
 
   /// The 16 bytes from a column that is a multiple of their elements, as an aligned_buffer.
-  CUSMITH_FUNCTION auto load(unsigned int row, unsigned int column) const {
+  cusmith_FUNCTION auto load(unsigned int row, unsigned int column) const {
     static_assert(detail::has_pieces<Wide>::value);
     aligned_buffer<T, 16 / sizeof(T)> piece;
     piece.load_aligned(data() + checked_offset(row, column));
     return piece;
   }
-  CUSMITH_FUNCTION void store(unsigned int row, unsigned int column,
+  cusmith_FUNCTION void store(unsigned int row, unsigned int column,
                               const aligned_buffer<T, 16 / sizeof(T)>& piece) {
     static_assert(detail::has_pieces<Wide>::value);
     piece.store_aligned(data() + checked_offset(row, column));
@@ -67,8 +67,8 @@ class basic_tile {  // NOLINT(bugprone-crtp-constructor-accessibility): a tile i
   void store(Row an_index_is_no_float, Column, const aligned_buffer<T, 16 / sizeof(T)>&) = delete;
 
  private:
-  CUSMITH_FUNCTION static unsigned int checked_offset(unsigned int row, unsigned int column) {
-    CUSMITH_REQUIRE(row < detail::u32{Rows} && column < detail::u32{Columns},
+  cusmith_FUNCTION static unsigned int checked_offset(unsigned int row, unsigned int column) {
+    cusmith_REQUIRE(row < detail::u32{Rows} && column < detail::u32{Columns},
                     "a tile's index is out of bounds");
     return Tile::offset(row, column);
   }
@@ -80,12 +80,12 @@ class basic_tile {  // NOLINT(bugprone-crtp-constructor-accessibility): a tile i
 
 namespace detail {
 
-CUSMITH_FUNCTION constexpr size_t odd_multiple(size_t least, size_t unit) {
+cusmith_FUNCTION constexpr size_t odd_multiple(size_t least, size_t unit) {
   return ((least + unit - 1) / unit | 1) * unit;
 }
 
 /// The largest power of two that divides `bytes`.
-CUSMITH_FUNCTION constexpr size_t alignment_of_size(size_t bytes) { return bytes & (0 - bytes); }
+cusmith_FUNCTION constexpr size_t alignment_of_size(size_t bytes) { return bytes & (0 - bytes); }
 
 /// Each row takes an odd number of `Unit` bytes: one bank, or one element if that is wider. Then
 /// the elements of a column that are served together (32, 16 or 8) lie in different banks, in a
@@ -98,7 +98,7 @@ struct padded_tile
   static constexpr int kStride = odd_multiple(Columns * sizeof(T), Unit) / sizeof(T);
   static constexpr int kContiguousBytes = alignment_of_size(Unit);
 
-  CUSMITH_FUNCTION static constexpr u32 offset(u32 row, u32 column) {
+  cusmith_FUNCTION static constexpr u32 offset(u32 row, u32 column) {
     return row * kStride + column;
   }
 };

@@ -4,9 +4,9 @@
 
 #include "../../detail/arithmetic/integers.cuh"
 #include "../../detail/platform/instructions/max_u64.cuh"
-#include "../../detail/reducer/merge_lanes.cuh"
 #include "../../detail/reducer/operands.cuh"
 #include "../../detail/reducer/reduction.cuh"
+#include "../../detail/warp/merge_lanes.cuh"
 #include "../../op.cuh"
 #include "../../options.cuh"
 
@@ -24,13 +24,13 @@ class arg_cell {
  public:
   /// The index is below 2^32 - 1 and fits an `Index`, or below 2^63 if that has 64 bits.
   template <class Given, class Scope = device_t>
-  CUSMITH_FUNCTION void update(operand_of<T> value, Given index, Scope = {}) {
+  cusmith_FUNCTION void update(operand_of<T> value, Given index, Scope = {}) {
     static_assert(is_scope<Scope>, "after its index an arg cell takes a scope");
     static_assert(sizeof(conditional<has_cell<Op, tag_of<T>>, int, missing_reducer<Op, T>>) != 0);
     using format = arithmetic_of<T>;
     const bits given = to_word<T>(value);
     const half rank = format::is_nan(given) ? ~half{0} : half{orient(format::key(given))};
-    CUSMITH_ENSURE(as_index(index) < index_limit, "an arg cell's index is negative or too large",
+    cusmith_ENSURE(as_index(index) < index_limit, "an arg cell's index is negative or too large",
                    rank);
     auto key = to_word(two<half>{~static_cast<half>(as_index(index)), rank});
 
@@ -49,15 +49,15 @@ class arg_cell {
     rejoin(lanes);
   }
 
-  CUSMITH_FUNCTION bool empty() const { return (key_.low | key_.high) == 0; }
+  cusmith_FUNCTION bool empty() const { return (key_.low | key_.high) == 0; }
 
   /// The winner, unless the cell is empty. A NaN comes back without its sign and payload.
-  CUSMITH_FUNCTION T value() const {
+  cusmith_FUNCTION T value() const {
     return same_bits<T>(arithmetic_of<T>::from_key(orient(static_cast<bits>(key_.high))));
   }
 
   /// The winner's index; all ones if the cell is empty.
-  CUSMITH_FUNCTION Index index() const { return static_cast<Index>(~key_.low); }
+  cusmith_FUNCTION Index index() const { return static_cast<Index>(~key_.low); }
 
  private:
   using bits = word_of<T>;
@@ -66,11 +66,11 @@ class arg_cell {
                                      : integer<Index>::is_signed ? 1U << 31
                                                                  : ~0U;
 
-  CUSMITH_FUNCTION static bits orient(bits key) {
+  cusmith_FUNCTION static bits orient(bits key) {
     return is_same<Op, op::arg_max> ? key : bits(~key);
   }
 
-  CUSMITH_FUNCTION static two<half> later(two<half> a, two<half> b) {
+  cusmith_FUNCTION static two<half> later(two<half> a, two<half> b) {
     return choose(either(b.high > a.high, both(b.high == a.high, b.low > a.low)), b, a);
   }
 

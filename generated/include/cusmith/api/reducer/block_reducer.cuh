@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../../detail/reducer/block_range.cuh"
+#include "../../detail/reducer/own_storage.cuh"
 #include "reducer.cuh"
 
 #ifdef __CUDACC__
@@ -20,39 +21,48 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
   friend detail::updates<block_reducer, Op, T>;
 
  public:
-  /// With any number of `bytes`. More than the range needs hold several copies of it; fewer cache
-  /// its busiest elements. Elements of under 32 bits take 32 here, so narrow floats sum in f32.
-  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes)
-      : block_reducer(target, storage, bytes, false) {}
+  /// More `bytes` than the range needs hold several copies of it; fewer cache its busiest elements.
+  /// Elements of under 32 bits take 32 here. So narrow floats sum in f32, which needs room for all.
+  cusmith_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes)
+      : block_reducer(target, storage, bytes, false) {
+    if constexpr (detail::is_same<Op, op::add> && detail::is_narrow_float<T>) {
+      // What a cache misses would be added in the target's own type, where a sum stalls.
+      cusmith_ENSURE(!words_.caching(),
+                     "a block_reducer sums narrow floats in f32: give it 4 aligned bytes for each "
+                     "element, or make its target an array of float");
+    }
+  }
 
   /// With one copy of the range: `target.size()` elements.
-  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, T* storage)
-      : block_reducer(target, storage, target.size() * sizeof(T), true) {}
+  cusmith_DEVICE block_reducer(reducer<Op, T, Scope> target,
+                               detail::own_storage<detail::same<T>> storage)
+      : block_reducer(target, storage.for_elements(target.size()), target.size() * sizeof(T),
+                      true) {}
 
   /// The target's range.
-  CUSMITH_FUNCTION T* data() const { return reinterpret_cast<T*>(words_.target.data); }
-  CUSMITH_FUNCTION detail::size_t size() const { return words_.target.count / parted::parts; }
+  cusmith_FUNCTION T* data() const { return reinterpret_cast<T*>(words_.target.data); }
+  cusmith_FUNCTION detail::size_t size() const { return words_.target.count / parted::parts; }
 
   /// Comes before the first update; ends with the block's barrier.
-  CUSMITH_DEVICE void clear() const { words_.clear(); }
+  cusmith_DEVICE void clear() const { words_.clear(); }
 
   /// Waits for the block's updates, moves them into the target, and leaves the storage clear; ends
   /// with the block's barrier.
-  CUSMITH_DEVICE void flush() const { words_.flush(); }
+  cusmith_DEVICE void flush() const { words_.flush(); }
 
  private:
-  CUSMITH_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes,
+  cusmith_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes,
                                bool own_type)
       : words_(detail::range_of<Op, decltype(Scope)>(target.data(), target.size()), storage, bytes,
                own_type) {
-    CUSMITH_ENSURE(detail::either(bytes == 0, detail::in_shared(storage)),
+    cusmith_ENSURE(detail::either(bytes == 0, detail::in_shared(storage)),
                    "a block_reducer's storage is not shared memory");
   }
 
   template <int N, class Operand>
-  CUSMITH_FUNCTION void send([[maybe_unused]] detail::size_t index,
+  cusmith_FUNCTION void send([[maybe_unused]] detail::size_t index,
                              [[maybe_unused]] Operand operand) const {
-#if CUSMITH_HAS_WARPS
+#if cusmith_HAS_WARPS
     words_.template update<N>(index, operand);
 #endif
   }

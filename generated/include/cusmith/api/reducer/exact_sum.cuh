@@ -8,7 +8,7 @@
 namespace cusmith {
 
 /// All-zero bytes are an empty sum. The cell is a row of 64-bit integers, and adding those of up to
-/// 2,048 cells, as an all-reduce does, merges them.
+/// 2,048 cells, as an all-reduce does, merges them. A sum of more reads as NaN.
 template <class T>
 class exact_sum {
   static_assert(sizeof(detail::conditional<detail::has_cell<op::exact_sum, detail::tag_of<T>>, int,
@@ -22,19 +22,19 @@ class exact_sum {
 
   /// From any threads within the scope. `value` has a type that a `T` holds exactly.
   template <class Given, class Scope = detail::device_t>
-  CUSMITH_FUNCTION void update(Given value, Scope = {}) {
+  cusmith_FUNCTION void update(Given value, Scope = {}) {
     detail::sum_updates<detail::direct_sums<range<Scope>>>(range<Scope>{words_, 1})
         .update(0, value);
   }
 
   /// Adds all the terms of `other`, which no thread is updating.
   template <class Scope = detail::device_t>
-  CUSMITH_FUNCTION void merge(const exact_sum& other, Scope = {}) {
+  cusmith_FUNCTION void merge(const exact_sum& other, Scope = {}) {
     range<Scope>{words_, 1}.merge(0, other.words_);
   }
 
   /// The sum, rounded to nearest even; a zero is +0. A NaN, or infinities of both signs, give NaN.
-  CUSMITH_FUNCTION T value() const {
+  cusmith_FUNCTION T value() const {
     const auto limb = [this](int i) { return static_cast<detail::amount>(words_[i]); };
     return detail::same_bits<T>(detail::round_sum<format>(
         limb, layout::limbs, layout::base, layout::special_in(words_[layout::limbs])));
@@ -56,11 +56,11 @@ class reducer<op::exact_sum, exact_sum<T>, Scope>
   using value_type = exact_sum<T>;
 
   reducer() = default;
-  CUSMITH_FUNCTION reducer(exact_sum<T>* data, detail::size_t count)
+  cusmith_FUNCTION reducer(exact_sum<T>* data, detail::size_t count)
       : reducer::sum_updates(
             typename reducer::range_type{reinterpret_cast<detail::u64*>(data), count}) {}
 
-  CUSMITH_FUNCTION exact_sum<T>* data() const {
+  cusmith_FUNCTION exact_sum<T>* data() const {
     return reinterpret_cast<exact_sum<T>*>(this->sums().target.words);
   }
 };
@@ -74,12 +74,13 @@ class block_reducer<op::exact_sum, exact_sum<T>, Scope>
 
  public:
   /// With less than a copy of the cells, it caches their busiest words, at 12 bytes each.
-  CUSMITH_DEVICE block_reducer(target_type target, void* storage, detail::size_t bytes)
+  cusmith_DEVICE block_reducer(target_type target, void* storage, detail::size_t bytes)
       : block_reducer::block_sum_updates(
             {reinterpret_cast<detail::u64*>(target.data()), target.size()}, storage, bytes) {}
 
-  CUSMITH_DEVICE block_reducer(target_type target, exact_sum<T>* storage)
-      : block_reducer(target, storage, target.size() * sizeof(exact_sum<T>)) {}
+  cusmith_DEVICE block_reducer(target_type target, detail::own_storage<exact_sum<T>> storage)
+      : block_reducer(target, storage.for_elements(target.size()),
+                      target.size() * sizeof(exact_sum<T>)) {}
 };
 
 #endif  // __CUDACC__

@@ -6,6 +6,8 @@
 
 namespace cusmith::detail {
 
+cusmith_FUNCTION u128 join(u64 low, u64 high) { return same_bits<u128>(two<u64>{low, high}); }
+
 template <class T>
 struct integer {
   using bits = word_of<T>;
@@ -18,21 +20,21 @@ struct integer {
   static constexpr T lowest = static_cast<T>(wrapping{is_signed} << (width - 1));
   static constexpr T highest = static_cast<T>(~lowest);
 
-  CUSMITH_FUNCTION static T add(T a, T b) { return T(wrapping(a) + wrapping(b)); }
-  CUSMITH_FUNCTION static T mul(T a, T b) { return T(wrapping(a) * wrapping(b)); }
-  CUSMITH_FUNCTION static T(min)(T a, T b) { return b < a ? b : a; }
-  CUSMITH_FUNCTION static T(max)(T a, T b) { return b > a ? b : a; }
-  CUSMITH_FUNCTION static T bit_and(T a, T b) { return T(a & b); }
-  CUSMITH_FUNCTION static T bit_or(T a, T b) { return T(a | b); }
-  CUSMITH_FUNCTION static T bit_xor(T a, T b) { return T(a ^ b); }
-  CUSMITH_FUNCTION static T logical_and(T a, T b) { return T(a != 0 && b != 0); }
-  CUSMITH_FUNCTION static T logical_or(T a, T b) { return T(a != 0 || b != 0); }
-  CUSMITH_FUNCTION static T logical_xor(T a, T b) { return T((a != 0) != (b != 0)); }
-  CUSMITH_FUNCTION static T inc(T a, T limit) { return a >= limit ? T{0} : add(a, 1); }
-  CUSMITH_FUNCTION static T dec(T a, T limit) { return a == 0 || a > limit ? limit : add(a, ones); }
+  cusmith_FUNCTION static T add(T a, T b) { return T(wrapping(a) + wrapping(b)); }
+  cusmith_FUNCTION static T mul(T a, T b) { return T(wrapping(a) * wrapping(b)); }
+  cusmith_FUNCTION static T(min)(T a, T b) { return b < a ? b : a; }
+  cusmith_FUNCTION static T(max)(T a, T b) { return b > a ? b : a; }
+  cusmith_FUNCTION static T bit_and(T a, T b) { return T(a & b); }
+  cusmith_FUNCTION static T bit_or(T a, T b) { return T(a | b); }
+  cusmith_FUNCTION static T bit_xor(T a, T b) { return T(a ^ b); }
+  cusmith_FUNCTION static T logical_and(T a, T b) { return T(a != 0 && b != 0); }
+  cusmith_FUNCTION static T logical_or(T a, T b) { return T(a != 0 || b != 0); }
+  cusmith_FUNCTION static T logical_xor(T a, T b) { return T((a != 0) != (b != 0)); }
+  cusmith_FUNCTION static T inc(T a, T limit) { return a >= limit ? T{0} : add(a, 1); }
+  cusmith_FUNCTION static T dec(T a, T limit) { return a == 0 || a > limit ? limit : add(a, ones); }
 
   /// A sum that wrapped has moved against its operand's sign.
-  CUSMITH_FUNCTION static T add_sat(T a, T b) {
+  cusmith_FUNCTION static T add_sat(T a, T b) {
     const T sum = add(a, b);
     if (b > 0) return sum < a ? highest : sum;
     return sum > a ? lowest : sum;
@@ -40,12 +42,12 @@ struct integer {
 
   // `sub` is done as `add`, `set_bit` as `or`, and so on. These make the operands for that.
 
-  CUSMITH_FUNCTION static bits negate(bits b) { return bits(0 - wrapping{b}); }
-  CUSMITH_FUNCTION static bits one() { return 1; }
-  CUSMITH_FUNCTION static bits all_ones() { return bits(ones); }
-  CUSMITH_FUNCTION static bits all_but_bit(u32 index) { return bits(~bit(index)); }
+  cusmith_FUNCTION static bits negate(bits b) { return bits(0 - wrapping{b}); }
+  cusmith_FUNCTION static bits one() { return 1; }
+  cusmith_FUNCTION static bits all_ones() { return bits(ones); }
+  cusmith_FUNCTION static bits all_but_bit(u32 index) { return bits(~bit(index)); }
   /// `index` is below `width`.
-  CUSMITH_FUNCTION static bits bit(u32 index) {
+  cusmith_FUNCTION static bits bit(u32 index) {
     if constexpr (width == 128) {
       // nvcc 13.0 turns the complement of a 128-bit shift into a rotation, and gets that wrong.
       const u64 half = u64{1} << index % 64;
@@ -56,9 +58,9 @@ struct integer {
   }
 
   /// An unsigned key in the values' order, and its inverse.
-  CUSMITH_FUNCTION static bits key(bits value) { return bits(value ^ bits(lowest)); }
-  CUSMITH_FUNCTION static bits from_key(bits value) { return key(value); }
-  CUSMITH_FUNCTION static bool is_nan(bits) { return false; }
+  cusmith_FUNCTION static bits key(bits value) { return bits(value ^ bits(lowest)); }
+  cusmith_FUNCTION static bits from_key(bits value) { return key(value); }
+  cusmith_FUNCTION static bool is_nan(bits) { return false; }
 };
 
 }  // namespace cusmith::detail

@@ -14,7 +14,7 @@ inline constexpr bool is_integer =
     is_any_of<T, bool, char, signed char, unsigned char, short, unsigned short, int, unsigned int,
               long, unsigned long, long long, unsigned long long>;
 
-#if CUSMITH_HAS_INT128
+#if cusmith_HAS_INT128
 template <>
 inline constexpr bool is_integer<__int128_t> = true;
 template <>
@@ -26,22 +26,13 @@ inline constexpr bool is_pointer = false;
 template <class T>
 inline constexpr bool is_pointer<T*> = true;
 
-/// Whether a pointer of this type can move by elements: it points to neither void nor a function.
-template <class T>
-inline constexpr bool points_to_elements = false;
-template <class T>
-inline constexpr bool points_to_elements<T*> =
-    !is_same<const volatile T, const volatile void> && !is_same<const volatile T, T>;
-template <class T>
-inline constexpr bool points_to_elements<const volatile T*> = !is_same<T, void>;
-
 /// An integer `T` that refuses to be made by truncating a float. `Role` tells its uses apart.
 template <class T, class Role = void>
 struct whole {
-  CUSMITH_FUNCTION constexpr whole(T operand) : value(operand) {}
+  cusmith_FUNCTION constexpr whole(T operand) : value(operand) {}
   template <class Float, enable_if<is_floating<Float>> = 0>
-  CUSMITH_FUNCTION whole(Float an_integer_is_needed_here_not_a_float) = delete;
-  CUSMITH_FUNCTION constexpr operator T() const { return value; }
+  cusmith_FUNCTION whole(Float an_integer_is_needed_here_not_a_float) = delete;
+  cusmith_FUNCTION constexpr operator T() const { return value; }
 
   T value;
 };
@@ -51,7 +42,7 @@ template <class T>
 using operand_of = conditional<is_integer<T>, whole<T>, T>;
 
 /// The number of a bit. It has the widest type, so no conversion can cut a wrong one short.
-using bit_index = whole<conditional<CUSMITH_HAS_INT128, u128, u64>, struct counts_bits>;
+using bit_index = whole<conditional<cusmith_HAS_INT128, u128, u64>, struct counts_bits>;
 
 using element_count = whole<ptrdiff_t, struct counts_elements>;
 

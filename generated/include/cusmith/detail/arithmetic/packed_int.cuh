@@ -2,7 +2,7 @@
 // Integers narrower than a byte.
 #pragma once
 
-#include "../platform/base.cuh"
+#include "../platform/words.cuh"
 
 namespace cusmith::detail {
 
@@ -11,10 +11,10 @@ template <int Bits, bool Signed>
 class packed_int {
  public:
   packed_int() = default;
-  CUSMITH_FUNCTION constexpr explicit packed_int(int value)
+  cusmith_FUNCTION constexpr explicit packed_int(int value)
       : bits_(static_cast<u8>(value & ((1 << Bits) - 1))) {}
 
-  CUSMITH_FUNCTION constexpr operator int() const {
+  cusmith_FUNCTION constexpr operator int() const {
     constexpr int sign = Signed ? 1 << (Bits - 1) : 0;
     return (bits_ ^ sign) - sign;
   }
@@ -23,9 +23,6 @@ class packed_int {
   u8 bits_;
 };
 
-/// The bits that a `T` takes in a buffer.
-template <class T>
-inline constexpr size_t bits_of = sizeof(T) * 8;
 template <int Bits, bool Signed>
 inline constexpr size_t bits_of<packed_int<Bits, Signed>> = Bits;
 

@@ -11,10 +11,10 @@ namespace cusmith::detail {
 class rounder {
  public:
   /// `place` is that of the first limb's lowest bit.
-  CUSMITH_FUNCTION explicit rounder(int place) : latest_{0, 0, 0, 0, place - 64} {}
+  cusmith_FUNCTION explicit rounder(int place) : latest_{0, 0, 0, 0, place - 64} {}
 
   /// A limb's magnitude is at most 2^62.
-  CUSMITH_FUNCTION void push(amount limb) {
+  cusmith_FUNCTION void push(amount limb) {
     auto digit = static_cast<amount>(static_cast<u64>(limb) + static_cast<u64>(carry_));
     carry_ = carry_out(digit);
     latest_ = {static_cast<int>(digit), latest_.first, latest_.second,
@@ -24,7 +24,7 @@ class rounder {
 
   /// The limbs make a multiple of the least subnormal. Zero is +0.
   template <class Float>
-  CUSMITH_FUNCTION typename Float::bits finish() {
+  cusmith_FUNCTION typename Float::bits finish() {
     using format = term<Float>;
     while (carry_ != 0) push(0);
     if (leading_.first == 0) return 0;
@@ -67,7 +67,7 @@ class rounder {
 /// `extra` plus the `count` limbs that `limb(i)` gives, of which the first has the place `base`.
 /// `seen` is the `special` of their terms.
 template <class Float, class Limb>
-CUSMITH_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, u32 seen,
+cusmith_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, u32 seen,
                                                 typename Float::bits extra = 0) {
   using format = term<Float>;
   seen |= format::special_of(extra);
@@ -78,10 +78,10 @@ CUSMITH_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, 
   const auto added = last.at(position);
   const int from = position >> 5;
   rounder sum(base + 32 * smaller(from, 0));
-  CUSMITH_NO_UNROLL
+  cusmith_NO_UNROLL
   for (int i = smaller(from, 0); i < larger(count, from + format::parts); ++i) {
     auto total = static_cast<u64>(i >= 0 && i < count ? limb(i) : 0);
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < format::parts; ++k)
       total += static_cast<u64>(i == from + k ? added.each[k] : 0);
     sum.push(static_cast<amount>(total));
@@ -92,7 +92,7 @@ CUSMITH_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, 
 /// The same in far fewer steps, for a few limbs of finite terms. False unless `sum`, which starts
 /// as the extra term, lies within them.
 template <class Float, int Count>
-CUSMITH_FUNCTION bool round_short_sum(const int (&limbs)[Count], int base,
+cusmith_FUNCTION bool round_short_sum(const int (&limbs)[Count], int base,
                                       typename Float::bits& sum) {
   using format = term<Float>;
   const format last(sum);
@@ -100,10 +100,10 @@ CUSMITH_FUNCTION bool round_short_sum(const int (&limbs)[Count], int base,
   if (either(last.place == format::places, position / 32 + format::parts > Count)) return false;
   const auto added = last.at(static_cast<int>(position));
   rounder total(base);
-  CUSMITH_UNROLL
+  cusmith_UNROLL
   for (u32 i = 0; i < Count; ++i) {
     amount limb = limbs[i];
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (u32 k = 0; k < format::parts; ++k) limb += i == position / 32 + k ? added.each[k] : 0;
     total.push(limb);
   }

@@ -2,6 +2,7 @@
 // Floats of 8 and 16 bits, and pairs of them.
 #pragma once
 
+#include "../platform/small_float_units.cuh"
 #include "fields.cuh"
 #include "floats.cuh"
 
@@ -11,11 +12,11 @@ namespace cusmith::detail {
 /// gives what a single one would. Results past the finite range become `Overflow`.
 template <class Bits, int Mantissa, Bits Largest, Bits Overflow>
 struct small_float : ordered_float<Bits, Largest> {
-  CUSMITH_FUNCTION static Bits add(Bits a, Bits b) { return narrow(f32::add(widen(a), widen(b))); }
-  CUSMITH_FUNCTION static Bits mul(Bits a, Bits b) { return narrow(f32::mul(widen(a), widen(b))); }
+  cusmith_FUNCTION static Bits add(Bits a, Bits b) { return narrow(f32::add(widen(a), widen(b))); }
+  cusmith_FUNCTION static Bits mul(Bits a, Bits b) { return narrow(f32::mul(widen(a), widen(b))); }
 
   /// The bits of the f32 with this value.
-  CUSMITH_FUNCTION static u32 widen(Bits a) {
+  cusmith_FUNCTION static u32 widen(Bits a) {
     if constexpr (rebias == 0) {
       return u32{a} << dropped;
     } else {
@@ -28,7 +29,7 @@ struct small_float : ordered_float<Bits, Largest> {
   }
 
   /// Rounds an f32 to the nearest even.
-  CUSMITH_FUNCTION static Bits narrow(u32 wide) {
+  cusmith_FUNCTION static Bits narrow(u32 wide) {
     const u32 size = f32::magnitude(wide);
     // Adding this aligns a subnormal result's last place with that of f32, which rounds it.
     constexpr u32 aligner = (rebias + 1 + dropped) << 23;
@@ -49,30 +50,30 @@ struct small_float : ordered_float<Bits, Largest> {
 };
 
 struct f16 : with_extremes<small_float<u16, 10, 0x7C00, 0x7C00>, f16_unit> {
-#if CUSMITH_SM
-  CUSMITH_FUNCTION static u16 add(u16 a, u16 b) { return f16_unit::add(a, b); }
-  CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) { return f16_unit::mul(a, b); }
-  CUSMITH_FUNCTION static u32 widen(u16 a) { return f16_unit::widen(a); }
-  CUSMITH_FUNCTION static u16 narrow(u32 wide) { return f16_unit::narrow(wide); }
+#if cusmith_SM
+  cusmith_FUNCTION static u16 add(u16 a, u16 b) { return f16_unit::add(a, b); }
+  cusmith_FUNCTION static u16 mul(u16 a, u16 b) { return f16_unit::mul(a, b); }
+  cusmith_FUNCTION static u32 widen(u16 a) { return f16_unit::widen(a); }
+  cusmith_FUNCTION static u16 narrow(u32 wide) { return f16_unit::narrow(wide); }
 #endif
 };
 
 struct bf16 : with_extremes<small_float<u16, 7, 0x7F80, 0x7F80>, bf16_unit> {
-#if CUSMITH_HAS_BF16_MATH
-  CUSMITH_FUNCTION static u16 add(u16 a, u16 b) { return bf16_unit::add(a, b); }
-  CUSMITH_FUNCTION static u16 mul(u16 a, u16 b) { return bf16_unit::mul(a, b); }
-  CUSMITH_FUNCTION static u16 narrow(u32 wide) { return bf16_unit::narrow(wide); }
+#if cusmith_HAS_BF16_MATH
+  cusmith_FUNCTION static u16 add(u16 a, u16 b) { return bf16_unit::add(a, b); }
+  cusmith_FUNCTION static u16 mul(u16 a, u16 b) { return bf16_unit::mul(a, b); }
+  cusmith_FUNCTION static u16 narrow(u32 wide) { return bf16_unit::narrow(wide); }
 #endif
 };
 
 /// fp8 saturates to finite, as the toolkit's conversions do.
 template <int Mantissa, u8 Largest, u8 LargestFinite>
 struct fp8 : small_float<u8, Mantissa, Largest, LargestFinite> {
-#if CUSMITH_HAS_FP8_CONVERSIONS
-  CUSMITH_FUNCTION static u8 add(u8 a, u8 b) { return narrow(f32::add(widen(a), widen(b))); }
-  CUSMITH_FUNCTION static u8 mul(u8 a, u8 b) { return narrow(f32::mul(widen(a), widen(b))); }
-  CUSMITH_FUNCTION static u32 widen(u8 a) { return fp8_unit<Mantissa>::widen(a); }
-  CUSMITH_FUNCTION static u8 narrow(u32 wide) { return fp8_unit<Mantissa>::narrow(wide); }
+#if cusmith_HAS_FP8_CONVERSIONS
+  cusmith_FUNCTION static u8 add(u8 a, u8 b) { return narrow(f32::add(widen(a), widen(b))); }
+  cusmith_FUNCTION static u8 mul(u8 a, u8 b) { return narrow(f32::mul(widen(a), widen(b))); }
+  cusmith_FUNCTION static u32 widen(u8 a) { return fp8_unit<Mantissa>::widen(a); }
+  cusmith_FUNCTION static u8 narrow(u32 wide) { return fp8_unit<Mantissa>::narrow(wide); }
 #endif
 };
 
@@ -82,15 +83,15 @@ using f8e5m2 = fp8<2, 0x7C, 0x7B>;
 /// Two independent halves in one word.
 template <class Half>
 struct half_pair {
-  CUSMITH_FUNCTION static u32 add(u32 a, u32 b) { return each_field<Half::add>(a, b); }
-  CUSMITH_FUNCTION static u32 mul(u32 a, u32 b) { return each_field<Half::mul>(a, b); }
-  CUSMITH_FUNCTION static u32(min)(u32 a, u32 b) { return each_field<Half::min>(a, b); }
-  CUSMITH_FUNCTION static u32(max)(u32 a, u32 b) { return each_field<Half::max>(a, b); }
-  CUSMITH_FUNCTION static u32 fmin(u32 a, u32 b) { return each_field<Half::fmin>(a, b); }
-  CUSMITH_FUNCTION static u32 fmax(u32 a, u32 b) { return each_field<Half::fmax>(a, b); }
-  CUSMITH_FUNCTION static u32 absmax(u32 a, u32 b) { return each_field<Half::absmax>(a, b); }
+  cusmith_FUNCTION static u32 add(u32 a, u32 b) { return each_field<Half::add>(a, b); }
+  cusmith_FUNCTION static u32 mul(u32 a, u32 b) { return each_field<Half::mul>(a, b); }
+  cusmith_FUNCTION static u32(min)(u32 a, u32 b) { return each_field<Half::min>(a, b); }
+  cusmith_FUNCTION static u32(max)(u32 a, u32 b) { return each_field<Half::max>(a, b); }
+  cusmith_FUNCTION static u32 fmin(u32 a, u32 b) { return each_field<Half::fmin>(a, b); }
+  cusmith_FUNCTION static u32 fmax(u32 a, u32 b) { return each_field<Half::fmax>(a, b); }
+  cusmith_FUNCTION static u32 absmax(u32 a, u32 b) { return each_field<Half::absmax>(a, b); }
 
-  CUSMITH_FUNCTION static u32 negate(u32 b) { return b ^ 0x80008000; }
+  cusmith_FUNCTION static u32 negate(u32 b) { return b ^ 0x80008000; }
 };
 
 using f16x2 = half_pair<f16>;

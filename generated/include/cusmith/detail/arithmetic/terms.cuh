@@ -3,6 +3,7 @@
 // integer is a row of signed limbs that lie 32 bits apart.
 #pragma once
 
+#include "../platform/leading_zeros.cuh"
 #include "floats.cuh"
 
 namespace cusmith::detail {
@@ -12,12 +13,12 @@ using amount = long long;
 /// What is no number is kept beside a sum, as a set of these. A NaN counts as both.
 enum special : u32 { plus_infinity = 1, minus_infinity = 2, both_infinities = 3 };
 
-CUSMITH_FUNCTION amount shifted_up(amount value, int places) {
+cusmith_FUNCTION amount shifted_up(amount value, int places) {
   return static_cast<amount>(static_cast<u64>(value) << places);
 }
 
 /// Leaves the low 32 bits of `value` in it, as a signed digit, and gives what the next limb gets.
-CUSMITH_FUNCTION amount carry_out(amount& value) {
+cusmith_FUNCTION amount carry_out(amount& value) {
   const amount digit = static_cast<int>(value);
   const amount carry = (value >> 32) + (digit < 0 ? 1 : 0);
   value = digit;
@@ -27,8 +28,8 @@ CUSMITH_FUNCTION amount carry_out(amount& value) {
 /// What a term adds to `N` adjacent limbs. Each is below 2^55, so that of 256 terms fits.
 template <int N>
 struct amounts {
-  CUSMITH_FUNCTION static amounts add(amounts a, amounts b) {
-    CUSMITH_UNROLL
+  cusmith_FUNCTION static amounts add(amounts a, amounts b) {
+    cusmith_UNROLL
     for (int k = 0; k < N; ++k) a.each[k] += b.each[k];
     return a;
   }
@@ -54,7 +55,7 @@ struct term {
   static constexpr int point = places / 2 - 1 + mantissa;
   static constexpr int parts = precision > 24 ? 2 : 1;
 
-  CUSMITH_FUNCTION explicit term(bits number) {
+  cusmith_FUNCTION explicit term(bits number) {
     const wide magnitude = Float::magnitude(number);
     place = larger(static_cast<int>(magnitude >> mantissa), 1) - 1;
     const auto size =
@@ -63,21 +64,21 @@ struct term {
   }
 
   /// The `special` of a float, or 0.
-  CUSMITH_FUNCTION static u32 special_of(bits number) {
+  cusmith_FUNCTION static u32 special_of(bits number) {
     if (Float::magnitude(number) < infinity) return 0;
     return Float::is_nan(number) ? both_infinities
            : number == infinity  ? plus_infinity
                                  : minus_infinity;
   }
 
-  CUSMITH_FUNCTION static bits from_special(u32 seen) {
+  cusmith_FUNCTION static bits from_special(u32 seen) {
     return bits(seen == both_infinities ? Float::sign - 1
                 : seen == plus_infinity ? infinity
                                         : infinity | Float::sign);
   }
 
   /// The digits, moved to bit `position`, as amounts for the limbs from `position / 32` on.
-  CUSMITH_FUNCTION amounts<parts> at(int position) const {
+  cusmith_FUNCTION amounts<parts> at(int position) const {
     const int shift = position & 31;
     if constexpr (parts == 1) {
       return {{shifted_up(digits, shift)}};
@@ -91,7 +92,7 @@ struct term {
 };
 
 /// The f64 that equals an f32, whatever the float unit's mode.
-CUSMITH_FUNCTION u64 widen_to_f64(u32 number) {
+cusmith_FUNCTION u64 widen_to_f64(u32 number) {
   const u64 sign = u64{number & f32::sign} << 32;
   if (const u32 seen = term<f32>::special_of(number)) return term<f64>::from_special(seen);
   const term<f32> size(f32::magnitude(number));

@@ -9,6 +9,10 @@
 
 namespace cusmith::detail {
 
+/// The integers' arithmetic, from integers.cuh. An operation that hardware has needs none.
+template <class T>
+struct integer;
+
 /// `Tag` stands for the config's type, whichever way C++ spells it. A pair, vector or complex
 /// number is made of `Parts` values of the type `Part`.
 template <class Tag, class Arithmetic = void, class Part = void, int Parts = 1>

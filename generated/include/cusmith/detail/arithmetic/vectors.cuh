@@ -28,17 +28,17 @@ template <int Count>
 struct float_vector {
   using bits = word<sizeof(u32) * Count>;
 
-  CUSMITH_FUNCTION static bits negate(bits b) {
+  cusmith_FUNCTION static bits negate(bits b) {
     auto each = same_bits<split<bits>>(b);
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (u32& part : each.part) part = f32::negate(part);
     return same_bits<bits>(each);
   }
 
-  CUSMITH_FUNCTION static bool survives_flushing(bits b) {
+  cusmith_FUNCTION static bool survives_flushing(bits b) {
     const auto each = same_bits<split<bits>>(b);
     u32 least = f32::largest;
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (const u32 part : each.part) least = smaller(least, f32::magnitude(part));
     return f32::survives_flushing(least);
   }

@@ -4,15 +4,15 @@
 #pragma once
 
 #include "../arithmetic/vectors.cuh"
-#include "../platform/memory.cuh"
+#include "../platform/memory/u32.cuh"
 
 namespace cusmith::detail {
 
 /// `Variant::apply_to_part` on each part in turn.
 template <class Variant, class Word, class Access>
-CUSMITH_FUNCTION Word each_part(Word* cell, same<Word> operand, Access how) {
+cusmith_FUNCTION Word each_part(Word* cell, same<Word> operand, Access how) {
   auto each = same_bits<split<Word>>(operand);
-  CUSMITH_UNROLL
+  cusmith_UNROLL
   for (int k = 0; k < split<Word>::count; ++k) {
     // A seq_cst access begins with a fence. The first part had its own when the cell was opened.
     if (k != 0) begin_access<Access>();
@@ -23,7 +23,7 @@ CUSMITH_FUNCTION Word each_part(Word* cell, same<Word> operand, Access how) {
 
 /// One vector instruction. `red` doesn't wait for memory, but it can't acquire.
 template <class Instruction, class Word, class Access>
-CUSMITH_FUNCTION Word whole_vector(Word* cell, same<Word> operand, Access) {
+cusmith_FUNCTION Word whole_vector(Word* cell, same<Word> operand, Access) {
   const auto operands = same_bits<chunk<sizeof(Word)>>(operand);
   if constexpr (Access::fetches || Access::acquires) {
     return same_bits<Word>(Instruction::template atom<Access>(cell, operands));

@@ -6,72 +6,41 @@
 // publishes the chain. That is a serial order, so nothing is reassociated.
 #pragma once
 
-#include "../arithmetic/fields.cuh"
 #include "../platform/memory.cuh"
 #include "teams.cuh"
 
 namespace cusmith::detail {
 
-/// A cell, and the word that a compare-and-swap on it works on.
+/// A cell, and the word that a compare-and-swap on it works on. For enclosed ones see narrow.cuh.
 template <class Bits, bool Enclosed = needs_enclosing_word<Bits>>
-struct slot {
+struct slot;
+
+template <class Bits>
+struct slot<Bits, false> {
   static constexpr bool halves = false;
 
-  CUSMITH_FUNCTION explicit slot(Bits* cell) : address(cell) {}
-  CUSMITH_FUNCTION Bits get(Bits word) const { return word; }
-  CUSMITH_FUNCTION Bits put(Bits, Bits bits) const { return bits; }
-  CUSMITH_FUNCTION bool sees_word() const { return true; }
+  cusmith_FUNCTION explicit slot(Bits* cell) : address(cell) {}
+  cusmith_FUNCTION Bits get(Bits word) const { return word; }
+  cusmith_FUNCTION Bits put(Bits, Bits bits) const { return bits; }
+  cusmith_FUNCTION bool sees_word() const { return true; }
 
   template <class Access>
-  CUSMITH_FUNCTION Bits load() const {
+  cusmith_FUNCTION Bits load() const {
     return load_word<Access>(address);
   }
 
   template <class Access>
-  CUSMITH_FUNCTION Bits compare_and_swap(Bits expected, Bits desired, bool) const {
+  cusmith_FUNCTION Bits compare_and_swap(Bits expected, Bits desired, bool) const {
     return compare_and_swap_word<Access>(address, expected, desired);
   }
 
   Bits* address;
 };
 
-template <class Bits>
-struct slot<Bits, true> : field<Bits> {
-  static constexpr bool halves = sizeof(Bits) == 2;
-
-  CUSMITH_FUNCTION explicit slot(Bits* cell) : field<Bits>(cell) {}
-
-  /// A word's lower half may be the end of its allocation, so it takes 16-bit instructions.
-  CUSMITH_FUNCTION bool sees_word() const { return !halves || this->shift != 0; }
-
-  template <class Access>
-  CUSMITH_FUNCTION u32 load() const {
-    if constexpr (!halves) {
-      return load_word<Access>(this->address);
-    } else {
-      // Were the compiler to see that these exclude each other, it would give both loads one
-      // register, and the second would wait for the first.
-      const u32 hidden_shift = opaque(this->shift);
-      const u32 whole = sees_word() ? load_word<Access>(this->address) : 0;
-      const u32 half =
-          hidden_shift == 0 ? load_word<Access>(reinterpret_cast<u16*>(this->address)) : 0;
-      return whole | half;
-    }
-  }
-
-  template <class Access>
-  CUSMITH_FUNCTION u32 compare_and_swap(u32 expected, u32 desired, bool whole_word) const {
-    if (whole_word) return compare_and_swap_word<Access>(this->address, expected, desired);
-    auto* const half = reinterpret_cast<u16*>(this->address);
-    const u16 found = compare_and_swap_word<Access>(half, u16(expected), u16(desired));
-    return (expected & 0xFFFF0000) | found;
-  }
-};
-
 /// One attempt by each `team` among `lanes`; true if this lane's went through. `seen` is the word
 /// as last known, and `old` becomes what this lane's update was applied to.
 template <bool MaySkip, class Access, class Bits, class Word, class Update>
-CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_set team, Word& seen,
+cusmith_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_set team, Word& seen,
                                   Bits& old, Update& update) {
   constexpr bool halves = slot<Bits>::halves;
   const lane_set seeing = halves ? team & ballot(lanes, mine.sees_word()) : team;
@@ -109,7 +78,7 @@ CUSMITH_FUNCTION bool try_as_team(const slot<Bits>& mine, lane_set lanes, lane_s
 /// nothing doesn't write; that needs a current first read, where others start from a cached guess.
 /// `Branches` says that `update` may branch, as a user's may.
 template <bool Settles, class Access, bool Branches = false, class Bits, class Update>
-CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
+cusmith_FUNCTION Bits retry_bits(Bits* cell, Update update) {
   constexpr bool may_skip = Settles && Access::relaxed;
   using first_read =
       access<true, relaxed_t, conditional<may_skip, typename Access::scope, block_t>>;
@@ -155,18 +124,6 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
     const lane_set team = matching_lanes(lanes, mine.address);
     done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
   }
-}
-
-/// Stores `Function(old, operand)`.
-template <auto Function, class Bits, class Access>
-CUSMITH_FUNCTION Bits retry(Bits* cell, same<Bits> operand, Access) {
-  return retry_bits<false, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
-}
-
-/// The same, for a function such as max that mostly leaves the cell alone: then it only reads.
-template <auto Function, class Bits, class Access>
-CUSMITH_FUNCTION Bits retry_if_changed(Bits* cell, same<Bits> operand, Access) {
-  return retry_bits<true, Access>(cell, [=](Bits old) { return apply<Function>(old, operand); });
 }
 
 }  // namespace cusmith::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../platform/async_copy.cuh"
+#include "../platform/copy_chunk.cuh"
 #include "shifting.cuh"
 #include "tile_pieces.cuh"
 
@@ -10,18 +11,18 @@
 
 namespace cusmith::detail {
 
-#if CUSMITH_HAS_ASYNC_COPY
+#if cusmith_HAS_ASYNC_COPY
 /// For a matrix that is made of aligned `Width` bytes. A thread starts a piece's worth of them in
 /// each of its rows, spread so that neighbouring lanes take neighbouring bytes.
 template <u32 Width, class Tile>
-CUSMITH_DEVICE void start_pieces(Tile& tile, corner<const u8> matrix) {
+cusmith_DEVICE void start_pieces(Tile& tile, corner<const u8> matrix) {
   using pieces = pieces_of<Tile>;
   constexpr u32 apart = pieces::row_bytes / (pieces::width / Width);
   share_out<apart, Width>([&](u32 x, u32 row, u32 step) {
     const u8* from = matrix.row(row) + x;
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (; row < Tile::kRows; row += step, from += step * matrix.pitch) {
-      CUSMITH_UNROLL
+      cusmith_UNROLL
       for (u32 along = 0; along < pieces::row_bytes; along += apart) {
         start_copy_or_zeros<Width>(&pieces::template at<Width>(tile, row, x + along), from + along,
                                    row < matrix.rows && x + along < matrix.bytes);
@@ -32,7 +33,7 @@ CUSMITH_DEVICE void start_pieces(Tile& tile, corner<const u8> matrix) {
 
 struct start_piece {
   template <size_t Width>
-  CUSMITH_DEVICE void operator()(chunk<Width>* to, const u8* from, bool present) const {
+  cusmith_DEVICE void operator()(chunk<Width>* to, const u8* from, bool present) const {
     start_copy_or_zeros<Width>(to, from, present);
   }
 };
@@ -40,7 +41,7 @@ struct start_piece {
 
 struct store_piece {
   template <size_t Width>
-  CUSMITH_DEVICE void operator()(const chunk<Width>* from, u8* to, bool present) const {
+  cusmith_DEVICE void operator()(const chunk<Width>* from, u8* to, bool present) const {
     if (present) copy_chunk(reinterpret_cast<chunk<Width>*>(to), from);
   }
 };
@@ -48,17 +49,17 @@ struct store_piece {
 /// Through registers, at any alignment. Each piece is cut from the two aligned ones around it,
 /// which count as zero unless they lie wholly in the matrix. Then the rows' ends are filled in.
 template <class Tile>
-CUSMITH_DEVICE void load_pieces(Tile& tile, corner<const u8> matrix) {
+cusmith_DEVICE void load_pieces(Tile& tile, corner<const u8> matrix) {
   using pieces = pieces_of<Tile>;
   constexpr u32 width = pieces::width;
   constexpr bool skews = pieces::grain < width;
   share_out<pieces::row_bytes, width>([&](u32 x, u32 first, u32 step) {
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (; first < Tile::kRows; first += rows_in_batch * step) {
       chunk<width> low[rows_in_batch] = {};
       chunk<width> high[rows_in_batch] = {};
       u32 skew[rows_in_batch];
-      CUSMITH_UNROLL
+      cusmith_UNROLL
       for (u32 i = 0; i < rows_in_batch; ++i) {
         const u32 row = first + i * step;
         const u8* const start = matrix.row(row) + x;
@@ -68,7 +69,7 @@ CUSMITH_DEVICE void load_pieces(Tile& tile, corner<const u8> matrix) {
         if (x >= skew[i] && x + width <= end) copy_chunk(low + i, from);
         if (skew[i] != 0 && x + 2 * width <= end) copy_chunk(high + i, from + 1);
       }
-      CUSMITH_UNROLL
+      cusmith_UNROLL
       for (u32 i = 0; i < rows_in_batch; ++i) {
         if (first + i * step >= Tile::kRows) continue;
         chunk<width> piece = low[i];
@@ -93,8 +94,8 @@ CUSMITH_DEVICE void load_pieces(Tile& tile, corner<const u8> matrix) {
 
 /// `Threads` is 0, or the caller's promise of the block's size and of a matrix of aligned pieces.
 template <u32 Threads, class Tile>
-CUSMITH_DEVICE void load_tile(Tile& tile, corner<const u8> matrix) {
-#if CUSMITH_HAS_ASYNC_COPY
+cusmith_DEVICE void load_tile(Tile& tile, corner<const u8> matrix) {
+#if cusmith_HAS_ASYNC_COPY
   using pieces = pieces_of<Tile>;
   constexpr u32 narrow = larger(pieces::grain, 4);
   if constexpr (pieces::width >= 4) {
@@ -116,13 +117,13 @@ CUSMITH_DEVICE void load_tile(Tile& tile, corner<const u8> matrix) {
 
 /// Stores aligned pieces whatever the matrix's alignment, each cut from two of the tile's.
 template <class Tile>
-CUSMITH_DEVICE void store_pieces(corner<u8> matrix, const Tile& tile) {
+cusmith_DEVICE void store_pieces(corner<u8> matrix, const Tile& tile) {
   using pieces = pieces_of<Tile>;
   constexpr u32 width = pieces::width;
   constexpr bool skews = pieces::grain < width;
   share_out<pieces::row_bytes, width>([&](u32 x, u32 row, u32 step) {
     u8* to = matrix.row(row) + x;
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (; row < matrix.rows; row += step, to += step * matrix.pitch) {
       const u32 skew = skews ? static_cast<u32>(0 - address_of(to)) % width : 0;
       if (x + skew + width > matrix.bytes) continue;
@@ -148,7 +149,7 @@ CUSMITH_DEVICE void store_pieces(corner<u8> matrix, const Tile& tile) {
 }
 
 template <u32 Threads, class Tile>
-CUSMITH_DEVICE void store_tile(corner<u8> matrix, const Tile& tile) {
+cusmith_DEVICE void store_tile(corner<u8> matrix, const Tile& tile) {
   if constexpr (takes_promise<Threads, Tile>) {
     each_promised_piece<Threads>(tile, matrix, store_piece{});
   } else if (!try_each_piece(tile, matrix, store_piece{})) {

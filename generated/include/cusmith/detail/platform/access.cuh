@@ -65,8 +65,4 @@ using fetching = typename parse_options<true, Options...>::type;
 template <class... Options>
 using discarding = typename parse_options<false, Options...>::type;
 
-/// The same order and scope, for a step that needs the old value.
-template <class Access>
-using with_result = access<true, typename Access::order, typename Access::scope>;
-
 }  // namespace cusmith::detail

@@ -22,9 +22,6 @@ inline constexpr bool is_same<A, A> = true;
 template <class T, class... Candidates>
 inline constexpr bool is_any_of = (is_same<T, Candidates> || ...);
 
-template <class T>
-inline constexpr bool is_trivially_copyable = __is_trivially_copyable(T);
-
 /// False, but only once a template is instantiated.
 template <class...>
 inline constexpr bool never = false;
@@ -53,40 +50,19 @@ struct enabler<true> {
 template <bool Condition>
 using enable_if = typename enabler<Condition>::type;
 
-// `||`, `&&` and `?:` without a branch, as all arguments are worked out first. Tests of an address
+// `||` and `&&` without a branch, as all arguments are worked out first. Tests of an address
 // space need that too: where a branch on one leads, nvcc takes the address to lie in that space,
 // even if another branch leads there as well.
-CUSMITH_FUNCTION constexpr bool either(bool a, bool b) { return a | b; }
-CUSMITH_FUNCTION constexpr bool both(bool a, bool b) { return a & b; }
+cusmith_FUNCTION constexpr bool either(bool a, bool b) { return a | b; }
+cusmith_FUNCTION constexpr bool both(bool a, bool b) { return a & b; }
 
-template <class T>
-CUSMITH_FUNCTION constexpr T choose(bool first, T a, same<T> b) {
-  return first ? a : b;
-}
+cusmith_FUNCTION constexpr bool is_power_of_two(size_t n) { return n != 0 && (n & (n - 1)) == 0; }
 
-template <class T>
-CUSMITH_FUNCTION constexpr T smaller(T a, same<T> b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-CUSMITH_FUNCTION constexpr T larger(T a, same<T> b) {
-  return b > a ? b : a;
-}
-
-CUSMITH_FUNCTION constexpr bool is_power_of_two(size_t n) { return n != 0 && (n & (n - 1)) == 0; }
-
-CUSMITH_FUNCTION constexpr size_t round_up(size_t n, size_t unit) {
-  return (n + unit - 1) / unit * unit;
-}
-
-CUSMITH_FUNCTION constexpr bool in_bounds(size_t index, size_t count) { return index < count; }
-
-CUSMITH_FUNCTION size_t address_of(const void* pointer) {
+cusmith_FUNCTION size_t address_of(const void* pointer) {
   return reinterpret_cast<size_t>(pointer);
 }
 
-CUSMITH_FUNCTION bool has_alignment(const void* pointer, size_t alignment) {
+cusmith_FUNCTION bool has_alignment(const void* pointer, size_t alignment) {
   return address_of(pointer) % alignment == 0;
 }
 

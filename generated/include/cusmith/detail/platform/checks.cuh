@@ -4,11 +4,7 @@
 
 #include "compiler.cuh"
 
-#if !defined(CUSMITH_CHECKS_EDITION) || CUSMITH_CHECKS_EDITION < 2
-#undef CUSMITH_CHECKS_EDITION
-#define CUSMITH_CHECKS_EDITION 2
-
-#if !CUSMITH_SM
+#if !cusmith_SM
 #include <stdio.h>
 #include <stdlib.h>
 #elif defined(__NVCC__) && !defined(__CUDACC_RTC__)
@@ -18,14 +14,13 @@ extern "C" __device__ void __assertfail(const char* message, const char* file, u
                                         const char* function, decltype(sizeof(0)) char_size);
 #endif
 
-// Outside the config's namespace, since the macros serve every output in the source file.
-namespace cusmith_checks_2 {
+namespace cusmith::detail::checks {
 
-#if CUSMITH_SM
-CUSMITH_FUNCTION void hold(unsigned int word) { asm volatile("nanosleep.u32 %0;" ::"r"(word)); }
+#if cusmith_SM
+cusmith_FUNCTION void hold(unsigned int word) { asm volatile("nanosleep.u32 %0;" ::"r"(word)); }
 
 template <class... Words>
-CUSMITH_FUNCTION void stop(const char* file, unsigned int line, const char* function,
+cusmith_FUNCTION void stop(const char* file, unsigned int line, const char* function,
                            const char* message, Words... words) {
   __assertfail(message, file, line, function, 1);
   // These never run. The trap tells ptxas that the caller's registers needn't survive the call.
@@ -37,29 +32,26 @@ CUSMITH_FUNCTION void stop(const char* file, unsigned int line, const char* func
 }
 #else
 template <class... Words>
-[[noreturn]] CUSMITH_FUNCTION void stop(const char*, unsigned int, const char*, const char* message,
+[[noreturn]] cusmith_FUNCTION void stop(const char*, unsigned int, const char*, const char* message,
                                         Words...) {
   fprintf(stderr, "%s\n", message);
   abort();
 }
 #endif
 
-}  // namespace cusmith_checks_2
+}  // namespace cusmith::detail::checks
 
-// CUSMITH_ENSURE(condition, message, words...) checks in every build, at the cost of a comparison
+// cusmith_ENSURE(condition, message, words...) checks in every build, at the cost of a comparison
 // and a branch. ptxas delays a load until after that branch unless both sides use it, so pass as
 // `words` any operands that may still be on their way from memory.
-#undef CUSMITH_ENSURE
-#define CUSMITH_ENSURE(condition, ...) \
-  ((condition) ? void()                \
-               : ::cusmith_checks_2::stop(__FILE__, __LINE__, __func__, "cusmith: " __VA_ARGS__))
+#define cusmith_ENSURE(condition, ...) \
+  ((condition)                         \
+       ? void()                        \
+       : ::cusmith::detail::checks::stop(__FILE__, __LINE__, __func__, "cusmith: " __VA_ARGS__))
 
 // The same, but only where CUSMITH_CHECKED is defined.
-#undef CUSMITH_REQUIRE
 #ifdef CUSMITH_CHECKED
-#define CUSMITH_REQUIRE(condition, message) CUSMITH_ENSURE(condition, message)
+#define cusmith_REQUIRE(condition, message) cusmith_ENSURE(condition, message)
 #else
-#define CUSMITH_REQUIRE(condition, message) static_cast<void>(sizeof(condition))
+#define cusmith_REQUIRE(condition, message) static_cast<void>(sizeof(condition))
 #endif
-
-#endif  // CUSMITH_CHECKS_EDITION

@@ -4,106 +4,26 @@
 
 #include "compiler.cuh"
 
-#if !defined(CUSMITH_FEATURES_EDITION) || CUSMITH_FEATURES_EDITION < 2
-#undef CUSMITH_FEATURES_EDITION
-#define CUSMITH_FEATURES_EDITION 2
-
-// cp.async
-#undef CUSMITH_HAS_ASYNC_COPY
-#define CUSMITH_HAS_ASYNC_COPY (CUSMITH_SM >= 80)
-
-// fma.bf16
-#undef CUSMITH_HAS_BF16_MATH
-#define CUSMITH_HAS_BF16_MATH (CUSMITH_SM >= 80)
-
+#define cusmith_HAS_ASYNC_COPY (cusmith_SM >= 80)  // cp.async
+#define cusmith_HAS_BF16_MATH (cusmith_SM >= 80)  // fma.bf16
 // min and max of floats in registers, with .NaN too
-#undef CUSMITH_HAS_FLOAT_EXTREMES
-#define CUSMITH_HAS_FLOAT_EXTREMES (CUSMITH_SM >= 80)
-
+#define cusmith_HAS_FLOAT_EXTREMES (cusmith_SM >= 80)
 // clusters of blocks, which share their shared memory
-#undef CUSMITH_HAS_CLUSTERS
-#define CUSMITH_HAS_CLUSTERS (CUSMITH_SM >= 90)
-
-// atomic add of bf16x2
-#undef CUSMITH_HAS_BF16_ATOMICS
-#define CUSMITH_HAS_BF16_ATOMICS (CUSMITH_SM >= 90)
-
-// conversions to and from fp8
-#undef CUSMITH_HAS_FP8_CONVERSIONS
-#define CUSMITH_HAS_FP8_CONVERSIONS (CUSMITH_SM >= 90)
-
+#define cusmith_HAS_CLUSTERS (cusmith_SM >= 90)
+#define cusmith_HAS_BF16_ATOMICS (cusmith_SM >= 90)  // atomic add of bf16x2
+// griddepcontrol
+#define cusmith_HAS_DEPENDENT_LAUNCH (cusmith_SM >= 90 && cusmith_TOOLKIT >= 1203)
+#define cusmith_HAS_FP8_CONVERSIONS (cusmith_SM >= 90)  // conversions to and from fp8
 // atomics on vectors in global memory
-#undef CUSMITH_HAS_VECTOR_ATOMICS
-#define CUSMITH_HAS_VECTOR_ATOMICS (CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1201)
-#undef CUSMITH_NEEDS_VECTOR_ATOMICS
-#define CUSMITH_NEEDS_VECTOR_ATOMICS "sm_90_and_CUDA_12_1"
-
+#define cusmith_HAS_VECTOR_ATOMICS (cusmith_SM >= 90 && cusmith_TOOLKIT >= 1201)
 // atomics on 16 bytes
-#undef CUSMITH_HAS_WIDE_ATOMICS
-#define CUSMITH_HAS_WIDE_ATOMICS (CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1203)
-#undef CUSMITH_NEEDS_WIDE_ATOMICS
-#define CUSMITH_NEEDS_WIDE_ATOMICS "sm_90_and_CUDA_12_3"
-
+#define cusmith_HAS_WIDE_ATOMICS (cusmith_SM >= 90 && cusmith_TOOLKIT >= 1203)
 // the same at system scope
-#undef CUSMITH_HAS_WIDE_SYSTEM_ATOMICS
-#define CUSMITH_HAS_WIDE_SYSTEM_ATOMICS (CUSMITH_SM >= 90 && CUSMITH_TOOLKIT >= 1204)
-#undef CUSMITH_NEEDS_WIDE_SYSTEM_ATOMICS
-#define CUSMITH_NEEDS_WIDE_SYSTEM_ATOMICS "sm_90_and_CUDA_12_4"
-
+#define cusmith_HAS_WIDE_SYSTEM_ATOMICS (cusmith_SM >= 90 && cusmith_TOOLKIT >= 1204)
 // loads and stores of 32 bytes
-#undef CUSMITH_HAS_WIDE_ACCESSES
-#define CUSMITH_HAS_WIDE_ACCESSES (CUSMITH_SM >= 100 && CUSMITH_TOOLKIT >= 1209)
-#undef CUSMITH_NEEDS_WIDE_ACCESSES
-#define CUSMITH_NEEDS_WIDE_ACCESSES "sm_100_and_CUDA_12_9"
-
-// ldmatrix
-#undef CUSMITH_HAS_LDMATRIX
-#define CUSMITH_HAS_LDMATRIX (CUSMITH_SM >= 75)
-
-// stmatrix
-#undef CUSMITH_HAS_STMATRIX
-#define CUSMITH_HAS_STMATRIX (CUSMITH_SM >= 90)
-
-// the copy engine for tiles, cp.async.bulk.tensor
-#undef CUSMITH_HAS_TMA
-#define CUSMITH_HAS_TMA (CUSMITH_SM >= 90)
-
-// wmma fragments of 8- and 32-bit integers
-#undef CUSMITH_HAS_WMMA_INTEGERS
-#define CUSMITH_HAS_WMMA_INTEGERS (CUSMITH_SM >= 72)
-
-// wmma fragments of bf16 and f64
-#undef CUSMITH_HAS_WMMA_BF16_F64
-#define CUSMITH_HAS_WMMA_BF16_F64 (CUSMITH_SM >= 80)
-
-#endif  // CUSMITH_FEATURES_EDITION
-
-namespace cusmith::detail {
-
-/// For host code: whether the device code that was compiled for `sm` has a feature.
-struct code_for {
-  CUSMITH_FUNCTION constexpr bool has_async_copy() const { return sm >= 80; }
-  CUSMITH_FUNCTION constexpr bool has_bf16_math() const { return sm >= 80; }
-  CUSMITH_FUNCTION constexpr bool has_float_extremes() const { return sm >= 80; }
-  CUSMITH_FUNCTION constexpr bool has_clusters() const { return sm >= 90; }
-  CUSMITH_FUNCTION constexpr bool has_bf16_atomics() const { return sm >= 90; }
-  CUSMITH_FUNCTION constexpr bool has_fp8_conversions() const { return sm >= 90; }
-  CUSMITH_FUNCTION constexpr bool has_vector_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1201; }
-  CUSMITH_FUNCTION constexpr bool has_wide_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1203; }
-  CUSMITH_FUNCTION constexpr bool has_wide_system_atomics() const { return sm >= 90 && CUSMITH_TOOLKIT >= 1204; }
-  CUSMITH_FUNCTION constexpr bool has_wide_accesses() const { return sm >= 100 && CUSMITH_TOOLKIT >= 1209; }
-  CUSMITH_FUNCTION constexpr bool has_ldmatrix() const { return sm >= 75; }
-  CUSMITH_FUNCTION constexpr bool has_stmatrix() const { return sm >= 90; }
-  CUSMITH_FUNCTION constexpr bool has_tma() const { return sm >= 90; }
-  CUSMITH_FUNCTION constexpr bool has_wmma_integers() const { return sm >= 72; }
-  CUSMITH_FUNCTION constexpr bool has_wmma_bf16_f64() const { return sm >= 80; }
-
-  int sm;
-};
-
-inline constexpr unsigned int bank_bytes = 4;
-
-/// What dynamic shared memory is sure to start on. Larger alignments are made at run time.
-inline constexpr unsigned int dynamic_alignment = 16;
-
-}  // namespace cusmith::detail
+#define cusmith_HAS_WIDE_ACCESSES (cusmith_SM >= 100 && cusmith_TOOLKIT >= 1209)
+#define cusmith_HAS_LDMATRIX (cusmith_SM >= 75)  // ldmatrix
+#define cusmith_HAS_STMATRIX (cusmith_SM >= 90)  // stmatrix
+#define cusmith_HAS_TMA (cusmith_SM >= 90)  // the copy engine for tiles, cp.async.bulk.tensor
+#define cusmith_HAS_WMMA_INTEGERS (cusmith_SM >= 72)  // wmma fragments of 8- and 32-bit integers
+#define cusmith_HAS_WMMA_BF16_F64 (cusmith_SM >= 80)  // wmma fragments of bf16 and f64

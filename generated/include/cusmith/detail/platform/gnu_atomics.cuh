@@ -3,7 +3,7 @@
 #pragma once
 
 #include "access.cuh"
-#include "gnu_wide_atomics.cuh"
+#include "words.cuh"
 
 namespace cusmith::detail {
 
@@ -17,20 +17,20 @@ inline constexpr int host_order = is_same<typename Access::order, seq_cst_t> ? _
 /// The compiler moves no plain access across these, whatever its type: a relaxed built-in on a
 /// word would otherwise be taken not to touch the float that is stored there.
 struct compiler_barrier {
-  CUSMITH_FUNCTION compiler_barrier() { asm volatile("" ::: "memory"); }
-  CUSMITH_FUNCTION ~compiler_barrier() { asm volatile("" ::: "memory"); }
+  cusmith_FUNCTION compiler_barrier() { asm volatile("" ::: "memory"); }
+  cusmith_FUNCTION ~compiler_barrier() { asm volatile("" ::: "memory"); }
 };
 
 template <class Access>
-CUSMITH_FUNCTION void fence() {
+cusmith_FUNCTION void fence() {
   __atomic_thread_fence(host_order<Access>);
 }
 
 template <class Access, class Word>
-CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desired) {
+cusmith_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desired) {
   const compiler_barrier barrier;
   if constexpr (sizeof(Word) == 16) {
-    return compare_and_swap_wide(cell, expected, desired);
+    return word_memory<Word, Access>::compare_and_swap(cell, expected, desired);
   } else {
     constexpr int success = host_order<Access>;
     constexpr int failure = success == __ATOMIC_ACQ_REL   ? __ATOMIC_ACQUIRE
@@ -42,10 +42,10 @@ CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desi
 }
 
 template <class Access, class Word>
-CUSMITH_FUNCTION Word load_word(const Word* cell) {
+cusmith_FUNCTION Word load_word(const Word* cell) {
   const compiler_barrier barrier;
   if constexpr (sizeof(Word) == 16) {
-    return load_wide(cell);
+    return word_memory<Word, Access>::load(cell);
   } else {
     return __atomic_load_n(cell, host_order<Access>);
   }
@@ -53,7 +53,7 @@ CUSMITH_FUNCTION Word load_word(const Word* cell) {
 
 /// For words of up to 8 bytes.
 template <class Access, class Word>
-CUSMITH_FUNCTION void store_narrow_word(Word* cell, Word value) {
+cusmith_FUNCTION void store_narrow_word(Word* cell, Word value) {
   const compiler_barrier barrier;
   __atomic_store_n(cell, value, host_order<Access>);
 }

@@ -83,4 +83,12 @@ inline u128 load_wide(const u128* cell) {
 #endif
 #endif
 
+template <class Access>
+struct word_memory<u128, Access> {
+  static u128 load(const u128* cell) { return load_wide(cell); }
+  static u128 compare_and_swap(u128* cell, u128 expected, u128 desired) {
+    return compare_and_swap_wide(cell, expected, desired);
+  }
+};
+
 }  // namespace cusmith::detail

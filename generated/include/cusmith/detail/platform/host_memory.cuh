@@ -11,10 +11,10 @@
 namespace cusmith::detail {
 
 template <class Access>
-CUSMITH_FUNCTION void begin_access() {}
+cusmith_FUNCTION void begin_access() {}
 
 template <class Access, class Word, class Update>
-CUSMITH_FUNCTION Word emulate_instruction(Word* cell, Update update) {
+cusmith_FUNCTION Word emulate_instruction(Word* cell, Update update) {
   // Any guess will do, and a 16-byte load can cost more than a failed swap.
   Word seen{};
   if constexpr (sizeof(Word) < 16) seen = load_word<access<true>>(cell);
@@ -26,12 +26,12 @@ CUSMITH_FUNCTION Word emulate_instruction(Word* cell, Update update) {
 }
 
 template <class Access, class Word>
-CUSMITH_FUNCTION Word exchange_word(Word* cell, Word value) {
+cusmith_FUNCTION Word exchange_word(Word* cell, Word value) {
   return emulate_instruction<Access>(cell, [=](Word) { return value; });
 }
 
 template <class Access, class Word>
-CUSMITH_FUNCTION void store_word(Word* cell, Word value) {
+cusmith_FUNCTION void store_word(Word* cell, Word value) {
   if constexpr (sizeof(Word) == 16) {
     exchange_word<Access>(cell, value);
   } else {
@@ -40,7 +40,7 @@ CUSMITH_FUNCTION void store_word(Word* cell, Word value) {
 }
 
 template <class Instruction, class Access, class Word>
-CUSMITH_FUNCTION Word modify_word(Word* cell, Word operand) {
+cusmith_FUNCTION Word modify_word(Word* cell, Word operand) {
   const auto update = [=](Word old) { return Word(Instruction::result(old, operand)); };
   return emulate_instruction<Access>(cell, update);
 }

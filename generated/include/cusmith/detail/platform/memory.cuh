@@ -4,7 +4,7 @@
 
 #include "spaces.cuh"
 
-#if CUSMITH_SM
+#if cusmith_SM
 #include "device_memory.cuh"
 #elif defined(CUSMITH_SIMULATED_MEMORY)
 #include CUSMITH_SIMULATED_MEMORY
@@ -16,27 +16,20 @@ namespace cusmith::detail {
 
 /// Whether a `Word` is reached through its 32-bit word. A CPU has atomics of every width.
 template <class Word>
-inline constexpr bool needs_enclosing_word = CUSMITH_HAS_WARPS != 0 && sizeof(Word) < 4;
+inline constexpr bool needs_enclosing_word = cusmith_HAS_WARPS != 0 && sizeof(Word) < 4;
 
-/// A value that the cell held at some time. It may come from the multiprocessor's own cache.
-template <class Word>
-CUSMITH_FUNCTION Word peek_word(const Word* cell) {
-  return load_word<access<true, relaxed_t, block_t>>(cell);
-}
-
-/// `value`, but the compiler can't tell how it relates to the original.
-CUSMITH_FUNCTION u32 opaque(u32 value) {
-#if CUSMITH_SM
-  asm("" : "+r"(value));
-#endif
-  return value;
+/// The algorithm that is one instruction. Like every algorithm, it takes a cell that `open_cell`
+/// has opened, and returns its old bits.
+template <class Instruction, class Word, class Access>
+cusmith_FUNCTION Word native(Word* cell, same<Word> operand, Access) {
+  return modify_word<Instruction, Access>(cell, operand);
 }
 
 /// Starts any atomic operation on `cell`, and gives the word to work on.
 template <class Access, class T>
-CUSMITH_FUNCTION word_of<T>* open_cell(const T* cell) {
-  CUSMITH_REQUIRE(has_alignment(cell, sizeof(T)), "an atomic cell is not aligned to its size");
-  CUSMITH_REQUIRE(takes_atomics(cell), "an atomic cell is in neither global nor shared memory");
+cusmith_FUNCTION word_of<T>* open_cell(const T* cell) {
+  cusmith_REQUIRE(has_alignment(cell, sizeof(T)), "an atomic cell is not aligned to its size");
+  cusmith_REQUIRE(takes_atomics(cell), "an atomic cell is in neither global nor shared memory");
   begin_access<Access>();
   return word_at(const_cast<T*>(cell));
 }

@@ -20,13 +20,13 @@ using intrinsic_word = conditional<(sizeof(Word) < 4), conditional<sizeof(Word) 
                                    conditional<sizeof(Word) == 4, long, long long>>;
 
 template <class Access>
-CUSMITH_FUNCTION void fence() {
+cusmith_FUNCTION void fence() {
   if constexpr (is_same<typename Access::order, seq_cst_t>) __faststorefence();
   _ReadWriteBarrier();
 }
 
 template <class Access, class Word>
-CUSMITH_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desired) {
+cusmith_FUNCTION Word compare_and_swap_word(Word* cell, Word expected, Word desired) {
   using plain = intrinsic_word<Word>;
   auto* const address = reinterpret_cast<volatile plain*>(cell);
   if constexpr (sizeof(Word) == 16) {
@@ -56,7 +56,7 @@ inline bool loads_16_bytes_atomically() {
 }
 
 template <class Access, class Word>
-CUSMITH_FUNCTION Word load_word(const Word* cell) {
+cusmith_FUNCTION Word load_word(const Word* cell) {
   Word value;
   _ReadWriteBarrier();
   if constexpr (sizeof(Word) < 16) {
@@ -79,7 +79,7 @@ CUSMITH_FUNCTION Word load_word(const Word* cell) {
 
 /// For words of up to 8 bytes.
 template <class Access, class Word>
-CUSMITH_FUNCTION void store_narrow_word(Word* cell, Word value) {
+cusmith_FUNCTION void store_narrow_word(Word* cell, Word value) {
   _ReadWriteBarrier();
   *static_cast<volatile Word*>(cell) = value;
   fence<Access>();

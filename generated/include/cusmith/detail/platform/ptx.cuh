@@ -9,16 +9,11 @@
 #include "access.cuh"
 #include "spaces.cuh"
 
-#if !defined(CUSMITH_PTX_EDITION) || CUSMITH_PTX_EDITION < 2
-#undef CUSMITH_PTX_EDITION
-#define CUSMITH_PTX_EDITION 2
-
 // clang-format off
-#undef CUSMITH_PTX_SCOPE
-#define CUSMITH_PTX_SCOPE(head, tail, ...)                                                   \
+#define cusmith_PTX_SCOPE(head, tail, ...)                                                   \
   if constexpr (is_same<typename Access::scope, block_t>) {                                  \
     asm volatile(head ".cta" tail __VA_ARGS__ : "memory");                                   \
-  } else if constexpr (is_same<typename Access::scope, cluster_t> && CUSMITH_HAS_CLUSTERS) { \
+  } else if constexpr (is_same<typename Access::scope, cluster_t> && cusmith_HAS_CLUSTERS) { \
     asm volatile(head ".cluster" tail __VA_ARGS__ : "memory");                               \
   } else if constexpr (is_same<typename Access::scope, system_t>) {                          \
     asm volatile(head ".sys" tail __VA_ARGS__ : "memory");                                   \
@@ -26,45 +21,34 @@
     asm volatile(head ".gpu" tail __VA_ARGS__ : "memory");                                   \
   }
 
-#undef CUSMITH_PTX_GLOBAL
-#define CUSMITH_PTX_GLOBAL(head, tail, ...)                                                  \
+#define cusmith_PTX_GLOBAL(head, tail, ...)                                                  \
   {                                                                                          \
     const size_t address = __cvta_generic_to_global(cell);                                   \
-    CUSMITH_PTX_SCOPE(head, ".global" tail, __VA_ARGS__)                                     \
+    cusmith_PTX_SCOPE(head, ".global" tail, __VA_ARGS__)                                     \
   }
 
-#undef CUSMITH_PTX_SHARED
-#define CUSMITH_PTX_SHARED(head, tail, ...)                                                  \
+#define cusmith_PTX_SHARED(head, tail, ...)                                                  \
   {                                                                                          \
     const size_t address = __cvta_generic_to_shared(cell);                                   \
-    CUSMITH_PTX_SCOPE(head, ".shared" tail, __VA_ARGS__)                                     \
+    cusmith_PTX_SCOPE(head, ".shared" tail, __VA_ARGS__)                                     \
   }
 
 // A generic address is slower, and never becomes RED.
-#undef CUSMITH_PTX_GENERIC
-#define CUSMITH_PTX_GENERIC(head, tail, ...)                                                 \
+#define cusmith_PTX_GENERIC(head, tail, ...)                                                 \
   {                                                                                          \
     const size_t address = address_of(cell);                                                 \
-    CUSMITH_PTX_SCOPE(head, tail, __VA_ARGS__)                                               \
+    cusmith_PTX_SCOPE(head, tail, __VA_ARGS__)                                               \
   }
-
-// For a cell that is known to be in one of the two.
-#undef CUSMITH_PTX_GLOBAL_OR_SHARED
-#define CUSMITH_PTX_GLOBAL_OR_SHARED(head, tail, ...)                                        \
-  if (in_global(cell)) CUSMITH_PTX_GLOBAL(head, tail, __VA_ARGS__)                           \
-  else CUSMITH_PTX_SHARED(head, tail, __VA_ARGS__)
 
 // The last arm is for another block's shared memory, and keeps any other space from being taken
 // for this block's.
-#undef CUSMITH_PTX_ANYWHERE
-#define CUSMITH_PTX_ANYWHERE(head, tail, ...)                                                \
-  if (in_global(cell)) CUSMITH_PTX_GLOBAL(head, tail, __VA_ARGS__)                           \
-  else if (in_shared(cell)) CUSMITH_PTX_SHARED(head, tail, __VA_ARGS__)                      \
-  else CUSMITH_PTX_GENERIC(head, tail, __VA_ARGS__)
+#define cusmith_PTX_ANYWHERE(head, tail, ...)                                                \
+  if (in_global(cell)) cusmith_PTX_GLOBAL(head, tail, __VA_ARGS__)                           \
+  else if (in_shared(cell)) cusmith_PTX_SHARED(head, tail, __VA_ARGS__)                      \
+  else cusmith_PTX_GENERIC(head, tail, __VA_ARGS__)
 
 // For `ld`.
-#undef CUSMITH_PTX_READ
-#define CUSMITH_PTX_READ(SPACES, head, tail, ...)                                            \
+#define cusmith_PTX_READ(SPACES, head, tail, ...)                                            \
   if constexpr (Access::acquires) {                                                          \
     SPACES(head ".acquire", tail, __VA_ARGS__)                                               \
   } else {                                                                                   \
@@ -72,23 +56,19 @@
   }
 
 // For `st` and `red`.
-#undef CUSMITH_PTX_WRITE
-#define CUSMITH_PTX_WRITE(SPACES, head, tail, ...)                                           \
+#define cusmith_PTX_WRITE(SPACES, head, tail, ...)                                           \
   if constexpr (Access::releases) {                                                          \
     SPACES(head ".release", tail, __VA_ARGS__)                                               \
   } else {                                                                                   \
     SPACES(head ".relaxed", tail, __VA_ARGS__)                                               \
   }
 
-#undef CUSMITH_PTX_ATOM
-#define CUSMITH_PTX_ATOM(SPACES, head, tail, ...)                                            \
+#define cusmith_PTX_ATOM(SPACES, head, tail, ...)                                            \
   if constexpr (Access::acquires && Access::releases) {                                      \
     SPACES(head ".acq_rel", tail, __VA_ARGS__)                                               \
   } else if constexpr (Access::releases) {                                                   \
     SPACES(head ".release", tail, __VA_ARGS__)                                               \
   } else {                                                                                   \
-    CUSMITH_PTX_READ(SPACES, head, tail, __VA_ARGS__)                                        \
+    cusmith_PTX_READ(SPACES, head, tail, __VA_ARGS__)                                        \
   }
 // clang-format on
-
-#endif  // CUSMITH_PTX_EDITION

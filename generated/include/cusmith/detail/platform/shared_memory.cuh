@@ -2,6 +2,7 @@
 // Where a block's dynamic shared memory starts, and how much shared memory it has.
 #pragma once
 
+#include "banks.cuh"
 #include "spaces.cuh"
 
 #ifdef __CUDACC__
@@ -9,26 +10,38 @@
 namespace cusmith::detail {
 
 /// The one declaration of dynamic shared memory, so that no two types clash over its name.
-CUSMITH_DEVICE u8* dynamic_memory() {
+cusmith_DEVICE u8* dynamic_memory() {
+#ifdef CUSMITH_SIMULATED_MEMORY
+  return simulated_dynamic_memory();
+#else
   extern __shared__ __align__(dynamic_alignment) u8 cusmith_dynamic_memory[];
   return cusmith_dynamic_memory;
+#endif
 }
 
-CUSMITH_DEVICE u32 shared_bytes() {
+cusmith_DEVICE u32 shared_bytes() {
+#ifdef CUSMITH_SIMULATED_MEMORY
+  return simulated_dynamic_bytes();
+#else
   u32 bytes;
   asm("mov.u32 %0, %%total_smem_size;" : "=r"(bytes));
   return bytes;
+#endif
 }
 
-CUSMITH_DEVICE u32 dynamic_bytes() {
+cusmith_DEVICE u32 dynamic_bytes() {
+#ifdef CUSMITH_SIMULATED_MEMORY
+  return simulated_dynamic_bytes();
+#else
   u32 bytes;
   asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
   return bytes;
+#endif
 }
 
 /// The bytes between the start of dynamic memory and its first multiple of `Align`.
 template <size_t Align>
-CUSMITH_DEVICE u32 dynamic_padding() {
+cusmith_DEVICE u32 dynamic_padding() {
   if constexpr (Align <= dynamic_alignment) {
     return 0;
   } else {

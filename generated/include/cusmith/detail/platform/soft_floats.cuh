@@ -3,14 +3,14 @@
 // these since its float unit follows a mode that any library may change, as -ffast-math does.
 #pragma once
 
-#include "base.cuh"
+#include "numbers.cuh"
 
 namespace cusmith::detail {
 
 template <class Bits, int Mantissa>
 class soft_float {
  public:
-  CUSMITH_FUNCTION static Bits add(Bits a, Bits b) {
+  cusmith_FUNCTION static Bits add(Bits a, Bits b) {
     const Bits large = size(a) < size(b) ? b : a;
     const Bits little = size(a) < size(b) ? a : b;
     if (size(large) > infinity || (size(large) == infinity && (a ^ b) == sign)) return nan;
@@ -25,7 +25,7 @@ class soft_float {
     return (large & sign) | pack({digits, x.exponent + 1});
   }
 
-  CUSMITH_FUNCTION static Bits mul(Bits a, Bits b) {
+  cusmith_FUNCTION static Bits mul(Bits a, Bits b) {
     const Bits most = larger(size(a), size(b));
     const Bits least = smaller(size(a), size(b));
     const Bits product_sign = (a ^ b) & sign;
@@ -53,15 +53,15 @@ class soft_float {
     int exponent;
   };
 
-  CUSMITH_FUNCTION static Bits size(Bits a) { return a & ~sign; }
+  cusmith_FUNCTION static Bits size(Bits a) { return a & ~sign; }
 
-  CUSMITH_FUNCTION static u64 shift_down(u64 digits, int places) {
+  cusmith_FUNCTION static u64 shift_down(u64 digits, int places) {
     const u32 shift = smaller(static_cast<u32>(places), 63);
     const u64 kept = digits >> shift;
     return kept | (kept << shift != digits ? 1 : 0);
   }
 
-  CUSMITH_FUNCTION static u64 upper_product(u64 a, u64 b) {
+  cusmith_FUNCTION static u64 upper_product(u64 a, u64 b) {
     const u64 low = u64{u32(a)} * u32(b);
     const u64 middle = (a >> 32) * u32(b) + (low >> 32);
     const u64 other_middle = u32(a) * (b >> 32) + u32(middle);
@@ -70,18 +70,18 @@ class soft_float {
   }
 
   /// With its first digit at the point. It must not be zero.
-  CUSMITH_FUNCTION static number normalized(number x) {
+  cusmith_FUNCTION static number normalized(number x) {
     for (; x.digits >> point == 0; --x.exponent) x.digits *= 2;
     return x;
   }
 
-  CUSMITH_FUNCTION static number unpack(Bits a) {
+  cusmith_FUNCTION static number unpack(Bits a) {
     const int exponent = larger(static_cast<int>(size(a) >> Mantissa), 1);
     const u64 digits = size(a) - (static_cast<u64>(exponent - 1) << Mantissa);
     return normalized({digits << spare, exponent});
   }
 
-  CUSMITH_FUNCTION static Bits pack(number unrounded) {
+  cusmith_FUNCTION static Bits pack(number unrounded) {
     number x = normalized(unrounded);
     if (x.exponent > 2 * bias) return infinity;
     if (x.exponent < 1) x = {shift_down(x.digits, 1 - x.exponent), 1};

@@ -6,14 +6,24 @@
 // attempts stand outside their loops.
 #pragma once
 
-#include "../atomic/hardware.cuh"
+#include "../arithmetic/integers.cuh"
+#include "../atomic/flushing.cuh"
+#include "../atomic/narrow.cuh"
+#include "../platform/memory/u128.cuh"
+#include "../platform/memory/u16.cuh"
+#include "../platform/memory/u64.cuh"
+#include "../platform/memory/u8.cuh"
 
 namespace cusmith::detail {
+
+/// The same order and scope, for a step that needs the old value.
+template <class Access>
+using with_result = access<true, typename Access::order, typename Access::scope>;
 
 /// A compare-and-swap loop that leaves as soon as the operand would change nothing. A read of any
 /// age can tell that, since a reducer may count the update as made back then.
 template <auto Merge, class Bits, class Access>
-CUSMITH_FUNCTION void swap_if_changed(Bits* cell, Bits operand, Access) {
+cusmith_FUNCTION void swap_if_changed(Bits* cell, Bits operand, Access) {
   const slot<Bits> mine(cell);
   auto seen = mine.template load<access<true, relaxed_t, block_t>>();
   const auto attempt = [&] {
@@ -27,26 +37,10 @@ CUSMITH_FUNCTION void swap_if_changed(Bits* cell, Bits operand, Access) {
   while (!attempt()) continue;
 }
 
-/// Global memory's f32 add flushes subnormals, even when the operand is zero.
-template <class Instruction, class Access>
-CUSMITH_FUNCTION void skipping_zeros(u32* cell, u32 operand, Access how) {
-  if (f32::survives_flushing(operand)) {
-    native<Instruction>(cell, operand, how);
-  } else if (f32::magnitude(operand) != 0) {
-    // From a guess: with an atomic load in it, ptxas would count the caller's loop as one on
-    // memory.
-    u32 seen = 0;
-    for (u32 expected = 1; seen != expected;) {
-      expected = seen;
-      seen = compare_and_swap_word<with_result<Access>>(cell, seen, f32::add(seen, operand));
-    }
-  }
-}
-
 /// Empties the cell (leaves it at the identity), merges what it held into `value`, and puts that
 /// back. Returns what the put displaced, which is still to be merged unless it is the identity.
 template <auto Merge, class Word, class Access>
-CUSMITH_FUNCTION Word take_and_put_once(Word* cell, Word value, same<Word> identity, Access) {
+cusmith_FUNCTION Word take_and_put_once(Word* cell, Word value, same<Word> identity, Access) {
   using fetch = with_result<Access>;
   const Word taken = exchange_word<fetch>(cell, identity);
   return exchange_word<fetch>(cell, apply<Merge>(taken, value));
@@ -57,7 +51,7 @@ CUSMITH_FUNCTION Word take_and_put_once(Word* cell, Word value, same<Word> ident
 /// compare-and-swap loop's is quadratic. A single swap is tried first, as it is quicker when it
 /// works.
 template <auto Merge, class Word, class Access>
-CUSMITH_FUNCTION void take_and_put(Word* cell, Word value, same<Word> identity, Access how) {
+cusmith_FUNCTION void take_and_put(Word* cell, Word value, same<Word> identity, Access how) {
   const Word seen = peek_word(cell);
   const Word next = apply<Merge>(seen, value);
   if (next == seen || compare_and_swap_word<with_result<Access>>(cell, seen, next) == seen) return;
@@ -69,7 +63,7 @@ CUSMITH_FUNCTION void take_and_put(Word* cell, Word value, same<Word> identity, 
 /// Min or max of two halves by the instruction that skips NaNs. Whoever brings or displaces a NaN
 /// writes one afterwards, so the last write to such a half is a NaN.
 template <class Half, class Instruction, class Or, class Access>
-CUSMITH_FUNCTION void keeping_nans(u32* cell, u32 operands, Access how) {
+cusmith_FUNCTION void keeping_nans(u32* cell, u32 operands, Access how) {
   const u32 old = native<Instruction>(cell, operands, with_result<Access>{});
   // A magnitude above infinity's carries into its half's sign bit.
   constexpr u32 headroom = broadcast(u16(0x7FFF - Half::largest));
@@ -81,11 +75,11 @@ CUSMITH_FUNCTION void keeping_nans(u32* cell, u32 operands, Access how) {
 /// Adds each field of `operands` to that of `*word` by a 32-bit add, then takes back what carried
 /// between the fields. An error lies above the field that caused it, so this ends within a word.
 template <class Add, class Bits, class Access>
-CUSMITH_FUNCTION void undoing_carries(u32* word, u32 operands, Access how) {
+cusmith_FUNCTION void undoing_carries(u32* word, u32 operands, Access how) {
   constexpr u32 signs = broadcast(Bits(1U << (sizeof(Bits) * 8 - 1)));
   constexpr u32 below_top_field = ~0U >> sizeof(Bits) * 8;
   // A small negative operand is subtracted, which seldom borrows; adding it would mostly carry.
-  CUSMITH_UNROLL
+  cusmith_UNROLL
   for (size_t field = 1; field < 4 / sizeof(Bits); ++field) {
     if ((operands & below_top_field) == 0) break;
     const u32 step = operands - ((operands & signs) << 1);
@@ -103,7 +97,7 @@ CUSMITH_FUNCTION void undoing_carries(u32* word, u32 operands, Access how) {
 /// or 0 where a NaN loses.
 template <class Float, auto Merge, class Signed, class Unsigned, typename Float::bits WinningNan,
           class Word, class Access>
-CUSMITH_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
+cusmith_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
   const Word seen = peek_word(cell);
   const Word merged = Merge(seen, operand);
   if (merged == seen || (Float::is_nan(merged) && Float::is_nan(seen))) return;
@@ -122,7 +116,7 @@ CUSMITH_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
 
 /// absmax by an unsigned max, which is right once the cell has lost its sign.
 template <class Float, class Unsigned, class Word, class Access>
-CUSMITH_FUNCTION void by_magnitude(Word* cell, Word operand, Access how) {
+cusmith_FUNCTION void by_magnitude(Word* cell, Word operand, Access how) {
   const Word seen = peek_word(cell);
   if ((seen & Float::sign) != 0) {
     swap_if_changed<Float::absmax>(cell, operand, how);
@@ -133,7 +127,7 @@ CUSMITH_FUNCTION void by_magnitude(Word* cell, Word operand, Access how) {
 
 /// A sum as two of half the width: whoever wraps the low half adds the carry to the high half.
 template <class Add, class Word, class Access>
-CUSMITH_FUNCTION void with_carry(Word* cell, Word operand, Access how) {
+cusmith_FUNCTION void with_carry(Word* cell, Word operand, Access how) {
   using half = word<sizeof(Word) / 2>;
   auto* const halves = reinterpret_cast<half*>(cell);
   const auto parts = same_bits<two<half>>(operand);

@@ -23,26 +23,28 @@ class block_range {
 
  public:
   /// With `own_type`, the storage is as many elements as the target has.
-  CUSMITH_DEVICE block_range(range<Reduction, Access> target_range, void* storage, size_t bytes,
+  cusmith_DEVICE block_range(range<Reduction, Access> target_range, void* storage, size_t bytes,
                              bool own_type)
       : target{target_range.data, target_range.count},
         table_(storage, bytes, target.count),
         narrow_{static_cast<bits*>(storage), target.count},
         is_narrow_(own_type) {}
 
-  CUSMITH_DEVICE void clear() const {
+  cusmith_DEVICE bool caching() const { return table_.caching(); }
+
+  cusmith_DEVICE void clear() const {
     if (!is_narrow()) return table_.clear();
     for (u32 i = block::rank(); i < narrow_.count; i += block::size())
       narrow_.data[i] = Reduction::identity();
-    block::sync();
+    sync_whole_block();
   }
 
-  CUSMITH_DEVICE void flush() const {
+  cusmith_DEVICE void flush() const {
     if (!is_narrow()) {
       return table_.drain(
           [this](u32 index, slot own) { target.update(index, slots::to_operand(own)); });
     }
-    block::sync();
+    sync_whole_block();
     for (u32 i = block::rank(); i < narrow_.count; i += block::size()) {
       if (narrow_.data[i] != Reduction::identity()) target.update(i, narrow_.data[i]);
       narrow_.data[i] = Reduction::identity();
@@ -51,7 +53,7 @@ class block_range {
   }
 
   template <int N, class Operand>
-  CUSMITH_DEVICE void update(size_t index, Operand operand) const {
+  cusmith_DEVICE void update(size_t index, Operand operand) const {
     if constexpr (may_be_narrow) {
       if (is_narrow_) return update_row<N>(narrow_, index, operand);
     }
@@ -67,15 +69,15 @@ class block_range {
   range<Reduction, Access, true> target;
 
  private:
-  CUSMITH_DEVICE bool is_narrow() const { return may_be_narrow && is_narrow_; }
+  cusmith_DEVICE bool is_narrow() const { return may_be_narrow && is_narrow_; }
 
   template <int N, class Operand>
-  CUSMITH_DEVICE void update_short_row(size_t index, Operand operand) const {
+  cusmith_DEVICE void update_short_row(size_t index, Operand operand) const {
     if constexpr (N % 2 == 0 && partial::by_exchange && sizeof(slot) == 4) {
       if (update_pairs<N>(index, operand)) return;
     }
     if (!table_.caching()) {
-      CUSMITH_UNROLL
+      cusmith_UNROLL
       for (int k = 0; k < N; ++k) accumulate(true, table_.copy_of(index) + k, operand(k));
       return;
     }
@@ -83,7 +85,7 @@ class block_range {
     const lane_set lanes = active_lanes();
     bits missed[N];
     bool any_missed = false;
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < N; ++k) {
       slot* own;
       const bool hit = table_.find(index + k, own);
@@ -95,7 +97,7 @@ class block_range {
     rejoin(lanes);
   }
 
-  CUSMITH_DEVICE void accumulate(bool hit, slot* own, bits operand) const {
+  cusmith_DEVICE void accumulate(bool hit, slot* own, bits operand) const {
     const slot value = slots::from_operand(operand);
     if constexpr (partial::by_exchange) {
       exchange<partial::merge>(own, hit ? value : partial::identity(), partial::identity());
@@ -109,7 +111,7 @@ class block_range {
   }
 
   template <auto Merge, class Word>
-  CUSMITH_DEVICE void exchange(Word* own, Word value, Word identity) const {
+  cusmith_DEVICE void exchange(Word* own, Word value, Word identity) const {
     if (value != identity && crowded_ == 0) {
       value = take_and_put_once<Merge>(own, value, identity, reducing<block_t>{});
     }
@@ -120,17 +122,17 @@ class block_range {
     }
   }
 
-  CUSMITH_FUNCTION static two<u32> merge_pairs(two<u32> a, two<u32> b) {
+  cusmith_FUNCTION static two<u32> merge_pairs(two<u32> a, two<u32> b) {
     return {partial::merge(a.low, b.low), partial::merge(a.high, b.high)};
   }
 
   /// Exchanges two slots at a time, if the row starts on such a pair.
   template <int N, class Operand>
-  CUSMITH_DEVICE bool update_pairs(size_t index, Operand operand) const {
+  cusmith_DEVICE bool update_pairs(size_t index, Operand operand) const {
     if (table_.caching() || !has_alignment(table_.copy_of(index), 8)) return false;
     auto* const own = reinterpret_cast<u64*>(table_.copy_of(index));
     const u64 identity = to_word(two<u32>{partial::identity(), partial::identity()});
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < N; k += 2) {
       const two<u32> pair{slots::from_operand(operand(k)), slots::from_operand(operand(k + 1))};
       exchange<merge_pairs>(own + k / 2, to_word(pair), identity);

@@ -3,8 +3,8 @@
 // otherwise as a cache of some of its elements.
 #pragma once
 
-#include "../platform/block.cuh"
-#include "key_cache.cuh"
+#include "../block/key_cache.cuh"
+#include "../platform/whole_group.cuh"
 
 #ifdef __CUDACC__
 
@@ -21,7 +21,7 @@ class block_table {
  public:
   using slot = typename Slots::slot;
 
-  CUSMITH_DEVICE block_table(void* storage, size_t bytes, size_t count) {
+  cusmith_DEVICE block_table(void* storage, size_t bytes, size_t count) {
     const size_t skipped = smaller((0 - address_of(storage)) % alignment, bytes);
     const auto usable = static_cast<u32>(smaller(bytes - skipped, 1U << 30));
     const u32 room = usable / sizeof(slot);
@@ -43,13 +43,13 @@ class block_table {
     mine_ = slots_ + block::rank() % copies_ * stride_;
   }
 
-  CUSMITH_DEVICE bool caching() const { return caching_; }
+  cusmith_DEVICE bool caching() const { return caching_; }
 
   /// This thread's slot for an element, if the table is no cache.
-  CUSMITH_DEVICE slot* copy_of(size_t index) const { return mine_ + static_cast<u32>(index); }
+  cusmith_DEVICE slot* copy_of(size_t index) const { return mine_ + static_cast<u32>(index); }
 
   /// Points `found` at this thread's slot in the cache; false if another element has that slot.
-  CUSMITH_DEVICE bool find(size_t index, slot*& found) const {
+  cusmith_DEVICE bool find(size_t index, slot*& found) const {
     const auto key = static_cast<u32>(index);
     found = mine_ + cache().slot_of(key);
     if (index >= key_cache::unowned || count_ == 0) return false;
@@ -57,19 +57,19 @@ class block_table {
   }
 
   /// By the whole block; ends with its barrier.
-  CUSMITH_DEVICE void clear() const {
+  cusmith_DEVICE void clear() const {
     for (u32 i = block::rank(); i < copies_ * stride_; i += block::size()) {
       Slots::clear(slots_[i]);
       if (caching_ && i < count_) cache().owners[i] = key_cache::unowned;
     }
-    block::sync();
+    sync_whole_block();
   }
 
   /// By the whole block, between its barriers: calls `send(index, slot)` for each element that was
   /// updated, and leaves the table clear.
   template <class Send>
-  CUSMITH_DEVICE void drain(Send send) const {
-    block::sync();
+  cusmith_DEVICE void drain(Send send) const {
+    sync_whole_block();
     for (u32 left = copies_; left > 1;) {
       const u32 folded = left / 2;
       left -= folded;
@@ -80,7 +80,7 @@ class block_table {
       }
       block::sync();
     }
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (u32 i = block::rank(); i < count_; i += block::size()) {
       if (!Slots::is_clear(slots_[i])) send(element_in(i), slots_[i]);
       Slots::clear(slots_[i]);
@@ -92,11 +92,11 @@ class block_table {
  private:
   static constexpr size_t alignment = alignof(slot);
 
-  CUSMITH_DEVICE key_cache cache() const {
+  cusmith_DEVICE key_cache cache() const {
     return {reinterpret_cast<u32*>(slots_ + copies_ * count_), count_};
   }
 
-  CUSMITH_DEVICE u32 element_in(u32 place) const {
+  cusmith_DEVICE u32 element_in(u32 place) const {
     return caching_ ? cache().owners[place] : place;
   }
 

@@ -14,12 +14,12 @@ inline constexpr int fixed_term_bits = 56;
 
 /// The place of the unit 2^exponent. One below the least subnormal would gain nothing.
 template <class Float>
-CUSMITH_FUNCTION int unit_place(int exponent) {
+cusmith_FUNCTION int unit_place(int exponent) {
   return larger(exponent + term<Float>::point, 0);
 }
 
 template <class Float, int Words>
-CUSMITH_FUNCTION typename Float::bits fixed_value(const u64 (&words)[Words], int exponent) {
+cusmith_FUNCTION typename Float::bits fixed_value(const u64 (&words)[Words], int exponent) {
   const auto units = static_cast<amount>(words[0]) >> 2;
   const auto wraps = static_cast<amount>(Words == 2 ? words[Words - 1] : 0);
   const auto limb = [=](int i) { return i == 0 ? units : i == 1 ? (wraps & 3) << 30 : wraps >> 2; };
@@ -33,13 +33,13 @@ struct fixed_range {
   using format = term<arithmetic_of<T>>;
   static constexpr int parts = 1;
 
-  CUSMITH_FUNCTION size_t size() const { return count; }
-  CUSMITH_FUNCTION size_t slots() const { return count; }
-  CUSMITH_FUNCTION u64* address(size_t slot) const {
+  cusmith_FUNCTION size_t size() const { return count; }
+  cusmith_FUNCTION size_t slots() const { return count; }
+  cusmith_FUNCTION u64* address(size_t slot) const {
     return open_cell<Access>(words + slot * Words);
   }
 
-  CUSMITH_FUNCTION bool split(size_t index, word_of<T> bits, size_t& slot,
+  cusmith_FUNCTION bool split(size_t index, word_of<T> bits, size_t& slot,
                               amounts<1>& added) const {
     const format value(bits);
     const int up = value.place - unit_place<arithmetic_of<T>>(exponent);
@@ -57,7 +57,7 @@ struct fixed_range {
     return added.each[0] != 0;
   }
 
-  CUSMITH_FUNCTION void add(size_t slot, amounts<1> added) const {
+  cusmith_FUNCTION void add(size_t slot, amounts<1> added) const {
     const amount step = shifted_up(added.each[0], 2);
     const auto old = static_cast<amount>(
         native<add_u64>(address(slot), static_cast<u64>(step), with_result<Access>{}));
@@ -67,7 +67,7 @@ struct fixed_range {
     if (wraps != 0) wrap(slot, wraps);
   }
 
-  CUSMITH_FUNCTION void add_carry(size_t slot, amount carry) const { wrap(slot, 4 * carry); }
+  cusmith_FUNCTION void add_carry(size_t slot, amount carry) const { wrap(slot, 4 * carry); }
 
   u64* words;
   size_t count;
@@ -75,13 +75,13 @@ struct fixed_range {
 
  private:
   /// How many times 2^62 a number of units loses by being cut to 62 bits.
-  CUSMITH_FUNCTION static amount wraps_in(amount units) { return ((units >> 61) + 1) >> 1; }
+  cusmith_FUNCTION static amount wraps_in(amount units) { return ((units >> 61) + 1) >> 1; }
 
-  CUSMITH_FUNCTION void mark(size_t slot, u32 seen) const {
+  cusmith_FUNCTION void mark(size_t slot, u32 seen) const {
     native<or_b64>(address(slot), seen, Access{});
   }
 
-  CUSMITH_FUNCTION void wrap(size_t slot, amount wraps) const {
+  cusmith_FUNCTION void wrap(size_t slot, amount wraps) const {
     if constexpr (Words == 2) {
       native<add_u64>(address(slot) + 1, static_cast<u64>(wraps), Access{});
     } else {

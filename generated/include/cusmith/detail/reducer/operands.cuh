@@ -2,15 +2,16 @@
 // What the reducers accept as an index and as an operand.
 #pragma once
 
+#include "../platform/index_check.cuh"
 #include "../types/narrow-floats.cuh"
 
 namespace cusmith::detail {
 
-CUSMITH_FUNCTION char best_conversion(long long);
-CUSMITH_FUNCTION float best_conversion(float);
-CUSMITH_FUNCTION float best_conversion(double);
+cusmith_FUNCTION char best_conversion(long long);
+cusmith_FUNCTION float best_conversion(float);
+cusmith_FUNCTION float best_conversion(double);
 #ifndef __CUDA_ARCH__
-CUSMITH_FUNCTION float best_conversion(long double);
+cusmith_FUNCTION float best_conversion(long double);
 #endif
 
 /// The arithmetic of a float of under 32 bits, the toolkit's or one `like` it; otherwise void.
@@ -40,12 +41,23 @@ inline constexpr bool is_class<T, enable_if<sizeof(int T::*) != 0>> = true;
 
 /// A negative index, or one of over 64 bits, becomes one that no range holds.
 template <class Index>
-CUSMITH_FUNCTION size_t as_index(Index index) {
+cusmith_FUNCTION size_t as_index(Index index) {
   static_assert(!stands_for_float<Index>, "an index can't be a float: are the arguments swapped?");
   if constexpr (is_integer<Index> && sizeof(Index) > sizeof(size_t)) {
     if (index >> 64 != 0) return ~size_t{0};
   }
   return static_cast<size_t>(index);
+}
+
+/// Stops unless the `N` elements from `index` are among `count`. `word` is part of the operand.
+template <int N, class Index, class Word>
+cusmith_FUNCTION void ensure_elements(Index index, size_t count, Word word) {
+  constexpr size_t after_first = N - 1;
+  using shown = conditional<is_integer<Index>, Index, ptrdiff_t>;
+  ensure_index(as_index(index) < larger(count, after_first) - after_first,
+               N == 1 ? "cusmith: a reducer's index is out of range"
+                      : "cusmith: a reducer's row is out of range",
+               static_cast<shown>(index), count, word);
 }
 
 /// Whether a reducer of `T` takes a `Given` and widens it.
@@ -54,7 +66,7 @@ inline constexpr bool widens = is_same<T, float>&& is_narrow_float<Given>;
 
 /// The k-th of the `Bits` that make up `values`, widened if they are narrow floats.
 template <class Bits, class T, class Given>
-CUSMITH_FUNCTION Bits operand_at(const Given* values, int k) {
+cusmith_FUNCTION Bits operand_at(const Given* values, int k) {
   if constexpr (widens<T, Given>) {
     return narrow_float<Given>::arithmetic::widen(to_word(values[k]));
   } else {

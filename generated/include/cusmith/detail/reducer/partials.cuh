@@ -3,7 +3,7 @@
 // turned back into operands. Each has at least 32 bits.
 #pragma once
 
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 #include "reduction.cuh"
 
 namespace cusmith::detail {
@@ -14,17 +14,17 @@ template <class Partial>
 struct marked : Partial {
   using bits = typename Partial::bits;
 
-  CUSMITH_FUNCTION static bits identity() {
+  cusmith_FUNCTION static bits identity() {
     chunk<sizeof(bits)> ones;
     for (u32& part : ones.parts) part = ~0U;
     return same_bits<bits>(ones);
   }
-  CUSMITH_FUNCTION static bits unmarked(bits value) {
+  cusmith_FUNCTION static bits unmarked(bits value) {
     auto pieces = same_bits<chunk<sizeof(bits)>>(value);
     pieces.parts[0] -= value == identity() ? 1 : 0;
     return same_bits<bits>(pieces);
   }
-  CUSMITH_FUNCTION static bits merge(bits a, bits b) {
+  cusmith_FUNCTION static bits merge(bits a, bits b) {
     return choose(a == identity(), b, choose(b == identity(), a, unmarked(Partial::merge(a, b))));
   }
 };
@@ -48,14 +48,14 @@ struct partials {
   static constexpr u32 copies = partial::by_exchange ? 1024 : 32;
   static constexpr u32 cached_copies = partial::by_exchange ? 16 : 1;
 
-  CUSMITH_FUNCTION static void clear(slot& own) { own = partial::identity(); }
-  CUSMITH_FUNCTION static bool is_clear(slot own) { return own == partial::identity(); }
-  CUSMITH_FUNCTION static bool absorb(slot& own, slot other) {
+  cusmith_FUNCTION static void clear(slot& own) { own = partial::identity(); }
+  cusmith_FUNCTION static bool is_clear(slot own) { return own == partial::identity(); }
+  cusmith_FUNCTION static bool absorb(slot& own, slot other) {
     if (!is_clear(other)) own = partial::merge(own, other);
     return true;
   }
 
-  CUSMITH_FUNCTION static slot from_operand(bits operand) {
+  cusmith_FUNCTION static slot from_operand(bits operand) {
     slot wide;
     if constexpr (sizeof(bits) == sizeof(slot)) {
       wide = operand;
@@ -69,7 +69,7 @@ struct partials {
     return wide;
   }
 
-  CUSMITH_FUNCTION static bits to_operand(slot own) {
+  cusmith_FUNCTION static bits to_operand(slot own) {
     if constexpr (sizeof(bits) < sizeof(slot) && is_float_format<Arithmetic>) {
       // `narrow` would clamp the infinity of an fp8.
       const auto largest =
@@ -91,7 +91,7 @@ inline constexpr u32 merges_worth_repeating = 6;
 /// Merges `value` into a slot in shared memory. Lanes act alone until many of them fail together,
 /// or unless they start `crowded`; then those that share a slot merge first. Says whether many did.
 template <auto Merge, class Word>
-CUSMITH_OUT_OF_LINE bool exchange_to_the_end(Word* own, Word value, Word identity, bool crowded) {
+cusmith_OUT_OF_LINE bool exchange_to_the_end(Word* own, Word value, Word identity, bool crowded) {
   bool many_merged = false;
   for (; value != identity; crowded = false) {
     const lane_set lanes = active_lanes();

@@ -2,7 +2,7 @@
 // A reducer's range, as words, and the updates of its single elements.
 #pragma once
 
-#include "merge_lanes.cuh"
+#include "../warp/merge_lanes.cuh"
 #include "reduction.cuh"
 
 namespace cusmith::detail {
@@ -18,7 +18,7 @@ struct range {
   using bits = typename Reduction::bits;
 
   /// From any lanes.
-  CUSMITH_FUNCTION void update(size_t index, bits operand) const {
+  cusmith_FUNCTION void update(size_t index, bits operand) const {
     if constexpr (Reduction::direct && Reduction::settles) {
       if (count <= cached_range_bytes / sizeof(bits)) {
         const bits seen = peek_word(data + index);
@@ -39,7 +39,7 @@ struct range {
   }
 
   /// Without a look at the other lanes.
-  CUSMITH_FUNCTION void update_alone(size_t index, bits operand) const {
+  cusmith_FUNCTION void update_alone(size_t index, bits operand) const {
     if constexpr (Reduction::has_words) {
       if (owns_word(index)) {
         const field<bits> mine(data + index);
@@ -57,16 +57,16 @@ struct range {
   static constexpr size_t per_word = 4 / smaller(sizeof(bits), 4);
 
   /// Whether all of the 32-bit word around an element lies in the range.
-  CUSMITH_FUNCTION bool owns_word(size_t index) const {
+  cusmith_FUNCTION bool owns_word(size_t index) const {
     const size_t before = address_of(data + index) % 4 / sizeof(bits);
     return index >= before && index - before + per_word <= count;
   }
 
   /// `operands` has the identity in each field that nobody updates.
-  CUSMITH_FUNCTION void update_fields(size_t index, u32 operands) const {
+  cusmith_FUNCTION void update_fields(size_t index, u32 operands) const {
     u32* const word = field<bits>(data + index).address;
     if (owns_word(index)) return Reduction::update_word(word, operands, Access{});
-    CUSMITH_NO_UNROLL
+    cusmith_NO_UNROLL
     for (size_t k = 0; k < per_word; ++k) {
       const auto operand = static_cast<bits>(operands >> k * sizeof(bits) * 8);
       if (operand != Reduction::identity())
@@ -76,7 +76,7 @@ struct range {
 };
 
 template <class Op, class Scope, class T>
-CUSMITH_FUNCTION auto range_of(T* data, size_t count) {
+cusmith_FUNCTION auto range_of(T* data, size_t count) {
   using element = typename parts_of<Op, T>::element;
   auto* const words = reinterpret_cast<typename element::bits*>(data);
   return range<element, reducing<Scope>>{words, count * parts_of<Op, T>::parts};

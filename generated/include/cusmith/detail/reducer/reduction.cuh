@@ -5,6 +5,7 @@
 #include "../arithmetic/type_of.cuh"
 #include "algorithms.cuh"
 #include "missing.cuh"
+#include "subnormals.cuh"
 
 namespace cusmith::detail {
 
@@ -27,7 +28,7 @@ struct reduction_on {
   static constexpr bool merges_words = false;
   /// It has `update_vector(address, chunk, how)`, for 8 or 16 aligned bytes of global memory.
   static constexpr bool has_vectors = false;
-  /// That flushes subnormals, though the operation keeps them.
+  /// Its instructions flush subnormals, so a tiny operand, or a zero in a vector, takes longer.
   static constexpr bool vectors_flush = false;
   /// It has no `update`: the lanes take and put. Only for the `partial` of another reduction.
   static constexpr bool by_exchange = false;

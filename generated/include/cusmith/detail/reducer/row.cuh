@@ -20,7 +20,7 @@ template <class Reduction, int N>
 inline constexpr bool halves_rows = Reduction::direct&& N > 2;
 
 template <class Reduction>
-CUSMITH_FUNCTION constexpr auto unit_merge() {
+cusmith_FUNCTION constexpr auto unit_merge() {
   if constexpr (sizeof(typename Reduction::bits) < 4) {
     return each_field<Reduction::merge>;
   } else {
@@ -30,7 +30,7 @@ CUSMITH_FUNCTION constexpr auto unit_merge() {
 
 /// Looks for three cheap signs of repeats. Where several lanes share a long row, the same piece of
 /// it comes back at a distance.
-CUSMITH_FUNCTION bool rows_may_repeat(lane_set lanes, const void* row) {
+cusmith_FUNCTION bool rows_may_repeat(lane_set lanes, const void* row) {
   const u32 low = low_half(row);
   const bool sign = either(either(shuffle(lanes, low, last_lane(lanes)) == low,
                                   shuffle(lanes, low, this_lane() - 1) == low),
@@ -40,7 +40,7 @@ CUSMITH_FUNCTION bool rows_may_repeat(lane_set lanes, const void* row) {
 
 /// For any lanes, whatever rows they share.
 template <class Range, class Bits, int N>
-CUSMITH_FUNCTION void merge_and_send(const Range& target, size_t index,
+cusmith_FUNCTION void merge_and_send(const Range& target, size_t index,
                                      packed_row<Bits, N> values) {
   using reduction = typename Range::reduction;
   constexpr auto merge = unit_merge<reduction>();
@@ -74,7 +74,7 @@ CUSMITH_FUNCTION void merge_and_send(const Range& target, size_t index,
 }
 
 template <int N, class Range, class Bits>
-CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bits* operands) {
+cusmith_FUNCTION void update_window(const Range& target, size_t index, const Bits* operands) {
   using reduction = typename Range::reduction;
   const lane_set lanes = active_lanes();
   packed_row<Bits, N> values(operands);
@@ -93,14 +93,14 @@ CUSMITH_FUNCTION void update_window(const Range& target, size_t index, const Bit
 
 /// From any lanes. `operand(k)` gives the row's k-th element, as a word.
 template <int N, class Range, class Operand>
-CUSMITH_FUNCTION void update_row(const Range& target, size_t index, Operand operand) {
+cusmith_FUNCTION void update_row(const Range& target, size_t index, Operand operand) {
   using bits = typename Range::bits;
   constexpr int most = window_bytes / sizeof(bits);
   constexpr int rest = N % most;
   [[maybe_unused]] bits window[most];
   if constexpr (N >= most) {
     for (int first = 0; first < N - rest; first += most) {
-      CUSMITH_UNROLL
+      cusmith_UNROLL
       for (int k = 0; k < most; ++k) window[k] = operand(first + k);
       update_window<most>(target, index + first, window);
     }
@@ -108,7 +108,7 @@ CUSMITH_FUNCTION void update_row(const Range& target, size_t index, Operand oper
   if constexpr (rest == 1) {
     target.update(index + N - 1, operand(N - 1));
   } else if constexpr (rest > 1) {
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < rest; ++k) window[k] = operand(N - rest + k);
     update_window<rest>(target, index + N - rest, window);
   }

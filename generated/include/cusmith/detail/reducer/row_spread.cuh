@@ -11,7 +11,7 @@
 namespace cusmith::detail {
 
 /// The least power of two that is at least `n`.
-CUSMITH_FUNCTION constexpr int power_of_two_from(int n) {
+cusmith_FUNCTION constexpr int power_of_two_from(int n) {
   int power = 1;
   while (power < n) power *= 2;
   return power;
@@ -20,15 +20,15 @@ CUSMITH_FUNCTION constexpr int power_of_two_from(int n) {
 /// `Group` lanes that lie `Stride` apart swap their rows, of any length. All of them are in
 /// `lanes`, and none has a tiny operand.
 template <int Group, u32 Stride, class Reduction, class Access, class Bits, int N>
-CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&values)[N]) {
+cusmith_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&values)[N]) {
   constexpr int padded = round_up(N, Group);
   Bits held[padded];
-  CUSMITH_UNROLL
+  cusmith_UNROLL
   for (int k = 0; k < padded; ++k) held[k] = k < N ? values[k] : 0;
-  CUSMITH_UNROLL
+  cusmith_UNROLL
   for (int bit = 1; bit < Group; bit *= 2) {
     const bool upper = has_bit(this_lane(), bit * Stride);
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < padded; ++k) {
       if ((k & bit) != 0) continue;
       const Bits got = shuffle_across(lanes, upper ? held[k] : held[k + bit], bit * Stride);
@@ -43,17 +43,17 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
     return shuffle(lanes, mine, this_lane() + (member - place) * Stride);
   };
   // An update may loop on memory, after which only a whole warp can shuffle: see `rejoin`.
-  constexpr bool whole_warp = Group * Stride == 32;
+  constexpr bool fills_warp = Group * Stride == 32;
   u64 rows[Group] = {};
-  CUSMITH_UNROLL
-  for (int member = 0; member < Group && !whole_warp; ++member) rows[member] = row_of(member);
-  CUSMITH_UNROLL
+  cusmith_UNROLL
+  for (int member = 0; member < Group && !fills_warp; ++member) rows[member] = row_of(member);
+  cusmith_UNROLL
   for (int member = 0; member < Group; ++member) {
-    const u64 theirs = whole_warp ? row_of(member) : rows[member];
+    const u64 theirs = fills_warp ? row_of(member) : rows[member];
     // From this lane's own pointer, so that the compiler still knows the address space.
     auto* const cell =
         reinterpret_cast<Bits*>(reinterpret_cast<u8*>(row) + (theirs - mine)) + place;
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < padded; k += Group) {
       if (k + Group <= N || k + place < N)
         send_plain<Reduction, Access>(cell + k, held[k + member]);
@@ -63,7 +63,7 @@ CUSMITH_FUNCTION void send_transposed(lane_set lanes, Bits* row, const Bits (&va
 
 /// For a direct reduction, from any lanes. False if this lane must still send its row itself.
 template <class Range, class Bits, int N>
-CUSMITH_FUNCTION bool spread_rows(lane_set lanes, const Range& target, size_t index,
+cusmith_FUNCTION bool spread_rows(lane_set lanes, const Range& target, size_t index,
                                   const packed_row<Bits, N>& values) {
   using reduction = typename Range::reduction;
   using how = typename Range::how;

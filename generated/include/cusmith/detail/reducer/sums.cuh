@@ -11,19 +11,19 @@
 #include "../../api/memory/aligned_buffer.cuh"
 #include "../arithmetic/rounding.cuh"
 #include "../platform/instructions/add_u32.cuh"
+#include "../warp/merge_lanes.cuh"
 #include "block_table.cuh"
-#include "merge_lanes.cuh"
 #include "operands.cuh"
 #include "reduction.cuh"
 
 namespace cusmith::detail {
 
-CUSMITH_FUNCTION float own_float(float);
-CUSMITH_FUNCTION double own_float(double);
+cusmith_FUNCTION float own_float(float);
+cusmith_FUNCTION double own_float(double);
 
 /// The bits of `given` as a `T`, which must hold every value of its type.
 template <class T, class Given>
-CUSMITH_FUNCTION word_of<T> as_term(Given given) {
+cusmith_FUNCTION word_of<T> as_term(Given given) {
   if constexpr (is_same<Given, T>) {
     return to_word(given);
   } else if constexpr (sizeof(T) < 4) {
@@ -47,7 +47,7 @@ CUSMITH_FUNCTION word_of<T> as_term(Given given) {
 
 /// From any lanes.
 template <class Range>
-CUSMITH_FUNCTION void add_merged(const Range& target, size_t slot, amounts<Range::parts> added) {
+cusmith_FUNCTION void add_merged(const Range& target, size_t slot, amounts<Range::parts> added) {
   auto merged = to_word(added);
   if (merge_lanes<amounts<Range::parts>::add>(active_lanes(), target.address(slot), merged)) {
     target.add(slot, same_bits<amounts<Range::parts>>(merged));
@@ -57,7 +57,7 @@ CUSMITH_FUNCTION void add_merged(const Range& target, size_t slot, amounts<Range
 /// Sends terms straight to the cells.
 template <class Range>
 struct direct_sums {
-  CUSMITH_FUNCTION void add(size_t slot, amounts<Range::parts> added) const {
+  cusmith_FUNCTION void add(size_t slot, amounts<Range::parts> added) const {
     add_merged(target, slot, added);
   }
 
@@ -74,32 +74,31 @@ class sum_updates {
  public:
   sum_updates() = default;
   template <class... Storage>
-  CUSMITH_FUNCTION explicit sum_updates(range_type cells, Storage... storage)
+  cusmith_FUNCTION explicit sum_updates(range_type cells, Storage... storage)
       : sums_{cells, storage...} {}
 
-  CUSMITH_FUNCTION size_t size() const { return sums_.target.size(); }
+  cusmith_FUNCTION size_t size() const { return sums_.target.size(); }
 
   /// Adds `value` to the cell `index`, from any set of lanes.
   template <class Index, class Given>
-  CUSMITH_FUNCTION void update(Index index, Given value) const {
+  cusmith_FUNCTION void update(Index index, Given value) const {
     const auto bits = as_term<T>(value);
-    CUSMITH_ENSURE(as_index(index) < size(), "a reducer's index is out of bounds", bits);
+    ensure_elements<1>(index, size(), bits);
     add(as_index(index), bits);
   }
 
   /// The same for each element of `row`, into that cell and those after it.
   template <class Index, class Given, int N, int Align>
-  CUSMITH_FUNCTION void update(Index index, const aligned_buffer<Given, N, Align>& row) const {
-    CUSMITH_ENSURE(as_index(index) < larger(size(), N - 1) - (N - 1),
-                   "a reducer's row is out of bounds");
+  cusmith_FUNCTION void update(Index index, const aligned_buffer<Given, N, Align>& row) const {
+    ensure_elements<N>(index, size(), 0);
     for (int k = 0; k < N; ++k) add(as_index(index) + k, as_term<T>(row[k]));
   }
 
  protected:
-  CUSMITH_FUNCTION const Sums& sums() const { return sums_; }
+  cusmith_FUNCTION const Sums& sums() const { return sums_; }
 
  private:
-  CUSMITH_FUNCTION void add(size_t index, word_of<T> bits) const {
+  cusmith_FUNCTION void add(size_t index, word_of<T> bits) const {
     size_t slot = 0;
     amounts<range_type::parts> added{};
     if (sums_.target.split(index, bits, slot, added)) sums_.add(slot, added);
@@ -111,10 +110,15 @@ class sum_updates {
 #ifdef __CUDACC__
 
 /// Adds to a limb of shared memory, which is unsigned, and gives what the next limb is to get.
-CUSMITH_DEVICE amount add_to_limb(u32* limb, amount added) {
+cusmith_DEVICE amount add_to_limb(u32* limb, amount added) {
   return (added +
           native<add_u32>(limb, static_cast<u32>(added), access<true, relaxed_t, block_t>{})) >>
          32;
+}
+
+template <class Range>
+cusmith_OUT_OF_LINE void carry_on(Range to, size_t slot, amount carry) {
+  to.add_carry(slot, carry);
 }
 
 /// Gathers a block's terms in 64-bit slots. Shared memory adds only 32 bits in hardware, so each is
@@ -122,22 +126,22 @@ CUSMITH_DEVICE amount add_to_limb(u32* limb, amount added) {
 template <class Range>
 class block_sums {
  public:
-  CUSMITH_DEVICE block_sums(Range cells, void* storage, size_t bytes)
+  cusmith_DEVICE block_sums(Range cells, void* storage, size_t bytes)
       : target(cells), table_(storage, bytes, cells.slots()) {
-    CUSMITH_ENSURE(either(bytes == 0, in_shared(storage)),
+    cusmith_ENSURE(either(bytes == 0, in_shared(storage)),
                    "a block_reducer's storage is not shared memory");
   }
 
-  CUSMITH_DEVICE void clear() const { table_.clear(); }
+  cusmith_DEVICE void clear() const { table_.clear(); }
 
-  CUSMITH_DEVICE void flush() const {
+  cusmith_DEVICE void flush() const {
     table_.drain(
         [this](u32 slot, limbs own) { target.add(slot, amounts<1>{{slots::value(own)}}); });
   }
 
-  CUSMITH_DEVICE void add(size_t slot, amounts<Range::parts> added) const {
+  cusmith_DEVICE void add(size_t slot, amounts<Range::parts> added) const {
     bool missed = false;
-    CUSMITH_UNROLL
+    cusmith_UNROLL
     for (int k = 0; k < Range::parts; ++k) {
       limbs* own = table_.copy_of(slot + k);
       if (table_.caching() && !table_.find(slot + k, own)) {
@@ -162,22 +166,18 @@ class block_sums {
     static constexpr u32 cached_copies = 1;
     static constexpr u64 zero = u64{1} << 63;
 
-    CUSMITH_DEVICE static amount value(limbs own) {
+    cusmith_DEVICE static amount value(limbs own) {
       return static_cast<amount>(to_word(own) - zero);
     }
-    CUSMITH_DEVICE static void clear(limbs& own) { own = same_bits<limbs>(zero); }
-    CUSMITH_DEVICE static bool is_clear(limbs own) { return value(own) == 0; }
-    CUSMITH_DEVICE static bool absorb(limbs& own, limbs other) {
+    cusmith_DEVICE static void clear(limbs& own) { own = same_bits<limbs>(zero); }
+    cusmith_DEVICE static bool is_clear(limbs own) { return value(own) == 0; }
+    cusmith_DEVICE static bool absorb(limbs& own, limbs other) {
       const u64 sum = to_word(own) + static_cast<u64>(value(other));
       if ((sum < to_word(own)) != (value(other) < 0)) return false;
       own = same_bits<limbs>(sum);
       return true;
     }
   };
-
-  CUSMITH_OUT_OF_LINE static void carry_on(Range to, size_t slot, amount carry) {
-    to.add_carry(slot, carry);
-  }
 
   block_table<slots> table_;
 };
@@ -186,11 +186,11 @@ class block_sums {
 template <class Range>
 class block_sum_updates : public sum_updates<block_sums<Range>> {
  public:
-  CUSMITH_DEVICE block_sum_updates(Range cells, void* storage, size_t bytes)
+  cusmith_DEVICE block_sum_updates(Range cells, void* storage, size_t bytes)
       : sum_updates<block_sums<Range>>(cells, storage, bytes) {}
 
-  CUSMITH_DEVICE void clear() const { this->sums().clear(); }
-  CUSMITH_DEVICE void flush() const { this->sums().flush(); }
+  cusmith_DEVICE void clear() const { this->sums().clear(); }
+  cusmith_DEVICE void flush() const { this->sums().flush(); }
 };
 
 #endif  // __CUDACC__

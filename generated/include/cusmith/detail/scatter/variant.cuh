@@ -7,41 +7,30 @@
 
 namespace cusmith::detail::scattering {
 
-/// A type's header specializes this for each configured operation, with a member type `route`.
+/// A type's header specializes this for each configured operation, with a member type
+/// `accumulator`.
 template <class Op, class Tag>
 struct variant;
 
-// A route takes a request to its result. It has:
-//   element, the word that it works on: that of `out`'s type, or of its parts;
-//   a constructor from (sizes, arena&, context), which plans, takes scratch and launches nothing;
-//   run(out, request, context), for a request of those sizes, or with a smaller width.
+/// What the reducer of an operation runs on each part of a value.
+template <class Op, class Tag>
+using reduction_of = typename parted<reduction<Op, Tag>>::element;
 
-/// Combines partial results with `out` as they come (accumulate.cuh).
-template <class Partials>
-struct in_place;
+// The accumulators. Each has a file of its name in accumulators/.
 
-/// Gathers them in f32, and combines that with `out` at the end (rounded_once.cuh).
-template <class Partials, class Narrow>
-struct rounded_once;
+template <class Reduction>
+struct plain;
 
-/// Sums them as long integers, and rounds once (exact/route.cuh).
-template <class Float>
-struct correctly_rounded;
+template <class Reduction, class Format>
+struct widened;
 
-/// What a block makes of its updates before they reach global memory (partials.cuh).
-template <class Reduction, class Keeper>
-struct partials;
+template <class Sum, class Count, class Format>
+struct mean;
 
-template <class Op, class Tag, class Keeper>
-using partials_of = partials<typename parted<reduction<Op, Tag>>::element, Keeper>;
+template <class Format>
+struct log_sum_exp;
 
-// The keepers: how a partial result is combined with one in shared memory.
-
-template <class Instruction>
-struct by_instruction {
-  using instruction = Instruction;
-};
-struct by_exchange {};
-struct by_reducer {};
+template <class Format>
+struct exact;
 
 }  // namespace cusmith::detail::scattering

@@ -6,9 +6,10 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct bf16x2; }
 
 template <>
 struct type_of<__nv_bfloat162> : described<types::bf16x2, bf16x2, __nv_bfloat16, 2> {};

@@ -2,11 +2,11 @@
 // The C++ spellings of bool.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct boolean; }
 
 template <>
 struct type_of<bool> : described<types::boolean, integer<u8>> {};

@@ -7,11 +7,15 @@
 #include <vector_types.h>
 #endif
 
-#include "../arithmetic/floats.cuh"
+#include "../arithmetic/complex.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
+
+// As in cuComplex.h, which would also bring many other names, and turn a warning off.
+using cuDoubleComplex = double2;
 
 namespace cusmith::detail {
+
+namespace types { struct c128; }
 
 template <>
 struct type_of<double2> : described<types::c128, c128, double, 2> {};

@@ -7,11 +7,15 @@
 #include <vector_types.h>
 #endif
 
-#include "../arithmetic/floats.cuh"
+#include "../arithmetic/complex.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
+
+// As in cuComplex.h, which would also bring many other names, and turn a warning off.
+using cuFloatComplex = float2;
 
 namespace cusmith::detail {
+
+namespace types { struct c64; }
 
 template <>
 struct type_of<float2> : described<types::c64, c64, float, 2> {};

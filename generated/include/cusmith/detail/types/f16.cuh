@@ -6,9 +6,10 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f16; }
 
 template <>
 struct type_of<__half> : described<types::f16, f16> {};

@@ -6,9 +6,10 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f16x2; }
 
 template <>
 struct type_of<__half2> : described<types::f16x2, f16x2, __half, 2> {};

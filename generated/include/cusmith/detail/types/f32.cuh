@@ -4,9 +4,10 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f32; }
 
 template <>
 struct type_of<float> : described<types::f32, f32> {};

@@ -7,11 +7,12 @@
 #include <vector_types.h>
 #endif
 
-#include "../arithmetic/vectors.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
+#include "../arithmetic/vectors.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f32x4; }
 
 template <>
 struct type_of<float4> : described<types::f32x4, f32x4, float, 4> {};

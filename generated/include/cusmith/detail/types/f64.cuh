@@ -4,9 +4,10 @@
 
 #include "../arithmetic/floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f64; }
 
 template <>
 struct type_of<double> : described<types::f64, f64> {};

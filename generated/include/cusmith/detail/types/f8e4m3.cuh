@@ -6,9 +6,10 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f8e4m3; }
 
 template <>
 struct type_of<__nv_fp8_e4m3> : described<types::f8e4m3, f8e4m3> {};

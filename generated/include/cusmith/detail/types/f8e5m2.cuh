@@ -6,9 +6,10 @@
 
 #include "../arithmetic/small_floats.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct f8e5m2; }
 
 template <>
 struct type_of<__nv_fp8_e5m2> : described<types::f8e5m2, f8e5m2> {};

@@ -2,17 +2,15 @@
 // The C++ spellings of i128.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 
-#if CUSMITH_HAS_INT128
+namespace types { struct i128; }
 
+#if cusmith_HAS_INT128
 template <>
 struct type_of<__int128_t> : described<types::i128, integer<__int128_t>> {};
-
 #endif
 
 }  // namespace cusmith::detail

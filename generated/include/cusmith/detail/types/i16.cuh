@@ -2,11 +2,11 @@
 // The C++ spellings of i16.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct i16; }
 
 template <>
 struct type_of<short> : described<types::i16, integer<short>> {};

@@ -2,20 +2,17 @@
 // The C++ spellings of i32.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 
+namespace types { struct i32; }
+
 template <>
 struct type_of<int> : described<types::i32, integer<int>> {};
-
-#if CUSMITH_LONG_BITS == 32
-
+#if cusmith_LONG_BITS == 32
 template <>
 struct type_of<long> : described<types::i32, integer<int>> {};
-
 #endif
 
 }  // namespace cusmith::detail

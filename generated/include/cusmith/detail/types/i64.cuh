@@ -2,20 +2,17 @@
 // The C++ spellings of i64.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 
+namespace types { struct i64; }
+
 template <>
 struct type_of<long long> : described<types::i64, integer<long long>> {};
-
-#if CUSMITH_LONG_BITS == 64
-
+#if cusmith_LONG_BITS == 64
 template <>
 struct type_of<long> : described<types::i64, integer<long long>> {};
-
 #endif
 
 }  // namespace cusmith::detail

@@ -2,20 +2,18 @@
 // The C++ spellings of i8.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
+#include "../platform/plain_char.cuh"
 
 namespace cusmith::detail {
 
+namespace types { struct i8; }
+
 template <>
 struct type_of<signed char> : described<types::i8, integer<signed char>> {};
-
-#if CUSMITH_CHAR_IS_SIGNED
-
+#if cusmith_CHAR_IS_SIGNED
 template <>
 struct type_of<char> : described<types::i8, integer<signed char>> {};
-
 #endif
 
 }  // namespace cusmith::detail

@@ -2,11 +2,11 @@
 // The C++ spellings of pointer.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct pointer; }
 
 template <class T>
 struct type_of<T*> : described<types::pointer, integer<unsigned long long>> {};

@@ -2,17 +2,15 @@
 // The C++ spellings of u128.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 
-#if CUSMITH_HAS_INT128
+namespace types { struct u128; }
 
+#if cusmith_HAS_INT128
 template <>
 struct type_of<__uint128_t> : described<types::u128, integer<__uint128_t>> {};
-
 #endif
 
 }  // namespace cusmith::detail

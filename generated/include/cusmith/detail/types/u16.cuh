@@ -2,11 +2,11 @@
 // The C++ spellings of u16.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
+
+namespace types { struct u16; }
 
 template <>
 struct type_of<unsigned short> : described<types::u16, integer<unsigned short>> {};

@@ -2,20 +2,17 @@
 // The C++ spellings of u32.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 
+namespace types { struct u32; }
+
 template <>
 struct type_of<unsigned int> : described<types::u32, integer<unsigned int>> {};
-
-#if CUSMITH_LONG_BITS == 32
-
+#if cusmith_LONG_BITS == 32
 template <>
 struct type_of<unsigned long> : described<types::u32, integer<unsigned int>> {};
-
 #endif
 
 }  // namespace cusmith::detail

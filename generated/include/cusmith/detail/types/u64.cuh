@@ -2,20 +2,17 @@
 // The C++ spellings of u64.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
 
 namespace cusmith::detail {
 
+namespace types { struct u64; }
+
 template <>
 struct type_of<unsigned long long> : described<types::u64, integer<unsigned long long>> {};
-
-#if CUSMITH_LONG_BITS == 64
-
+#if cusmith_LONG_BITS == 64
 template <>
 struct type_of<unsigned long> : described<types::u64, integer<unsigned long long>> {};
-
 #endif
 
 }  // namespace cusmith::detail

@@ -2,20 +2,18 @@
 // The C++ spellings of u8.
 #pragma once
 
-#include "../arithmetic/integers.cuh"
 #include "../arithmetic/type_of.cuh"
-#include "built-in-names.cuh"
+#include "../platform/plain_char.cuh"
 
 namespace cusmith::detail {
 
+namespace types { struct u8; }
+
 template <>
 struct type_of<unsigned char> : described<types::u8, integer<unsigned char>> {};
-
-#if !CUSMITH_CHAR_IS_SIGNED
-
+#if !cusmith_CHAR_IS_SIGNED
 template <>
 struct type_of<char> : described<types::u8, integer<unsigned char>> {};
-
 #endif
 
 }  // namespace cusmith::detail

@@ -4,31 +4,31 @@
 #include "../ptx.cuh"
 #include "../words.cuh"
 
-#if CUSMITH_HAS_VECTOR_ATOMICS
+#if cusmith_HAS_VECTOR_ATOMICS
 
 namespace cusmith::detail {
 
 struct add_f16_vector {
   static constexpr bool flushes = false;
 
-#if CUSMITH_SM
+#if cusmith_SM
   template <class Access>
-  CUSMITH_FUNCTION static void red(void* cell, chunk<8> operands) {
-    CUSMITH_PTX_WRITE(CUSMITH_PTX_GLOBAL, "red", ".add.noftz.v2.f16x2 [%0], {%1, %2};",
+  cusmith_FUNCTION static void red(void* cell, chunk<8> operands) {
+    cusmith_PTX_WRITE(cusmith_PTX_GLOBAL, "red", ".add.noftz.v2.f16x2 [%0], {%1, %2};",
                       : : "l"(address), "r"(operands.parts[0]), "r"(operands.parts[1]))
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static void red(void* cell, chunk<16> operands) {
-    CUSMITH_PTX_WRITE(CUSMITH_PTX_GLOBAL, "red", ".add.noftz.v4.f16x2 [%0], {%1, %2, %3, %4};",
+  cusmith_FUNCTION static void red(void* cell, chunk<16> operands) {
+    cusmith_PTX_WRITE(cusmith_PTX_GLOBAL, "red", ".add.noftz.v4.f16x2 [%0], {%1, %2, %3, %4};",
                       : : "l"(address), "r"(operands.parts[0]), "r"(operands.parts[1]),
                           "r"(operands.parts[2]), "r"(operands.parts[3]))
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static chunk<16> atom(void* cell, chunk<16> operands) {
+  cusmith_FUNCTION static chunk<16> atom(void* cell, chunk<16> operands) {
     chunk<16> old;
-    CUSMITH_PTX_ATOM(CUSMITH_PTX_GLOBAL, "atom",
+    cusmith_PTX_ATOM(cusmith_PTX_GLOBAL, "atom",
                      ".add.noftz.v4.f16x2 {%0, %1, %2, %3}, [%4], {%5, %6, %7, %8};",
                      : "=r"(old.parts[0]), "=r"(old.parts[1]), "=r"(old.parts[2]), "=r"(old.parts[3])
                      : "l"(address), "r"(operands.parts[0]), "r"(operands.parts[1]),
