@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 import yaml
 
-from compilers import INCLUDE, TOOLKIT, explained, nvcc, nvrtc
+from compilers import INCLUDE, TOOLKIT, explained, nvcc, nvrtc, ptx
 from generator.catalog.operations import BASIC_OPERATIONS, OPERATIONS, tag_name
 from generator.catalog.reducers import CELL_OPERATIONS
 from generator.catalog.types import TYPES
@@ -332,3 +332,18 @@ def assertions(sm):
 @pytest.mark.parametrize("sm", [75, 90])
 def test_the_traits_agree_with_explain_in_both_passes(tmp_path, sm):
     nvcc(tmp_path, assertions(sm), "-c", sm=sm, include=INCLUDE)
+
+
+def test_a_config_with_pointers_does_not_make_a_scatters_array_a_constant(tmp_path):
+    """Pointers have the arithmetic of integers, and a number as the values is a constant."""
+    include = generate(
+        tmp_path, "{atomics: {types: pointer}, scatter: {types: f32, operations: add}}"
+    )
+    call = """auto call(float* out, const int* index, const float* values) {
+        return cusmith::scatter<cusmith::op::add>(out, 9, index, values, 9); }"""
+
+    def loads(*headers):
+        kernels = ptx(tmp_path, including(*headers) + call, "-Ofc=max", include=include)
+        return (tmp_path / "result").read_text().count("\tld."), len(kernels)
+
+    assert loads("atomic/pointer", "scatter/f32") == loads("scatter/f32") != (0, 0)

@@ -29,7 +29,7 @@ CUSMITH_DEVICE void load_once(T* to, const T* from) {
 }
 
 /// Writes global memory that won't be read soon, so the caches drop it first.
-CUSMITH_DEVICE void store_once(chunk<16>* to, chunk<16> bytes) {
+CUSMITH_DEVICE void store_once([[maybe_unused]] chunk<16>* to, [[maybe_unused]] chunk<16> bytes) {
 #if CUSMITH_SM
   asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
                "r"(bytes.parts[0]), "r"(bytes.parts[1]), "r"(bytes.parts[2]), "r"(bytes.parts[3])

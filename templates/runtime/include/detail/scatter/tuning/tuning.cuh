@@ -57,7 +57,7 @@ struct tuning {
   /// It hashes the rows of a table that has more than so many for each update.
   u32 sparsest_unhashed = 8;
 
-  unit_costs costs;
+  unit_costs costs = {};
 };
 
 }  // namespace cusmith::detail::scattering
