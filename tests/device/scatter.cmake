@@ -2,8 +2,9 @@ target_sources(cusmith_matrix_tests PRIVATE device/scatter_calls.cu device/scatt
   device/scatter_neighbours.cu device/scatter_sources.cu)
 
 # The simulator runs these too.
-set(out_of_range_ways replaced direct merged privatized partitioned selected surveyed skewed local
-  grouped hashed exact_privatized exact_partitioned exact_selected exact_grouped)
+set(out_of_range_ways replaced direct hot chunked merged privatized partitioned selected surveyed
+  skewed local grouped hashed
+  exact_privatized exact_partitioned exact_selected exact_grouped)
 function(expect_one_index_message test)
   set_tests_properties(${test} PROPERTIES
     PASS_REGULAR_EXPRESSION "index 123, size 100.*cudaErrorAssert"

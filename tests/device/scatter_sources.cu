@@ -1,5 +1,8 @@
 // A scatter's other values: narrower arrays, constants and functions. Each source has its own
 // kernels, so it is tried with a few accumulators; CUSMITH_TEST_EVERY_SOURCE tries it with all.
+
+// Pointers become a type of the config by this header. An array must still be no constant.
+#include <cusmith/atomic/pointer.cuh>
 #include <cusmith/scatter/bf16.cuh>
 #include <cusmith/scatter/f32.cuh>
 #include <cusmith/scatter/f64.cuh>

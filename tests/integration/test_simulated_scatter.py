@@ -29,8 +29,8 @@ FAULTS = [
     Fault(
         "a missing barrier",
         "kernels/grouping.cuh",
-        "block::sync(); // A row's first",
-        "// A row's first",
+        "? rank : 0; } block::sync();",
+        "? rank : 0; }",
         "scatter_u8",
     ),
     Fault(
@@ -49,7 +49,7 @@ FAULTS = [
     ),
     Fault(
         "an array in scratch that is too short",
-        "dispatch/plans.cuh",
+        "dispatch/partitioned_plan.cuh",
         "size_t{layout.tiles} * (layout.buckets + 1)",
         "size_t{layout.tiles} * layout.buckets",
         "scatter_mocks",
@@ -119,7 +119,7 @@ def classes(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def objects(tmp_path_factory):
-    """Tests with the same flags and headers build in one folder, and so compile the harness once."""
+    """Tests with the same flags and headers share a folder, and so compile the harness once."""
     return tmp_path_factory.mktemp("objects")
 
 
@@ -182,7 +182,9 @@ def test_a_planted_fault_is_caught(classes, objects, fault):
 def test_nvrtc_is_told_that_scatter_is_a_call_of_the_host(call):
     source = f"""#include <cusmith/scatter/f32.cuh>
         using namespace cusmith;
-        __global__ void kernel(float* out, long long* at, int* index) {{ {call}, index, out, 1); }}"""
+        __global__ void kernel(float* out, long long* at, int* index) {{
+          {call}, index, out, 1);
+        }}"""
     log = nvrtc(source, "-arch=compute_90")
     assert "scatter is a call of the host" in log
     assert log.count("error:") == 1, log

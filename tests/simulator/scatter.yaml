@@ -11,3 +11,5 @@ scatter:
   - {types: i16, operations: mean}
   - {types: u128, operations: [add, min]}
   - {types: c64, operations: mul}
+
+atomics: [{types: pointer, operations: add}]

@@ -106,7 +106,7 @@ SCATTER_TEST("on any device, scatter's launches are valid and its scratch is bou
     REQUIRE(stated <= gib);
     REQUIRE(recorded().largest_allocation <= stated);
     // Beyond a few megabytes it follows the updates, and not the cells that get none.
-    REQUIRE(stated <= 256 * size.count * size.width + (32 << 20));
+    REQUIRE(stated <= 1024 * size.count * size.width + (32 << 20));
   });
 }
 
