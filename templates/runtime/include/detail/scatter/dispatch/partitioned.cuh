@@ -2,12 +2,17 @@
 #pragma once
 
 #include "../kernels/buckets.cuh"
+#include "../kernels/order_check.cuh"
 #include "../kernels/partition.cuh"
 #include "../kernels/selection.cuh"
 #include "request.cuh"
 
 namespace cusmith::detail::scattering {
 namespace {
+
+inline launch_shape bucket_shape(const partitioned_plan& plan, const machine& on) {
+  return {on.gpu.multiprocessors, most_threads, plan.bucket_bytes + plan.list_bytes};
+}
 
 /// The second half of `partitioned`. `between()` runs once the totals are clear.
 template <class A, class Between>
@@ -21,9 +26,8 @@ cudaError_t reduce_buckets(output<typename A::element> to, u64 keys, const parti
                             plan.layout, plan.totals, blocks));
   }
   CUSMITH_TRY(between(to));
-  CUSMITH_TRY(on.launch(buckets_kernel<A>,
-                        {blocks, most_threads, plan.bucket_bytes + plan.list_bytes}, to,
-                        static_cast<u32>(keys), plan.layout, plan.bucket_bytes));
+  CUSMITH_TRY(on.launch(buckets_kernel<A>, bucket_shape(plan, on), to, static_cast<u32>(keys),
+                        plan.layout, plan.bucket_bytes));
   return finish_totals<A>(to, plan.layout.bucket_keys, keys, on);
 }
 
@@ -56,14 +60,26 @@ cudaError_t run_partitioned(const request<A, Index, Source>& all, arena scratch,
       CUSMITH_TRY(run_survey<A>(to, in, all.size, plan, on));
     } else {
       plan.survey = {};
-      CUSMITH_TRY(fill(plan.layout.sizes, plan.layout.counters(), 0, on));
+      CUSMITH_TRY(fill(plan.layout.sizes, plan.cleared_counters, 0, on));
+      constexpr int held = held_for_partition(sizeof(typename A::partial));
+      if (plan.layout.disorder != nullptr)
+        CUSMITH_TRY(on.launch(order_check_kernel<held, pass<Index, no_values>>,
+                              {2 * plan.blocks, plan.threads},
+                              {in.index, {}, in.width, in.by_width}, plan.layout));
     }
     const launch_shape shape{plan.blocks, plan.threads,
                              tile_sorter_bytes(plan.layout, sizeof(typename A::partial))};
     if (A::shares == sharing::in_place) on.drain();
     CUSMITH_TRY(on.launch(partition_kernel<A, pass<Index, Source>>, shape, to, in, plan.layout,
                           plan.survey));
-    return reduce_buckets<A>(to, in.keys(), plan, on, [](const auto&) { return cudaSuccess; });
+    return reduce_buckets<A>(to, in.keys(), plan, on, [&](const auto& with_totals) {
+      if constexpr (A::shares != sharing::in_place) {
+        if (plan.layout.disorder != nullptr)
+          return on.launch(buckets_kernel<A, pass<Index, Source>>, bucket_shape(plan, on),
+                           with_totals, in.keys(), plan.layout, plan.bucket_bytes, in);
+      }
+      return cudaSuccess;
+    });
   });
 }
 

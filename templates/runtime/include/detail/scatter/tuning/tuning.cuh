@@ -38,6 +38,8 @@ struct tuning {
   /// Two small blocks overlap their phases. A large one's tile has more for each bucket.
   u32 most_buckets_for_small_blocks = 600;
   u32 least_in_job = 8192;
+  /// An exact sum checks whether its indices are in order from so many elements.
+  u32 fewest_for_order_check = 1 << 22;
 
   /// From so many packets, a block of the method `direct` looks for hot rows. It merges where one
   /// thread in `rarest_repeat` finds one.
