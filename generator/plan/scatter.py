@@ -54,7 +54,8 @@ class Scatter(Variant):
     accumulator: Accumulator
     # What its rows are made of: the type itself, or that of its parts.
     element: Type
-    # What merges its totals, if a reducer does; and for a mean, then what counts its terms.
+    # What merges its totals, if a reducer does. A second counts a mean's terms, or finds the best
+    # of the words that have both a value and its position.
     reducers: tuple[Reducer, ...] = ()
 
     @property
@@ -80,7 +81,7 @@ class Scatter(Variant):
             f"It is taken as rows of {self.element.name}." * (self.element != self.type),
             _METHODS,
             self.summary,
-            "A second pass finds the positions." * self.finds_positions,
+            _positions(self.type) * self.finds_positions,
             f"Where blocks meet in global memory: {sent.reason}",
         ]
         reason = sent.reason if sent.method == "unavailable" else " ".join(filter(None, steps))
@@ -105,7 +106,16 @@ def plan_scatter(type_: Type, name: str, newest: int) -> Scatter:
     widens = element.kind == "float" and element.size < 4 and not merge.settles
     reducer = _reducer(TYPES["f32"] if widens else element, merge.name, newest)
     accumulator: Accumulator = "widened" if widens else "plain"
-    return Scatter(type_, operation, _in_shared(reducer), accumulator, element, (reducer,))
+    reducers = [reducer]
+    if name in ARG_OPERATIONS and type_.size <= 4:
+        reducers.append(_reducer(TYPES["u64"], "max", newest))
+    return Scatter(type_, operation, _in_shared(reducer), accumulator, element, tuple(reducers))
+
+
+def _positions(type_: Type) -> str:
+    if type_.size > 4:
+        return "A second pass finds the positions."
+    return "Unless the table is sparse, each value goes with its position in one 64-bit word."
 
 
 def _reducer(type_: Type, name: str, newest: int) -> Reducer:
