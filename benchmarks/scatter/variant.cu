@@ -71,9 +71,8 @@ cudaError_t run(const load& given, const arrays& memory, method by) {
 }
 
 std::size_t scratch_bytes(const load& given) {
-  using asked = std::conditional_t<compiled.op == operation::arg_max, cusmith::op::max, tag>;
-  return cusmith::scatter_scratch_bytes<asked, element>(given.indices.cells, given.count,
-                                                        options_of(given));
+  return cusmith::scatter_scratch_bytes<tag, element>(given.indices.cells, given.count,
+                                                      options_of(given));
 }
 
 [[maybe_unused]] const bool added =

@@ -17,6 +17,8 @@ def names(by_type):
     ("entry", "reducers"),
     [
         ("{types: i64, operations: [add, arg_max]}", {"i64": ["add", "max"]}),
+        ("{types: f32, operations: arg_min}", {"u64": ["max"], "f32": ["min"]}),
+        ("{types: i16, operations: mean}", {"u32": ["add"], "i64": ["add"]}),
         ("{types: bf16, operations: [add, min]}", {"bf16": ["min"], "f32": ["add"]}),
         ("{types: f16x2, operations: [mul, max]}", {"f16": ["max"], "f32": ["mul"]}),
         ("{types: c64, operations: [add, mul]}", {"f32": ["add"], "c64": ["mul"]}),
