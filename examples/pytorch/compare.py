@@ -28,6 +28,11 @@ def index_add(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
     return out.index_add_(0, index, source)
 
 
+def scatter_add(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
+    """Rows by an expanded index, as PyG has it."""
+    return out.scatter_add_(0, index[:, None].expand_as(source), source)
+
+
 def deterministic(out: Tensor, index: Tensor, source: Tensor) -> Tensor:
     torch.use_deterministic_algorithms(True)
     try:
@@ -125,7 +130,7 @@ def main() -> None:
     for width in (16, 128):
         for pattern in ("uniform", "zipf", "sorted", "hot"):
             load = Load(pattern, 1 << 16, width)
-            load.race(f"sum, rows of {width}", sums)
+            load.race(f"sum, rows of {width}", sums | {"scatter_add_": scatter_add})
             load.race(f"embedding backward, rows of {width}", embeddings)
             if pattern != "hot":
                 load.race(f"exact sum, rows of {width}", exact)

@@ -39,7 +39,12 @@ class call {
 
   /// What the call would run on its first slice. It doesn't exist where the call would do nothing,
   /// or fail.
-  schedule chosen() { return can_plan() ? schedule_for(slice_at(0)) : schedule{}; }
+  schedule chosen() {
+    if constexpr (can_pack_ranks) {
+      if (packs_ranks()) return rank_call().chosen();
+    }
+    return can_plan() ? schedule_for(slice_at(0)) : schedule{};
+  }
 
   /// Zero also where the call would fail.
   size_t scratch_bytes() {

@@ -1,5 +1,5 @@
-// What each method is expected to take, in picoseconds, if the indices are random. The kernels find
-// locality and skew by themselves, and only get faster for them.
+// What each method is expected to take, in picoseconds, if the indices are random. The host can't
+// see locality or skew, so the kernels look for those themselves.
 #pragma once
 
 #include "plans.cuh"

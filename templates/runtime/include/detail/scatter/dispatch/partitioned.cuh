@@ -31,15 +31,15 @@ cudaError_t reduce_buckets(output<typename A::element> to, u64 keys, const parti
   return finish_totals<A>(to, plan.layout.bucket_keys, keys, on);
 }
 
-/// Takes the segments of a pass that are better not partitioned, and leaves its verdicts in `plan`.
+/// Takes the sections of a pass that are better not partitioned, and leaves its verdicts in `plan`.
 template <class A, class Pass>
 cudaError_t run_survey(const output<typename A::element>& to, const Pass& in, const problem& size,
                        partitioned_plan& plan, launcher& on) {
   survey_results& survey = plan.survey;
-  // A segment has whole tiles of every kernel.
+  // A section has whole tiles of every kernel.
   survey.length = static_cast<u32>(round_up(divide_up(in.elements(), on.gpu.multiprocessors),
                                             larger(plan.layout.tile_size, 256)));
-  survey.segments = divide_up(in.elements(), survey.length);
+  survey.sections = divide_up(in.elements(), survey.length);
   survey.by_length = divider(survey.length);
   table_footprint with_owners = size.traits.table;
   with_owners.bits_per_key += 32;
@@ -47,7 +47,7 @@ cudaError_t run_survey(const output<typename A::element>& to, const Pass& in, co
   const u32 room = with_owners.keys_in(smaller(on.shared_bytes(), on.tuned.most_copied_bytes));
   const u32 slots = model.takes_skewed ? room : smaller(room, 2 * most_threads);
   return on.launch(survey_kernel<A, Pass>,
-                   {survey.segments, most_threads, with_owners.bytes_for(slots)}, to, in,
+                   {survey.sections, most_threads, with_owners.bytes_for(slots)}, to, in,
                    plan.layout, survey, model, slots);
 }
 

@@ -1,4 +1,4 @@
-// Comes before partitioning. Each block samples a segment of the input, and may find a faster way
+// Comes before partitioning. Each block samples a section of the input, and may find a faster way
 // for it:
 //
 //   local    Updates that are close together share sectors, so plain atomics are cheap. The next
@@ -15,21 +15,21 @@
 
 namespace cusmith::detail::scattering {
 
-/// The verdict on each segment of `length` elements. Without `verdicts`, all are to be partitioned.
+/// The verdict on each section of `length` elements. Without `verdicts`, all are to be partitioned.
 struct survey_results {
   CUSMITH_DEVICE verdict on(u32 element) const {
     return verdicts == nullptr ? verdict::partition : verdicts[by_length(element)];
   }
 
-  /// The whole block asks whether any segment has this verdict.
+  /// The whole block asks whether any section has this verdict.
   CUSMITH_DEVICE bool any_is(verdict wanted) const {
     bool found = verdicts == nullptr && wanted == verdict::partition;
-    for (u32 i = threadIdx.x; i < segments; i += blockDim.x) found |= verdicts[i] == wanted;
+    for (u32 i = threadIdx.x; i < sections; i += blockDim.x) found |= verdicts[i] == wanted;
     return any_in_block(found);
   }
 
   verdict* verdicts = nullptr;
-  u32 segments = 0;
+  u32 sections = 0;
   u32 length = 0;
   divider by_length;
 };
@@ -59,7 +59,7 @@ CUSMITH_DEVICE verdict judge(const Pass& in, u32 first, u32 end, u32* memory, u3
   constexpr u32 in_sector = 32 / sizeof(Element);
   const auto row_at = [&](u32 update) { return static_cast<u32>(load_index(in.index, update)); };
   const auto sector_of = [&](u32 row) { return row * in.width / in_sector; };
-  // Each warp samples a run of the segment, and each thread one update of the whole input.
+  // Each warp samples a run of the section, and each thread one update of the whole input.
   const u32 in_run = row_at(
       smaller(first + spread_sample(this_warp(), (end - first) / 32) + this_lane(), end - 1));
   const u32 far = row_at(spread_sample(threadIdx.x, in.index.count / blockDim.x));

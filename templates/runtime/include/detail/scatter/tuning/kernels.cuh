@@ -35,7 +35,7 @@ inline constexpr u32 most_buckets_in_ordered_tile = 3;
 inline constexpr u32 lanes_with_bucket = 10;
 /// For this many tiles after meeting a key twice, a warp sends nothing straight to the table.
 inline constexpr u32 wary_tiles = 16;
-/// A segment of the input is skewed if this share of its sample repeats a row.
+/// A section of the input is skewed if this share of its sample repeats a row.
 inline constexpr u32 skewed_percent = 15;
 /// From this share on, it is not left to plain atomics.
 inline constexpr u32 contended_percent = 5;

@@ -8,8 +8,8 @@ namespace cusmith::detail::scattering {
 
 enum class method { automatic, direct, chunked, privatized, partitioned, grouped };
 
-/// What a survey can decide for a segment of the input (kernels/survey.cuh). The
-/// methods `direct` and `chunked` can be forced to merge by `skewed`, and not to by `local`.
+/// What a survey can decide for a section of the input (kernels/survey.cuh). Forcing `skewed` also
+/// makes the methods `direct` and `chunked` merge, and `local` keeps them from it.
 enum class verdict : u8 { automatic, partition, skewed, local };
 
 enum class when { automatic, never, always };
