@@ -64,12 +64,14 @@ inline scatter_options options_of(const scatter_job& work) {
 
 template <class Op, class T, bool FindsPositions, class Term, term_source From>
 cudaError_t run_scatter(scatter_job& work) {
+  using arg_op = std::conditional_t<std::is_same_v<Op, op::min>, op::arg_min, op::arg_max>;
+  using variant_op = std::conditional_t<FindsPositions, arg_op, Op>;
   const scatter_options options = options_of(work);
   auto* const out = static_cast<T*>(work.out);
   const auto values = values_of<Term, From>(work);
   if (work.tuned == nullptr) {
     if (out == nullptr) {
-      work.scratch_bytes = scatter_scratch_bytes<Op, T>(work.cells, work.count, options);
+      work.scratch_bytes = scatter_scratch_bytes<variant_op, T>(work.cells, work.count, options);
       return cudaSuccess;
     }
     if constexpr (FindsPositions) {
@@ -81,7 +83,7 @@ cudaError_t run_scatter(scatter_job& work) {
   }
 
   const auto given = detail::scattering::arguments_of(work.cells, work.count, options);
-  detail::scattering::call<Op, T> forced(given, *work.tuned);
+  detail::scattering::call<variant_op, T> forced(given, *work.tuned);
   if (out == nullptr) {
     work.scratch_bytes = forced.scratch_bytes();
     return forced.chosen().exists() ? cudaSuccess : cudaErrorNotSupported;

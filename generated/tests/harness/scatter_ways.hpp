@@ -37,7 +37,11 @@ inline std::vector<way> scatter_ways(bool is_exact_sum) {
   add("selected", method::partitioned).forced_selecting = when::always;
   add("grouped", method::grouped).forced_hashing = when::never;
   add("hashed", method::grouped).forced_hashing = when::always;
-  if (is_exact_sum) return all;
+  if (is_exact_sum) {
+    add_partitioned("ordered", verdict::automatic);
+    all.back().tuned.fewest_for_order_check = 0;
+    return all;
+  }
   add("direct", method::direct);
   add("hot", method::direct).forced_verdict = verdict::skewed;
   add("chunked", method::chunked);

@@ -8,6 +8,7 @@ cusmith_BEGIN_HEADER
 #include "../api/scatter/scatter.cuh"
 #include "../detail/types/bool.cuh"
 #include "../reducer/bool.cuh"
+#include "../reducer/u64.cuh"
 
 namespace cusmith::detail {
 

@@ -9,6 +9,7 @@ cusmith_BEGIN_HEADER
 #include "../detail/types/f32.cuh"
 #include "../reducer/f32.cuh"
 #include "../reducer/u32.cuh"
+#include "../reducer/u64.cuh"
 
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 #include "../detail/scatter/accumulators/exact.cuh"

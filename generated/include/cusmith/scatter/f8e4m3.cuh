@@ -10,6 +10,7 @@ cusmith_BEGIN_HEADER
 #include "../reducer/f32.cuh"
 #include "../reducer/f8e4m3.cuh"
 #include "../reducer/u32.cuh"
+#include "../reducer/u64.cuh"
 
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 #include "../detail/scatter/accumulators/log_sum_exp.cuh"

@@ -42,7 +42,7 @@ cusmith_FUNCTION const char* describe_index(index_text& room, Integer index, siz
 #if cusmith_SM
 
 /// Only the first thread to come asserts, which ends the kernel. The others wait for that, as their
-/// own trap could come sooner and lose the message. The text is static because a stack frame here
+/// own trap could come sooner and replace its error. The text is static because a stack frame here
 /// would be one of every calling kernel.
 template <class Integer>
 cusmith_OUT_OF_LINE void report_index(const char* message, Integer index, size_t size) {
@@ -53,7 +53,7 @@ cusmith_OUT_OF_LINE void report_index(const char* message, Integer index, size_t
     asm volatile("trap;");
   }
   cusmith_NO_UNROLL
-  for (int milliseconds = 0; milliseconds < 10000; ++milliseconds) __nanosleep(1000000);
+  while (atomicOr(&reported, 0U) != 0) __nanosleep(1000000);
 }
 
 template <class Integer, class... Words>

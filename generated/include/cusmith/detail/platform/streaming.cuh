@@ -30,7 +30,7 @@ cusmith_DEVICE void load_once(T* to, const T* from) {
 }
 
 /// Writes global memory that won't be read soon, so the caches drop it first.
-cusmith_DEVICE void store_once(chunk<16>* to, chunk<16> bytes) {
+cusmith_DEVICE void store_once([[maybe_unused]] chunk<16>* to, [[maybe_unused]] chunk<16> bytes) {
 #if cusmith_SM
   asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
                "r"(bytes.parts[0]), "r"(bytes.parts[1]), "r"(bytes.parts[2]), "r"(bytes.parts[3])

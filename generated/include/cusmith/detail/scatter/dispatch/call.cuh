@@ -3,6 +3,7 @@
 // slices very wide rows.
 #pragma once
 
+#include "../kernels/positions.cuh"
 #include "arrays.cuh"
 #include "run.cuh"
 #include "scratch.cuh"
@@ -39,11 +40,19 @@ class call {
 
   /// What the call would run on its first slice. It doesn't exist where the call would do nothing,
   /// or fail.
-  schedule chosen() { return can_plan() ? schedule_for(slice_at(0)) : schedule{}; }
+  schedule chosen() {
+    if constexpr (can_pack_ranks) {
+      if (packs_ranks()) return rank_call().chosen();
+    }
+    return can_plan() ? schedule_for(slice_at(0)) : schedule{};
+  }
 
   /// Zero also where the call would fail.
   size_t scratch_bytes() {
     given_.scratch = nullptr;
+    if constexpr (can_pack_ranks) {
+      if (packs_ranks()) return rank_call().scratch_bytes();
+    }
     return can_plan() ? larger(schedule_for(slice_at(0)).scratch_bytes,
                                schedule_for(last_slice()).scratch_bytes)
                       : 0;
@@ -62,6 +71,9 @@ class call {
     if (extent(positions, count).overlaps({out, count}) ||
         overlaps_input({positions, count}, index, values))
       return cudaErrorInvalidValue;
+    if constexpr (can_pack_ranks) {
+      if (packs_ranks()) return run_by_ranks(out, positions, index, values);
+    }
     return run_then(out, index, values, [&](const auto& all) {
       cusmith_TRY(fill(positions, count, ~u64{0}, on_));
       return for_each_element(all, [&](const auto& to, const auto& in) {
@@ -74,6 +86,36 @@ class call {
   }
 
  private:
+  static constexpr bool finds_positions = is_any_of<Op, op::arg_min, op::arg_max>;
+  static constexpr bool can_pack_ranks = finds_positions && sizeof(T) <= 4;
+
+  /// That visits every element of the table, so it needs about as many updates.
+  bool packs_ranks() const {
+    return has_work() && larger(given_.count, given_.width) < ~0U &&
+           given_.count >= given_.cells / 4;
+  }
+
+  auto rank_call() const {
+    arguments packed = given_;
+    packed.old_values = initial::ignored;
+    return call<best_rank, conditional<can_pack_ranks, u64, void>>(packed, on_.tuned);
+  }
+
+  template <class Index, class Values>
+  cudaError_t run_by_ranks(T* out, u64* positions, Index index, const Values& values) {
+    using rank = packed_rank<typename A::format, is_same<Op, op::arg_max>>;
+    if (!arrays_are_valid(out, index, values)) return cudaErrorInvalidValue;
+    cusmith_TRY(on_.open());
+    const auto source = as_source<A, T>(values, given_.width);
+    using ranked = ranked_value<rank, std::remove_const_t<decltype(source)>>;
+    cusmith_TRY(rank_call().run(positions, index, term_function<ranked>({source})));
+    const u64 count = given_.cells * given_.width;
+    return on_.launch(
+        unpack_ranks_kernel<A, rank>, {on_.blocks_for(count, simple_threads, 8), simple_threads},
+        reinterpret_cast<element*>(out), positions, count, given_.old_values == initial::included,
+        given_.old_values == initial::ignored);
+  }
+
   bool has_work() const { return given_.count != 0 && given_.width != 0 && given_.cells != 0; }
 
   bool sizes_are_valid() const {
@@ -86,6 +128,17 @@ class call {
   bool overlaps_input(extent written, const Index& index, const Values& values) const {
     return written.overlaps({index, given_.count}) ||
            written.overlaps({values, given_.count * given_.width});
+  }
+
+  /// An array that the call doesn't need may be null.
+  template <class Index, class Values>
+  bool arrays_are_valid(T* out, const Index& index, const Values& values) const {
+    const bool reads = given_.count != 0 && given_.width != 0;
+    const bool writes =
+        given_.cells != 0 && given_.width != 0 && (reads || given_.old_values == initial::ignored);
+    return sizes_are_valid() && in_range<T>(values) && usable(out, writes) &&
+           usable(index, reads) && usable(values, reads) &&
+           !overlaps_input({out, given_.cells * given_.width}, index, values);
   }
 
   bool can_plan() { return sizes_are_valid() && has_work() && on_.open() == cudaSuccess; }
@@ -149,16 +202,10 @@ class call {
   /// Calls `then(request)` once the table is final.
   template <class Index, class Values, class Then>
   cudaError_t run_then(T* out, Index index, const Values& values, Then then) {
-    if (!sizes_are_valid() || !in_range<T>(values)) return cudaErrorInvalidValue;
-    const bool fills = given_.cells != 0 && (given_.old_values == initial::ignored ||
-                                             is_any_of<Op, op::arg_min, op::arg_max>);
+    if (!arrays_are_valid(out, index, values)) return cudaErrorInvalidValue;
+    const bool fills =
+        given_.cells != 0 && (given_.old_values == initial::ignored || finds_positions);
     if (given_.width == 0 || (given_.count == 0 && !fills)) return cudaSuccess;
-    const bool reads = given_.count != 0;
-    const bool writes = given_.cells != 0 && (reads || given_.old_values == initial::ignored);
-    if (!usable(out, writes) || !usable(index, reads) || !usable(values, reads))
-      return cudaErrorInvalidValue;
-    if (overlaps_input({out, given_.cells * given_.width}, index, values))
-      return cudaErrorInvalidValue;
     cusmith_TRY(on_.open());
 
     const auto source = as_source<A, T>(values, given_.width);

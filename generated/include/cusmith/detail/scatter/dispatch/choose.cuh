@@ -38,6 +38,8 @@ inline schedule choose_method(const problem& size, const machine& on, const aren
 
   consider(method::direct, in_place && by_elements,
            [&](arena&) { return cost.of(direct_plan(size, on, packets_in_row(size))); });
+  // No other method could be as fast, and a small call should cost the host little too.
+  if (best.cost <= tuned.costs.chunked_call) return best;
   consider(method::chunked, in_place,
            [&](arena&) { return cost.of(chunked_plan(size, on, packets_in_row(size))); });
   consider(method::privatized, by_elements,

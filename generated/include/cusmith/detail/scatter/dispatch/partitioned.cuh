@@ -3,12 +3,17 @@
 #pragma once
 
 #include "../kernels/buckets.cuh"
+#include "../kernels/order_check.cuh"
 #include "../kernels/partition.cuh"
 #include "../kernels/selection.cuh"
 #include "request.cuh"
 
 namespace cusmith::detail::scattering {
 namespace {
+
+inline launch_shape bucket_shape(const partitioned_plan& plan, const machine& on) {
+  return {on.gpu.multiprocessors, most_threads, plan.bucket_bytes + plan.list_bytes};
+}
 
 /// The second half of `partitioned`. `between()` runs once the totals are clear.
 template <class A, class Between>
@@ -22,21 +27,20 @@ cudaError_t reduce_buckets(output<typename A::element> to, u64 keys, const parti
                             plan.layout, plan.totals, blocks));
   }
   cusmith_TRY(between(to));
-  cusmith_TRY(on.launch(buckets_kernel<A>,
-                        {blocks, most_threads, plan.bucket_bytes + plan.list_bytes}, to,
-                        static_cast<u32>(keys), plan.layout, plan.bucket_bytes));
+  cusmith_TRY(on.launch(buckets_kernel<A>, bucket_shape(plan, on), to, static_cast<u32>(keys),
+                        plan.layout, plan.bucket_bytes));
   return finish_totals<A>(to, plan.layout.bucket_keys, keys, on);
 }
 
-/// Takes the segments of a pass that are better not partitioned, and leaves its verdicts in `plan`.
+/// Takes the sections of a pass that are better not partitioned, and leaves its verdicts in `plan`.
 template <class A, class Pass>
 cudaError_t run_survey(const output<typename A::element>& to, const Pass& in, const problem& size,
                        partitioned_plan& plan, launcher& on) {
   survey_results& survey = plan.survey;
-  // A segment has whole tiles of every kernel.
+  // A section has whole tiles of every kernel.
   survey.length = static_cast<u32>(round_up(divide_up(in.elements(), on.gpu.multiprocessors),
                                             larger(plan.layout.tile_size, 256)));
-  survey.segments = divide_up(in.elements(), survey.length);
+  survey.sections = divide_up(in.elements(), survey.length);
   survey.by_length = divider(survey.length);
   table_footprint with_owners = size.traits.table;
   with_owners.bits_per_key += 32;
@@ -44,7 +48,7 @@ cudaError_t run_survey(const output<typename A::element>& to, const Pass& in, co
   const u32 room = with_owners.keys_in(smaller(on.shared_bytes(), on.tuned.most_copied_bytes));
   const u32 slots = model.takes_skewed ? room : smaller(room, 2 * most_threads);
   return on.launch(survey_kernel<A, Pass>,
-                   {survey.segments, most_threads, with_owners.bytes_for(slots)}, to, in,
+                   {survey.sections, most_threads, with_owners.bytes_for(slots)}, to, in,
                    plan.layout, survey, model, slots);
 }
 
@@ -57,14 +61,26 @@ cudaError_t run_partitioned(const request<A, Index, Source>& all, arena scratch,
       cusmith_TRY(run_survey<A>(to, in, all.size, plan, on));
     } else {
       plan.survey = {};
-      cusmith_TRY(fill(plan.layout.sizes, plan.layout.counters(), 0, on));
+      cusmith_TRY(fill(plan.layout.sizes, plan.cleared_counters, 0, on));
+      constexpr int held = held_for_partition(sizeof(typename A::partial));
+      if (plan.layout.disorder != nullptr)
+        cusmith_TRY(on.launch(order_check_kernel<held, pass<Index, no_values>>,
+                              {2 * plan.blocks, plan.threads},
+                              {in.index, {}, in.width, in.by_width}, plan.layout));
     }
     const launch_shape shape{plan.blocks, plan.threads,
                              tile_sorter_bytes(plan.layout, sizeof(typename A::partial))};
     if (A::shares == sharing::in_place) on.drain();
     cusmith_TRY(on.launch(partition_kernel<A, pass<Index, Source>>, shape, to, in, plan.layout,
                           plan.survey));
-    return reduce_buckets<A>(to, in.keys(), plan, on, [](const auto&) { return cudaSuccess; });
+    return reduce_buckets<A>(to, in.keys(), plan, on, [&](const auto& with_totals) {
+      if constexpr (A::shares != sharing::in_place) {
+        if (plan.layout.disorder != nullptr)
+          return on.launch(buckets_kernel<A, pass<Index, Source>>, bucket_shape(plan, on),
+                           with_totals, in.keys(), plan.layout, plan.bucket_bytes, in);
+      }
+      return cudaSuccess;
+    });
   });
 }
 

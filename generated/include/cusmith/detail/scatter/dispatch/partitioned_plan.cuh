@@ -22,7 +22,12 @@ class partitioned_plan {
         selects ? size.elements() / (scratch.room() / update_bytes + 1) + 1 : 1;
     cut_into_buckets(keys, least_rounds, size, on);
     if (size.traits.shares == sharing::sparse_totals) take_split_totals(size, on, scratch, selects);
-    layout.sizes = scratch.take<u32>(layout.counters());
+    const bool checks_order = size.traits.shares != sharing::in_place && !selects &&
+                              size.elements() >= on.tuned.fewest_for_order_check;
+    cleared_counters = checks_order ? 2 * layout.counters() + 1 : layout.counters();
+    layout.sizes = scratch.take<u32>(cleared_counters);
+    if (checks_order && layout.sizes != nullptr)
+      layout.disorder = layout.sizes + cleared_counters - 1;
     survey.verdicts = scratch.take<verdict>(on.gpu.multiprocessors);
     if (selects) bucket_sizes = scratch.take<u64>(all_buckets);
 
@@ -59,6 +64,7 @@ class partitioned_plan {
   u32 blocks = 1;
   u32 threads = most_threads;
   partition_layout layout;
+  u32 cleared_counters = 0;
   survey_results survey;
   totals_table totals;
   /// For a selection: a histogram of all the buckets, and the windows of up to `capacity` updates.

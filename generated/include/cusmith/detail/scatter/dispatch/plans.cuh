@@ -58,7 +58,7 @@ struct privatized_plan {
   bool possible = true;
 };
 
-/// The threads that take a row, each with a packet of `length` elements.
+/// The threads that take a row, if its arrays are aligned.
 inline u64 packets_in_row(const problem& size) {
   const u32 length = size.traits.packet_length;
   return size.width % length == 0 ? size.width / length : size.width;

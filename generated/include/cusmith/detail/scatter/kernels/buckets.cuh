@@ -4,6 +4,7 @@
 #pragma once
 
 #include "bucket_jobs.cuh"
+#include "privatized.cuh"
 
 namespace cusmith::detail::scattering {
 
@@ -33,6 +34,7 @@ __global__ __launch_bounds__(most_threads) void split_buckets_kernel(partition_l
                                                                      totals_table totals,
                                                                      Count blocks) {
   follow_previous_kernel();
+  layout = layout.after_check();
   const job_list jobs(layout, blocks, totals.slots, static_cast<u32*>(pinned_dynamic_memory()));
   const key_window window = layout.window != nullptr ? *layout.window : key_window{};
   const u32 used = window.oversize ? 1 : jobs.split_buckets();
@@ -46,13 +48,20 @@ __global__ __launch_bounds__(most_threads) void split_buckets_kernel(partition_l
   }
 }
 
-/// The block has `table_bytes` for its table, and then room for the list of jobs.
-template <class A>
+/// The block has `table_bytes` for its table, and then room for the list of jobs. Given the
+/// input's pass, it reads that, and runs only if the input is in order; otherwise only if it isn't.
+template <class A, class... Pass>
 __global__ __launch_bounds__(most_threads) void buckets_kernel(output<typename A::element> to,
                                                                u32 keys, partition_layout layout,
-                                                               u32 table_bytes) {
+                                                               u32 table_bytes, Pass... in) {
   using partial = typename A::partial;
   follow_previous_kernel();
+  constexpr bool reads_input = sizeof...(Pass) != 0;
+  constexpr int held = segment_reader<partial>::held;
+  if constexpr (A::shares != sharing::in_place) {
+    if (layout.is_ordered() != reads_input) return;
+    layout = layout.after_check();
+  }
   u8* const memory = static_cast<u8*>(pinned_dynamic_memory());
   const u32 most_split = A::shares == sharing::in_place ? ~0U / 2 : to.totals.slots;
   const job_list jobs(layout, gridDim.x, most_split, reinterpret_cast<u32*>(memory + table_bytes));
@@ -66,11 +75,20 @@ __global__ __launch_bounds__(most_threads) void buckets_kernel(output<typename A
                         smaller(layout.bucket_keys, keys - first_key),
                         layout.sizes[mine.bucket],
                         mine.parts == 1 ? no_key : mine.slot * layout.bucket_keys};
-    A::template reduce_block<segment_reader<partial>::held>(job, to, [&] {
-      // With few updates, most of the table's lines won't be needed.
-      const u32 wanted = job.terms >= job.keys / 16 ? job.keys : 0;
-      return bucket_reader<partial, typename A::element>{
-          {layout, mine}, to.table + first_key, wanted};
+    A::template reduce_block<held>(job, to, [&] {
+      if constexpr (reads_input) {
+        const u32 first = ~layout.inverted_first_tiles()[mine.bucket] * layout.tile_size;
+        const u32 start = first + (mine.part * most_threads + 32 * this_warp()) * held;
+        const u32 end =
+            smaller(layout.end_tiles()[mine.bucket] * layout.tile_size, in.elements()...);
+        return input_reader<A, Pass..., held>{in..., start, end, mine.parts * most_threads * held,
+                                              first_key};
+      } else {
+        // With few updates, most of the table's lines won't be needed.
+        const u32 wanted = job.terms >= job.keys / 16 ? job.keys : 0;
+        return bucket_reader<partial, typename A::element>{
+            {layout, mine}, to.table + first_key, wanted};
+      }
     });
   }
 }

@@ -49,8 +49,12 @@ __global__ __launch_bounds__(most_threads) void partition_kernel(output<typename
                                                                  survey_results survey) {
   using partial = typename A::partial;
   constexpr int held = held_for_partition(sizeof(partial));
-  const tile_sorter<partial> sorter(layout);
   follow_previous_kernel();
+  if constexpr (A::shares != sharing::in_place) {
+    if (layout.is_ordered()) return;
+    layout = layout.after_check();
+  }
+  const tile_sorter<partial> sorter(layout);
   if constexpr (A::shares == sharing::in_place) {
     // All blocks move through these tiles together, so that nearby keys are still in the L2 cache.
     const u32 tiles = survey.any_is(verdict::local) ? layout.tiles : 0;

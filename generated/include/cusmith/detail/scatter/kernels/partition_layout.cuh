@@ -29,6 +29,16 @@ struct partition_layout {
   cusmith_FUNCTION u32* end_tiles() const { return sizes + 2 * buckets + 2; }
   cusmith_FUNCTION u32 counters() const { return 3 * buckets + 2; }
 
+  /// Whether the buckets are read from the input (order_check.cuh).
+  cusmith_DEVICE bool is_ordered() const { return disorder != nullptr && *disorder == 0; }
+
+  /// A check that has failed leaves its counters half filled, so partitioning has a second set.
+  cusmith_DEVICE partition_layout after_check() const {
+    partition_layout own = *this;
+    if (disorder != nullptr && *disorder != 0) own.sizes += counters();
+    return own;
+  }
+
   /// Under 2^16, and a multiple of 32.
   u32 bucket_keys = 0;
   divider by_bucket;
@@ -39,7 +49,9 @@ struct partition_layout {
   u32 least_in_job = 0;
   /// Null, or the keys that this round takes, where the device has planned them (selection.cuh).
   const key_window* window = nullptr;
-  /// The updates in each bucket.
+  /// Null unless the order is checked.
+  u32* disorder = nullptr;
+  /// The updates in each bucket; if they are ordered, those of its tiles.
   u32* sizes = nullptr;
   /// For each tile, where each bucket's segment starts in it, and where the last ends.
   u16* starts = nullptr;

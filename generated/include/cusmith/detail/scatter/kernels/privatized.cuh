@@ -14,7 +14,7 @@ namespace cusmith::detail::scattering {
 template <class A, class Pass, int N>
 struct input_reader {
   cusmith_DEVICE bool read(batch<typename A::partial, N>& held) {
-    if (start >= in.elements()) return false;
+    if (start >= end) return false;
     held = read_batch<A, N>(in, start);
     start += step;
     // Exact sums take long enough for memory to fall idle.
@@ -26,6 +26,7 @@ struct input_reader {
 
   const Pass& in;
   u32 start;
+  u32 end;
   u32 step;
   u32 first_key;
 };
@@ -61,7 +62,7 @@ __global__ __launch_bounds__(most_threads) void privatized_kernel(output<typenam
                       layout.alone ? no_key : in_window};
   A::template reduce_block<held>(job, to, [&] {
     const u32 start = (blockIdx.x * most_threads + 32 * this_warp()) * held;
-    return input_reader<A, Pass, held>{in, start, step, first_key};
+    return input_reader<A, Pass, held>{in, start, in.elements(), step, first_key};
   });
 }
 

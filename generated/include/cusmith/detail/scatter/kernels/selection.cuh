@@ -10,20 +10,6 @@
 
 namespace cusmith::detail::scattering {
 
-/// The source and the accumulator of a reader that only wants keys.
-struct no_values {
-  using raw = u32;
-  using partial = u32;
-  static constexpr bool is_array = false;
-
-  cusmith_DEVICE static u32 term(u32) { return 0; }
-  cusmith_DEVICE static u32 lift(u32) { return 0; }
-  template <u32 N>
-  cusmith_DEVICE packet<u32, N> load(u32, u32) const {
-    return {};
-  }
-};
-
 /// A warp's updates of one window, in full batches. Warps take pieces of the block's input as they
 /// need them, so they all run out together, and only a block's last two tiles aren't full.
 template <class A, class Pass, int N>

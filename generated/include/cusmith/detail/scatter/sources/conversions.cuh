@@ -71,6 +71,10 @@ template <class T>
 inline constexpr number_kind kind_of_type =
     kind_of<conditional<is_same<T, bool>, bool, format_of<T>>>;
 
+/// A config's pointers have the arithmetic of integers, but as a scatter's values one is an array.
+template <class T>
+inline constexpr number_kind kind_of_type<T*>{};
+
 template <class Format>
 struct tagged {};
 

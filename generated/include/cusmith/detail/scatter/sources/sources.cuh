@@ -88,6 +88,20 @@ struct computed_source {
   u64 first_column = 0;
 };
 
+/// The source and the accumulator of a reader that only wants keys.
+struct no_values {
+  using raw = u32;
+  using partial = u32;
+  static constexpr bool is_array = false;
+
+  cusmith_DEVICE static u32 term(u32) { return 0; }
+  cusmith_DEVICE static u32 lift(u32) { return 0; }
+  template <u32 N>
+  cusmith_DEVICE packet<u32, N> load(u32, u32) const {
+    return {};
+  }
+};
+
 template <class T>
 struct constant_value {
   cusmith_DEVICE T operator()(u64, u64) const { return value; }

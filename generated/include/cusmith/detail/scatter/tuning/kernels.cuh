@@ -30,11 +30,13 @@ inline constexpr u32 slots_per_update = 2;
 /// With so many copies of a table, threads seldom meet whatever their keys.
 inline constexpr u32 copies_without_merging = 512;
 
+/// A tile that is in order is read once for each of its buckets, which are at most so many.
+inline constexpr u32 most_buckets_in_ordered_tile = 3;
 /// With so many lanes in one bucket, a warp ranks them by itself.
 inline constexpr u32 lanes_with_bucket = 10;
 /// For this many tiles after meeting a key twice, a warp sends nothing straight to the table.
 inline constexpr u32 wary_tiles = 16;
-/// A segment of the input is skewed if this share of its sample repeats a row.
+/// A section of the input is skewed if this share of its sample repeats a row.
 inline constexpr u32 skewed_percent = 15;
 /// From this share on, it is not left to plain atomics.
 inline constexpr u32 contended_percent = 5;

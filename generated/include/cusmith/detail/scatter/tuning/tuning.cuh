@@ -9,8 +9,8 @@ namespace cusmith::detail::scattering {
 
 enum class method { automatic, direct, chunked, privatized, partitioned, grouped };
 
-/// What a survey can decide for a segment of the input (kernels/survey.cuh). The
-/// methods `direct` and `chunked` can be forced to merge by `skewed`, and not to by `local`.
+/// What a survey can decide for a section of the input (kernels/survey.cuh). Forcing `skewed` also
+/// makes the methods `direct` and `chunked` merge, and `local` keeps them from it.
 enum class verdict : u8 { automatic, partition, skewed, local };
 
 enum class when { automatic, never, always };
@@ -39,6 +39,8 @@ struct tuning {
   /// Two small blocks overlap their phases. A large one's tile has more for each bucket.
   u32 most_buckets_for_small_blocks = 600;
   u32 least_in_job = 8192;
+  /// An exact sum checks whether its indices are in order from so many elements.
+  u32 fewest_for_order_check = 1 << 22;
 
   /// From so many packets, a block of the method `direct` looks for hot rows. It merges where one
   /// thread in `rarest_repeat` finds one.
@@ -58,7 +60,7 @@ struct tuning {
   /// It hashes the rows of a table that has more than so many for each update.
   u32 sparsest_unhashed = 8;
 
-  unit_costs costs;
+  unit_costs costs = {};
 };
 
 }  // namespace cusmith::detail::scattering
