@@ -41,6 +41,10 @@ int main(int count, char** arguments) {
     if (count > 1 && std::strstr(subject.name, arguments[1]) == nullptr) continue;
 #ifdef CUSMITH_SIMULATED_MEMORY
     simulator::reset();
+    if (subject.device_can != nullptr && !subject.device_can()) {
+      std::cout << "SKIPPED " << subject.name << ", which needs a later architecture\n";
+      continue;
+    }
 #endif
     try {
       check(subject, cusmith::testing::on_device);
