@@ -184,8 +184,10 @@ bool scatter_reference::allows_part(const std::vector<bits>& terms, int part, bi
   if (operation_ == "logsumexp") return is_close_to_logsumexp(type_, numbers, found);
   const bool both_zero = type_.decode(found) == 0 && type_.decode(wanted) == 0;
   const bool is_product = operation_ == "mul";
-  // The order decides the sign of a zero in a complex product.
-  if (type_.kind == format::complex && is_product) return both_zero && terms.size() > 2;
+  // The order decides the sign of a zero in a complex product. Its first factor is the old value,
+  // or else may be the empty one.
+  const std::size_t factors = terms.size() + (old_ == old_value::included ? 0 : 1);
+  if (type_.kind == format::complex && is_product) return both_zero && factors > 2;
   if (!is_product && !is_sum(operation_)) return false;
   // A sum may start from +0.
   if (both_zero && !is_product && (old_ != old_value::included || operation_ == "mean"))
