@@ -4,7 +4,7 @@ target_sources(cusmith_matrix_tests PRIVATE device/scatter_calls.cu device/scatt
 # The simulator runs these too.
 set(out_of_range_ways replaced direct hot chunked merged privatized partitioned selected surveyed
   skewed local grouped hashed
-  exact_privatized exact_partitioned exact_selected exact_grouped)
+  exact_privatized exact_partitioned exact_ordered exact_selected exact_grouped)
 function(expect_one_index_message test)
   set_tests_properties(${test} PROPERTIES
     PASS_REGULAR_EXPRESSION "index 123, size 100.*cudaErrorAssert"

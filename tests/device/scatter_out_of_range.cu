@@ -36,6 +36,8 @@ int main(int argc, char** argv) {
   if (name == "replaced") run<op::add>({}, initial::replaced);
   for (const auto& way : cusmith::testing::scatter_ways(false)) {
     if (name == way.name) run<op::add>(way.tuned, initial::included);
+  }
+  for (const auto& way : cusmith::testing::scatter_ways(true)) {
     if (name == "exact_" + std::string(way.name)) run<op::exact_sum>(way.tuned, initial::included);
   }
 }

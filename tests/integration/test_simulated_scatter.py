@@ -56,7 +56,7 @@ FAULTS = [
     ),
     Fault(
         "positions that count from their pass",
-        "kernels/elementwise.cuh",
+        "kernels/positions.cuh",
         "in.index.first_update + updates[j]",
         "updates[j]",
         "scatter_i32",
