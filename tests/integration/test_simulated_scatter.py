@@ -59,7 +59,7 @@ FAULTS = [
         "kernels/positions.cuh",
         "in.index.first_update + updates[j]",
         "updates[j]",
-        "scatter_i32",
+        "scatter_f64",
     ),
     Fault(
         "an index cut to 32 bits",

@@ -2,7 +2,7 @@
 # shared memory and each way to update the table. tests/device/scatter_*.cu use these too.
 scatter:
   - {types: f32, operations: [add, mean, logsumexp, exact_sum]}
-  - {types: f64, operations: [add, exact_sum]}
+  - {types: f64, operations: [add, arg_min, exact_sum]}
   - {types: f16, operations: [add, exact_sum]}
   - {types: bf16, operations: add}
   - {types: f16x2, operations: max}
