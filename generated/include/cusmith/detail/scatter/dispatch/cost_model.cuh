@@ -123,7 +123,7 @@ class cost_model {
     return -expm1(-updates / real(size_.cells)) * real(size_.cells);
   }
 
-  double atomic_factor() const { return size_.traits.atomic == atomic_kind::loop ? 2 : 1; }
+  double atomic_factor() const { return size_.traits.atomic == atomic_kind::loop ? 4 : 1; }
   double atomic_element() const {
     return unit_.atomic_byte * size_.traits.element_bytes * atomic_factor();
   }

@@ -64,6 +64,12 @@ inline u64 packets_in_row(const problem& size) {
   return size.width % length == 0 ? size.width / length : size.width;
 }
 
+/// The signs of hot rows that make a block merge, given `usual` for an atomic instruction. A retry
+/// loop's time grows with the square of its rivals, so the first signs are enough there.
+inline u32 signs_for_merging(const problem& size, u32 usual) {
+  return size.traits.atomic == atomic_kind::loop ? smaller(usual, 2) : usual;
+}
+
 struct direct_plan {
   direct_plan(const problem& size, const machine& on, u64 packets)
       : cut(passes::of_elements(size, on.tuned)) {
@@ -79,7 +85,7 @@ struct direct_plan {
     while (bytes() > smaller(on.shared_bytes(), 40 << 10)) threads /= 2;
     if (tuned.forced_verdict == verdict::skewed) enough = 0;
     if (tuned.forced_verdict == verdict::automatic && all >= tuned.fewest_for_merging)
-      enough = threads / tuned.rarest_repeat;
+      enough = signs_for_merging(size, threads / tuned.rarest_repeat);
     shared_bytes = enough <= threads ? bytes() : 0;
   }
 
@@ -109,7 +115,7 @@ struct chunked_plan {
     const u32 sampled = smaller(layout.chunk, row_threads);
     if (on.tuned.forced_verdict == verdict::skewed) layout.local_votes = 0;
     if (on.tuned.forced_verdict != verdict::automatic) return;
-    layout.hot_votes = sampled / 10 + 1;
+    layout.hot_votes = signs_for_merging(size, sampled / 10 + 1);
     if (size.width > 1)
       layout.local_votes = sampled * (row_bytes >= 128 ? 1 : row_bytes >= 32 ? 2 : 3) / 4;
   }

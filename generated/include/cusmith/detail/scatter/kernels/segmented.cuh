@@ -76,8 +76,11 @@ __global__ __launch_bounds__(segmented_threads, 1024 / segmented_threads) void s
                          : 1U << k;
       const auto results = same_bits<words>(values);
       copy_chunk(reinterpret_cast<words*>(row + column), &results);
+    } else if constexpr (A::shares == sharing::in_place) {
+      // The rows on either side may be written without atomics.
+      A::send({row, to.pitch, to.includes_old, {}, u64{team} * N}, 0, column, sums);
     } else {
-      unsettled = A::send(to, A::shares == sharing::in_place ? mine.row : mine.slot, column, sums);
+      unsettled = A::send(to, mine.slot, column, sums);
     }
     // An exact sum whose bounds don't settle it reads its terms again.
     if constexpr (A::shares == sharing::sparse_totals) {

@@ -41,7 +41,6 @@ template <class A, u32 N, int Held, class Pass>
 cusmith_DEVICE void send_packets(const output<typename A::element>& to, const Pass& in,
                                  const packet_grid& grid, u32 first, bool may_repeat) {
   using loaded = packet<typename Pass::source_type::raw, N>;
-  const u64 size = in.index.rows * to.pitch - (to.pitch - in.width);
   for (first += 32 * Held * this_warp(); first < grid.end; first += Held * blockDim.x) {
     integer_of<decltype(in.index.array)> indices[Held];
     u32 columns[Held];
@@ -69,7 +68,7 @@ cusmith_DEVICE void send_packets(const output<typename A::element>& to, const Pa
       const u64 at = rows[j] * to.pitch + columns[j];
       if constexpr (N == 1) {
         if (may_repeat) sends &= merge_sending_lanes<A>(to.table, at, sends, values[0]);
-        A::send_lanes(to.table, size, at, sends, values[0]);
+        A::send_lanes(to.table, to.size, at, sends, values[0]);
       } else {
         if (sends) A::send_row(to.table + at, values);
         sync_lanes(whole_warp);

@@ -94,7 +94,12 @@ struct plain {
   template <u32 N>
   CUSMITH_DEVICE static u32 send(const output<element>& to, u32 row, u32 column,
                                  const total (&sums)[N]) {
-    send_row(to.table + (row * to.pitch + column), sums);
+    const u64 at = row * to.pitch + column;
+    if constexpr (N == 1) {
+      send_one(to.table, to.size, at, sums[0]);
+    } else {
+      send_row(to.table + at, sums);
+    }
     return 0;
   }
 

@@ -23,6 +23,7 @@ struct request {
       window.first_row += row;
       window.size.cells = smaller(size.cells - row, cut.rows);
       window.to.table += row * to.pitch;
+      window.to.size = window.size.cells * to.pitch - (to.pitch - size.width);
       CUSMITH_TRY(work(window));
     }
     return cudaSuccess;
