@@ -26,8 +26,8 @@ _SUMMARIES: dict[Accumulator, str] = {
     "exact": "Sums are kept without loss, and rounded once.",
 }
 _METHODS = (
-    "By its sizes, a call merges updates in a cache or a copy of the table in shared memory, "
-    "partitions them into buckets that fit there, or groups them by row."
+    "By its sizes, a call sends updates straight to the table, merges them in copies of it in "
+    "shared memory, partitions them into buckets that fit there, or groups them by row."
 )
 
 

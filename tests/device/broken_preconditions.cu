@@ -219,7 +219,9 @@ bool is_reported(const std::string& command, const char* message) {
   FILE* const pipe = popen(("exec " + command + " 2>&1").c_str(), "r");
   char output[4096] = {};
   const bool printed = std::fread(output, 1, sizeof output - 1, pipe) > 0;
-  return pclose(pipe) != 0 && printed && std::strstr(output, message) != nullptr;
+  const bool reported = pclose(pipe) != 0 && printed && std::strstr(output, message) != nullptr;
+  if (!reported) std::fputs(output, stdout);
+  return reported;
 }
 
 }  // namespace

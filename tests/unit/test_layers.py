@@ -76,4 +76,8 @@ def test_assembly_and_built_ins_stay_in_the_platform_folder():
 def test_only_what_the_catalog_prints_names_an_architecture_or_a_release():
     comparison = r"cusmith_(SM|TOOLKIT) *[<>=]=? *[1-9]"
     found = [path for path in HEADERS if re.search(comparison, code_of(path))]
-    assert found == ["detail/platform/features.cuh", "traits.cuh"]
+    assert found == [
+        "detail/platform/features.cuh",
+        "detail/scatter/dispatch/code_for.cuh",
+        "traits.cuh",
+    ]

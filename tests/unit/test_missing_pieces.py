@@ -6,10 +6,10 @@ import pytest
 
 from generator.catalog.operations import OPERATIONS
 from generator.catalog.types import TYPES
-from generator.plan import scatter
+from generator.plan import reducers
 from generator.plan.identities import identity
 from generator.plan.records import Function
-from generator.plan.scatter_algorithms import ByInstruction
+from generator.plan.reducer_algorithms import TakeAndPut
 
 
 def test_an_identity_that_a_type_lacks_is_named():
@@ -19,6 +19,6 @@ def test_an_identity_that_a_type_lacks_is_named():
 
 
 def test_an_algorithm_without_a_macro_is_named(output, monkeypatch):
-    monkeypatch.setattr(scatter, "ByInstruction", type("ByMagic", (ByInstruction,), {}))
+    monkeypatch.setattr(reducers, "TakeAndPut", type("ByMagic", (TakeAndPut,), {}))
     with pytest.raises(LookupError, match="the algorithm ByMagic has no macro"):
-        output("scatter: {types: i32, operations: add}")
+        output("reducers: {types: f32, operations: mul}")

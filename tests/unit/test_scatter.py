@@ -44,5 +44,5 @@ def test_require_native_judges_the_reducer_that_a_scatter_stands_on(plan):
 def test_explain_says_what_a_scatter_can_become(plan):
     made = plan("scatter: [{types: bf16x2, operations: add}]")
     text = " ".join(explain(made, Query(type="bf16x2", operation="add"), as_json=False).split())
-    for words in ("rows of bf16", "copies", "buckets", "reducer of f32 add", "rounded once"):
+    for words in ("rows of bf16", "copies", "buckets", "kept in f32", "rounded once"):
         assert words in text
