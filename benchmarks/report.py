@@ -48,7 +48,7 @@ def _section(results: Results, suite: Suite, works: list[str], worst: int) -> li
 def report(results: Results, full: bool = False, worst: int = _WORST) -> str:
     parts = [
         "# Figures",
-        f"One run on {results.machine}. [Benchmarks](benchmarks.md) gives the method.",
+        f"Measured on {results.machine}. [Benchmarks](benchmarks.md) gives the method.",
         _LEGEND,
         *(f"**Failed**: {failure}." for failure in results.failures),
     ]
