@@ -72,14 +72,15 @@ cudaError_t run_partitioned(const request<A, Index, Source>& all, arena scratch,
     if (A::shares == sharing::in_place) on.drain();
     CUSMITH_TRY(on.launch(partition_kernel<A, pass<Index, Source>>, shape, to, in, plan.layout,
                           plan.survey));
-    return reduce_buckets<A>(to, in.keys(), plan, on, [&](const auto& with_totals) {
-      if constexpr (A::shares != sharing::in_place) {
-        if (plan.layout.disorder != nullptr)
-          return on.launch(buckets_kernel<A, pass<Index, Source>>, bucket_shape(plan, on),
-                           with_totals, in.keys(), plan.layout, plan.bucket_bytes, in);
-      }
-      return cudaSuccess;
-    });
+    return reduce_buckets<A>(
+        to, in.keys(), plan, on, [&]([[maybe_unused]] const auto& with_totals) {
+          if constexpr (A::shares != sharing::in_place) {
+            if (plan.layout.disorder != nullptr)
+              return on.launch(buckets_kernel<A, pass<Index, Source>>, bucket_shape(plan, on),
+                               with_totals, in.keys(), plan.layout, plan.bucket_bytes, in);
+          }
+          return cudaSuccess;
+        });
   });
 }
 
