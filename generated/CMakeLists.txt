@@ -84,6 +84,7 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/harness/reference.cpp
     tests/harness/run.cpp
     tests/harness/scatter_loads.cpp
+    tests/harness/scatter_plans.cu
     tests/harness/scatter_reference.cpp
     tests/layouts.cu
     tests/options.cu

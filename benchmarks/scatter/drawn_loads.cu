@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <cmath>
-#include <random>
 
+#include "../dice.cuh"
 #include "groups.cuh"
 
 namespace bench {
@@ -9,29 +8,6 @@ namespace {
 
 /// The most terms in a load, and elements in its table.
 constexpr std::size_t most_elements = 1 << 27;
-
-/// The standard fixes an engine's numbers but not a distribution's, so these are written out.
-class dice {
- public:
-  explicit dice(unsigned int seed) : engine_(seed) {}
-
-  /// An entry that is listed twice comes twice as often.
-  template <class T>
-  T one_of(std::initializer_list<T> choices) {
-    return choices.begin()[engine_() % choices.size()];
-  }
-
-  bool one_in(unsigned int times) { return engine_() % times == 0; }
-
-  /// Uniform in its logarithm.
-  std::size_t between(double low, double high) {
-    const double share = static_cast<double>(engine_()) * 0x1p-32;
-    return static_cast<std::size_t>(std::llround(low * std::pow(high / low, share)));
-  }
-
- private:
-  std::mt19937 engine_;
-};
 
 std::size_t draw_width(dice& roll) {
   if (roll.one_in(2)) return 1;

@@ -1,12 +1,11 @@
 // The benchmark of scatter. `--help` gives its options.
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cstdio>
-#include <map>
 #include <regex>
 #include <sstream>
 
+#include "../options.cuh"
 #include "run.cuh"
 
 namespace bench {
@@ -44,14 +43,6 @@ std::vector<std::string> split(const std::string& list) {
   return names;
 }
 
-unsigned int number_of(const std::string& text) {
-  unsigned int number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  require(error == std::errc{} && stop == end, "'" + text + "' is not a whole number of 32 bits");
-  return number;
-}
-
 std::vector<method> methods_of(const std::string& list) {
   std::vector<method> methods = {method::automatic};
   for (const std::string& name : split(list)) {
@@ -67,26 +58,18 @@ std::vector<method> methods_of(const std::string& list) {
 
 settings parse(const std::vector<std::string>& words) {
   settings asked;
-  for (std::size_t k = 0; k < words.size(); ++k) {
-    const std::string& option = words[k];
-    const auto value = [&] {
-      require(++k < words.size(), option + " needs a value");
-      return words[k];
-    };
-    const std::map<std::string, std::function<void()>> options = {
-        {"--groups", [&] { asked.groups = split(value()); }},
-        {"--data", [&] { asked.data = value(); }},
-        {"--seed", [&] { asked.seed = number_of(value()); }},
-        {"--count", [&] { asked.count = number_of(value()); }},
-        {"--filter", [&] { asked.filter = value(); }},
-        {"--from", [&] { asked.first = number_of(value()); }},
-        {"--methods", [&] { asked.entrants.methods = methods_of(value()); }},
-        {"--no-peers", [&] { asked.entrants.with_peers = false; }},
-        {"--list", [&] { asked.lists = true; }},
-        {"--help", [&] { asked.helps = true; }}};
-    require(options.count(option) != 0, "there is no option '" + option + "'; see --help");
-    options.at(option)();
-  }
+  using text = const std::string&;
+  parse_options(words,
+                {{"--groups", [&](text value) { asked.groups = split(value); }},
+                 {"--data", [&](text value) { asked.data = value; }},
+                 {"--seed", [&](text value) { asked.seed = number_of(value); }},
+                 {"--count", [&](text value) { asked.count = number_of(value); }},
+                 {"--filter", [&](text value) { asked.filter = value; }},
+                 {"--from", [&](text value) { asked.first = number_of(value); }},
+                 {"--methods", [&](text value) { asked.entrants.methods = methods_of(value); }}},
+                {{"--no-peers", [&] { asked.entrants.with_peers = false; }},
+                 {"--list", [&] { asked.lists = true; }},
+                 {"--help", [&] { asked.helps = true; }}});
   if (asked.groups.empty()) {
     asked.groups =
         split(asked.data.empty() ? "drawn,hard,forms,large" : "real,drawn,hard,forms,large");

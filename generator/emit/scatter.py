@@ -41,6 +41,7 @@ def scatter_family(plan: Plan) -> Family:
     family.tests += plain_tests(
         "harness/check_scatter.cpp",
         "harness/scatter_loads.cpp",
+        "harness/scatter_plans.cu",
         "harness/scatter_reference.cpp",
         "harness/exact_reference.cpp",
         "harness/reference.cpp",

@@ -1,14 +1,21 @@
-target_sources(cusmith_matrix_tests PRIVATE device/scatter_calls.cu device/scatter_large.cu
-  device/scatter_neighbours.cu device/scatter_sources.cu)
+target_sources(cusmith_matrix_tests PRIVATE device/scatter_calls.cu device/scatter_gathered.cu
+  device/scatter_large.cu device/scatter_neighbours.cu device/scatter_plan_calls.cu device/scatter_sources.cu)
 
 # The simulator runs these too.
 set(out_of_range_ways replaced direct hot chunked merged privatized partitioned selected surveyed
   skewed local grouped hashed
-  exact_privatized exact_partitioned exact_ordered exact_selected exact_grouped)
+  exact_privatized exact_partitioned exact_ordered exact_selected exact_grouped
+  gathered gathered_to plan_index plan_gathered plan_offset falling_offsets stale_graph)
 function(expect_one_index_message test)
+  set(expected "index 123, size 100")
+  if(test MATCHES falling_offsets)
+    set(expected "index 50, size 101")
+  elseif(test MATCHES stale_graph)
+    set(expected "outlived its plan")
+  endif()
   set_tests_properties(${test} PROPERTIES
-    PASS_REGULAR_EXPRESSION "index 123, size 100.*cudaErrorAssert"
-    FAIL_REGULAR_EXPRESSION "index 123.*index 123")
+    PASS_REGULAR_EXPRESSION "${expected}.*cudaErrorAssert"
+    FAIL_REGULAR_EXPRESSION "${expected}.*${expected}")
 endfunction()
 
 add_executable(scatter_out_of_range device/scatter_out_of_range.cu)

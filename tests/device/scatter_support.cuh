@@ -73,11 +73,12 @@ struct cycle {
 };
 
 /// Static, as each source file has its own `call`.
-template <class Op, class T>
-static detail::scattering::call<Op, T> forced(const tuning& tuned, size_t cells, size_t count,
-                                              const scatter_options& options = {}) {
-  return detail::scattering::call<Op, T>(detail::scattering::arguments_of(cells, count, options),
-                                         tuned);
+template <class Op, class T, class Values = void>
+static detail::scattering::call<Op, T, Values> forced(const tuning& tuned, size_t cells,
+                                                      size_t count,
+                                                      const scatter_options& options = {}) {
+  return detail::scattering::call<Op, T, Values>(
+      detail::scattering::arguments_of(cells, count, options), tuned);
 }
 
 /// Calls `run(tuning)`, which gives a scatter's status, and then `check()`, for each way.

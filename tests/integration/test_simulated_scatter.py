@@ -43,13 +43,13 @@ FAULTS = [
     Fault(
         "totals that are not cleared",
         "dispatch/methods.cuh",
-        "if (plan.totals.slots != 0) CUSMITH_TRY(on.launch(clear_totals_kernel",
+        "if (setup.totals.slots != 0) CUSMITH_TRY(on.launch(clear_totals_kernel",
         "if (false) CUSMITH_TRY(on.launch(clear_totals_kernel",
         "scatter_f64",
     ),
     Fault(
         "an array in scratch that is too short",
-        "dispatch/partitioned_plan.cuh",
+        "dispatch/partitioned_setup.cuh",
         "size_t{layout.tiles} * (layout.buckets + 1)",
         "size_t{layout.tiles} * layout.buckets",
         "scatter_mocks",
@@ -78,8 +78,8 @@ FAULTS = [
     Fault(
         "a lower bound that rounds up",
         "accumulators/exact/bounded_sum.cuh",
-        "add_downward(low_, added)",
-        "add_upward(low_, added)",
+        "add_downward(low(), below)",
+        "add_upward(low(), below)",
         "scatter_f64",
     ),
     Fault(

@@ -28,7 +28,7 @@ ifeq ($(DEVICE),simulated)
   runtime = threads stacks instructions mock_devices errors global_memory shared_memory streams launches
   device = $(runtime) job_launch
   ifneq ($(findstring scatter,$(CASES)),)
-    harness += $(notdir $(basename $(wildcard $(GENERATED)/tests/harness/*scatter*.cpp)))
+    harness += $(notdir $(basename $(wildcard $(GENERATED)/tests/harness/*scatter*.cpp $(GENERATED)/tests/harness/scatter*.cu)))
   endif
   flags += -DSIMULATED_SM=$(SM)
   # Fixed addresses let addr2line read a fault's chain of calls.
@@ -43,7 +43,7 @@ else
 endif
 
 vpath %.cpp $(HERE) $(GENERATED)/tests/harness
-vpath %.cu $(GENERATED)/tests $(HERE) $(HERE)../device
+vpath %.cu $(GENERATED)/tests $(GENERATED)/tests/harness $(HERE) $(HERE)../device
 
 ifdef PROGRAM
 program = $(OUT)/$(notdir $(basename $(PROGRAM)))

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <set>
 
 #include "runtime.hpp"
 
@@ -21,6 +22,9 @@ struct allocation {
 
 /// Never destroyed, since static objects free their device memory as the program ends.
 auto& allocations = *new std::map<const unsigned char*, allocation>;
+
+/// The starts of the host's pinned ranges.
+std::set<const void*> pinned;
 
 cudaError_t allocate(void** pointer, std::size_t bytes) {
   if (device_error() != cudaSuccess) return device_error();
@@ -145,6 +149,31 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps*) {
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return use_pool(); }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, std::size_t) { return use_pool(); }
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t) { return use_pool(); }
+
+cudaError_t cudaHostRegister(void* memory, std::size_t, unsigned int) {
+  const auto lock = enter();
+  if (const cudaError_t status = check_unsafe_call(); status != cudaSuccess) return status;
+  return pinned.insert(memory).second
+             ? cudaSuccess
+             : refuse(cudaErrorHostMemoryAlreadyRegistered, "pinning memory twice");
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* ptr) {
+  const auto lock = enter();
+  *attributes = {};
+  attributes->type = pinned.count(ptr) != 0 ? cudaMemoryTypeHost
+                     : is_allocated(ptr, 1) ? cudaMemoryTypeDevice
+                                            : cudaMemoryTypeUnregistered;
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned int) {
+  const auto lock = enter();
+  *on_device = on_host;
+  return pinned.upper_bound(on_host) != pinned.begin()
+             ? cudaSuccess
+             : refuse(cudaErrorInvalidValue, "memory that isn't pinned");
+}
 
 cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t count, cudaStream_t stream) {
   const auto lock = enter();

@@ -107,6 +107,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int) {
       {cudaDevAttrReservedSharedMemoryPerBlock, reserved},
       {cudaDevAttrL2CacheSize, gpu.l2_kib << 10},
       {cudaDevAttrMemoryPoolsSupported, gpu.has_memory_pools ? 1 : 0},
+      {cudaDevAttrHostRegisterSupported, gpu.has_memory_pools ? 1 : 0},
       {cudaDevAttrClusterLaunch, gpu.sm >= 90 ? 1 : 0},
   };
   for (const auto& [name, answer] : known) {

@@ -10,6 +10,6 @@ scatter:
   - {types: u8, operations: add}
   - {types: i16, operations: mean}
   - {types: u128, operations: [add, min]}
-  - {types: c64, operations: mul}
+  - {types: c64, operations: [add, mul]}
 
 atomics: [{types: pointer, operations: add}]

@@ -69,9 +69,13 @@ class loaded {
         out_(load.before.size() * size_, lead * size_),
         positions_(load.before.size() * sizeof(long long), lead * sizeof(long long)),
         index_(load.index.size() * sizeof(int), lead * sizeof(int)),
-        values_(load.given.size() * subject.call.term_size, 3 * lead * subject.call.term_size) {
+        values_(load.given.size() * subject.call.term_size, 3 * lead * subject.call.term_size),
+        from_(load.from.size() * sizeof(int), sizeof(int)),
+        weights_(load.weights.size() * size_, size_) {
     out_.upload(load.before, size_);
-    index_.upload(load.index, sizeof(int));
+    index_.upload(load.to, sizeof(int));
+    from_.upload(load.from, sizeof(int));
+    weights_.upload(load.weights, size_);
     values_.upload(load.given, subject.call.term_size);
     positions_.restore();
   }
@@ -81,6 +85,8 @@ class loaded {
             static_cast<long long*>(positions_.data()),
             static_cast<const int*>(index_.data()),
             values_.data(),
+            static_cast<const int*>(from_.data()),
+            weights_.data(),
             to_value(load_.given.front()),
             load_.cells,
             load_.index.size(),
@@ -90,7 +96,17 @@ class loaded {
             nullptr,
             0,
             stream,
-            tuned};
+            tuned,
+            plan_.get()};
+  }
+
+  /// Later jobs go by a plan, which is built from offsets where the load has them.
+  void make_plan(const tuning* tuned) {
+    const std::vector<int> offsets = load_.offsets();
+    device_bytes on_device(offsets.size() * sizeof(int), sizeof(int));
+    on_device.upload(offsets, sizeof(int));
+    const auto* const given = offsets.empty() ? nullptr : static_cast<const int*>(on_device.data());
+    require_success(build_plan(job(old_value::included, tuned), given, plan_));
   }
 
   bool is_unchanged() const { return out_.is_unchanged() && positions_.is_unchanged(); }
@@ -119,6 +135,9 @@ class loaded {
   device_bytes positions_;
   device_bytes index_;
   device_bytes values_;
+  device_bytes from_;
+  device_bytes weights_;
+  std::shared_ptr<scatter_plan> plan_;
 };
 
 }  // namespace cusmith::testing

@@ -42,6 +42,8 @@ auto values_of(const scatter_job& work) {
     Term constant;
     memcpy(static_cast<void*>(&constant), &work.constant, sizeof constant);
     return constant;
+  } else if constexpr (From == term_source::gathered) {
+    return gather(array, work.count, work.from, static_cast<const Term*>(work.weights));
   } else if constexpr (From == term_source::function_of_update) {
     return terms(term_of_update<Term>{array});
   } else {
@@ -62,13 +64,35 @@ inline scatter_options options_of(const scatter_job& work) {
   return options;
 }
 
+/// `Op` is the tag of the call, and `VariantOp` that of the config.
+template <class Op, class VariantOp, class T, class Values>
+cudaError_t apply_plan(scatter_job& work, T* out, Values values, const scatter_options& options) {
+  using namespace detail::scattering;
+  const scatter_plan& plan = *work.plan;
+  if (work.tuned != nullptr) {
+    planned_call<VariantOp, T, Values> forced(
+        plan_access::layout(plan), arguments_of(work.cells, work.count, options), *work.tuned);
+    if (out != nullptr)
+      return forced.run(out, reinterpret_cast<detail::u64*>(work.positions), values);
+    work.scratch_bytes = forced.scratch_bytes();
+  } else if (out == nullptr) {
+    work.scratch_bytes = scatter_scratch_bytes<VariantOp, T>(plan, options);
+  } else if constexpr (std::is_same_v<Op, VariantOp>) {
+    return scatter<Op>(out, plan, values, options);
+  } else {
+    return scatter_arg<Op>(out, work.positions, plan, values, options);
+  }
+  return cudaSuccess;
+}
+
 template <class Op, class T, bool FindsPositions, class Term, term_source From>
 cudaError_t run_scatter(scatter_job& work) {
   using arg_op = std::conditional_t<std::is_same_v<Op, op::min>, op::arg_min, op::arg_max>;
   using variant_op = std::conditional_t<FindsPositions, arg_op, Op>;
   const scatter_options options = options_of(work);
   auto* const out = static_cast<T*>(work.out);
-  const auto values = values_of<Term, From>(work);
+  auto values = values_of<Term, From>(work);
+  if (work.plan != nullptr) return apply_plan<Op, variant_op>(work, out, values, options);
   if (work.tuned == nullptr) {
     if (out == nullptr) {
       work.scratch_bytes = scatter_scratch_bytes<variant_op, T>(work.cells, work.count, options);
@@ -83,7 +107,7 @@ cudaError_t run_scatter(scatter_job& work) {
   }
 
   const auto given = detail::scattering::arguments_of(work.cells, work.count, options);
-  detail::scattering::call<variant_op, T> forced(given, *work.tuned);
+  detail::scattering::call<variant_op, T, decltype(values)> forced(given, *work.tuned);
   if (out == nullptr) {
     work.scratch_bytes = forced.scratch_bytes();
     return forced.chosen().exists() ? cudaSuccess : cudaErrorNotSupported;
@@ -116,11 +140,13 @@ scatter_call scatter_call_of(const char* term_type) {
 
 // Each source of terms has its own kernels, so the others are compiled only on request.
 #ifdef CUSMITH_TEST_EVERY_SOURCE
-#define CUSMITH_SCATTER_VARIANT(name, operation, ...)                                   \
-  CUSMITH_SCATTER_ADD(name " of a constant", operation, reference_type, __VA_ARGS__, T, \
-                      term_source::constant);                                           \
-  CUSMITH_SCATTER_ADD(name " of a function", operation, reference_type, __VA_ARGS__, T, \
-                      term_source::function_of_element);                                \
+#define CUSMITH_SCATTER_VARIANT(name, operation, ...)                                      \
+  CUSMITH_SCATTER_ADD(name " of a constant", operation, reference_type, __VA_ARGS__, T,    \
+                      term_source::constant);                                              \
+  CUSMITH_SCATTER_ADD(name " of a function", operation, reference_type, __VA_ARGS__, T,    \
+                      term_source::function_of_element);                                   \
+  CUSMITH_SCATTER_ADD(name " of weighted rows", operation, reference_type, __VA_ARGS__, T, \
+                      term_source::gathered);                                              \
   CUSMITH_SCATTER_ADD(name, operation, reference_type, __VA_ARGS__)
 #else
 #define CUSMITH_SCATTER_VARIANT(name, operation, ...) \

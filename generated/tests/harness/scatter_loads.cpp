@@ -222,7 +222,43 @@ bits constant_for(const format& type, const std::string& operation, bits drawn) 
   return type.join(type.encode(-1), type.encode(type.kind == format::complex ? 0 : 1));
 }
 
+/// Puts the rows in falling order, with weights of 1 and -1 that lead back to the same terms.
+void make_gathered(const format& type, scatter_load& load) {
+  const std::size_t count = load.index.size();
+  const auto negated = [&](bits number) {
+    if (!type.has_floats()) return (0 - number) & type.ones();
+    return type.from_parts(
+        [&](int i) { return type.part(number, i) ^ bits { 1 } << (type.part_width() - 1); });
+  };
+  const bits unit = type.has_floats() ? type.encode(1) : 1;
+  const bits one = type.kind == format::complex ? type.join(unit, 0)
+                                                : type.from_parts([&](int) { return unit; });
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool negates = i % 3 == 0 && type.kind != format::boolean;
+    load.weights.push_back(negates ? negated(one) : one);
+    load.from.push_back(static_cast<int>(count - 1 - i));
+    for (std::size_t k = 0; k < load.width; ++k) {
+      const bits term = load.values[i * load.width + k];
+      load.given[(count - 1 - i) * load.width + k] = negates ? negated(term) : term;
+    }
+    if (static_cast<std::size_t>(load.index[i]) < load.cells || i % 4 == 0) continue;
+    // The first row is busy, and the last may have no other update.
+    load.to[i] = i % 2 == 0 ? 0 : static_cast<int>(load.cells - 1);
+    load.from[i] = load.index[i] < 0 ? load.index[i] : static_cast<int>(count);
+  }
+}
+
 }  // namespace
+
+std::vector<int> scatter_load::offsets() const {
+  if (padded || !std::is_sorted(index.begin(), index.end())) return {};
+  std::vector<int> all;
+  for (int row = 0; all.size() <= cells; ++row) {
+    all.push_back(
+        static_cast<int>(std::lower_bound(index.begin(), index.end(), row) - index.begin()));
+  }
+  return all;
+}
 
 std::vector<std::vector<std::size_t>> scatter_load::places() const {
   std::vector<std::vector<std::size_t>> all(before.size());
@@ -247,6 +283,12 @@ std::vector<scatter_load> scatter_loads(const scatter_subject& subject) {
       std::fill(load.values.begin(), load.values.end(), constant);
     }
     load.given = load.values;
+    load.to = load.index;
+    if (subject.call.from == term_source::gathered) {
+      // A complex product with an infinity has a NaN.
+      if (narrow.kind == format::complex && load.name == "edge values") continue;
+      make_gathered(narrow, load);
+    }
     if (narrow.width != wide.width) {
       for (bits& term : load.values) term = widened(narrow, wide, term);
       for (bits& old : load.before) old = widened(narrow, wide, old);

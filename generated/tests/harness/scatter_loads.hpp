@@ -17,6 +17,9 @@ struct scatter_load {
   /// For each element of the table, where its terms are in `values`.
   std::vector<std::vector<std::size_t>> places() const;
 
+  /// Empty unless the indices are sorted, and in the table.
+  std::vector<int> offsets() const;
+
   std::string name;
   std::size_t cells = 0;
   std::size_t width = 1;
@@ -27,6 +30,11 @@ struct scatter_load {
   std::vector<bits> given;
   std::vector<bits> values;
   std::vector<bits> before;
+  /// Where the rows of `given` are gathered and weighted. An update that `index` leaves out may
+  /// then have a row in `to`, and none in `from`.
+  std::vector<int> to;
+  std::vector<int> from;
+  std::vector<bits> weights;
 };
 
 /// Each has values that give one result in any order, provided that narrow floats are kept in f32.

@@ -45,6 +45,9 @@ function(cusmith_add_tests name headers)
   target_link_libraries(${name} PRIVATE
     ${headers} Catch2::Catch2WithMain CUDA::cudart_static Threads::Threads)
 
+  # CUB takes seconds to read, so only the files that build plans include it.
+  target_compile_definitions(${name} PRIVATE CUSMITH_NO_CUB)
+
   add_test(NAME ${name}.host COMMAND ${name} [host])
   add_test(NAME ${name}.device COMMAND ${name} [device])
   # Not by exit code: Catch2 gives 4 both for all skipped and for four failures.

@@ -1,4 +1,5 @@
-// Runs a scatter's loads by every method, with scratch of any size, on two streams and in a graph.
+// Runs a scatter's loads by every method and by plans, with scratch of any size, on two streams and
+// in a graph.
 #include <cuda_runtime_api.h>
 
 #include <catch2/catch_test_macros.hpp>
@@ -45,6 +46,10 @@ class load_check {
     scatter_job question = arrays_[0].job(old_, &tuned);
     question.out = nullptr;
     return call_.run(question) == cudaSuccess;
+  }
+
+  void make_plans(const tuning* tuned) {
+    for (loaded& arrays : arrays_) arrays.make_plan(tuned);
   }
 
   void run(const tuning* tuned, bool aligned) const {
@@ -151,7 +156,7 @@ void check_scatter(const test_case& table, bool) {
     INFO("load: " << load.name);
     for (const auto& [old, old_name] : olds) {
       INFO("initial: " << old_name);
-      const load_check check(subject, load, old);
+      load_check check(subject, load, old);
       const auto try_one = [&](const tuning* tuned, std::size_t rarity) {
         const std::size_t sixteenths[] = {0, 1, 3, 8, 15, 64};
         if (one_in(1)) check.run(tuned, random() % 2 == 0);
@@ -170,6 +175,14 @@ void check_scatter(const test_case& table, bool) {
         INFO("way: " << each.name << ", cramped by " << limits);
         const tuning tuned = cramped(each.tuned, limits, table.cell_size);
         try_one(&tuned, 16);
+      }
+      for (int round = 0; round < 3; ++round) {
+        const auto limits = static_cast<unsigned int>(random() % (1 << cramping_bits));
+        const tuning tuned = cramped({}, limits, table.cell_size);
+        const tuning* const own = round == 0 ? nullptr : &tuned;
+        INFO("by a plan" << (own != nullptr ? ", cramped by " + std::to_string(limits) : ""));
+        check.make_plans(own);
+        try_one(own, 2);
       }
     }
   }

@@ -3,15 +3,22 @@
 
 #include <driver_types.h>
 
+#include <memory>
+
 #include "cases.hpp"
 #include "scatter_ways.hpp"
+
+namespace cusmith {
+class scatter_plan;
+}
 
 namespace cusmith::testing {
 
 /// `cusmith::initial`, whose header is for a CUDA compiler.
 enum class old_value { included, replaced, ignored };
 
-enum class term_source { array, constant, function_of_update, function_of_element };
+/// Gathered rows have weights too.
+enum class term_source { array, constant, function_of_update, function_of_element, gathered };
 
 /// One call. With a null `out`, it only finds `scratch_bytes`, and whether a forced method can
 /// serve it.
@@ -20,6 +27,8 @@ struct scatter_job {
   long long* positions;
   const int* index;
   const void* values;
+  const int* from;
+  const void* weights;
   /// What all the values are, if the case passes a constant.
   value constant;
   unsigned long long cells;
@@ -32,6 +41,8 @@ struct scatter_job {
   cudaStream_t stream;
   /// Null for the public call.
   const tuning* tuned;
+  /// If there is one, it stands for the index.
+  const scatter_plan* plan;
 };
 
 struct scatter_call {
@@ -43,6 +54,10 @@ struct scatter_call {
   const char* term_type;
   unsigned int term_size;
 };
+
+/// For the index of a job, or if they aren't null for `offsets`.
+cudaError_t build_plan(const scatter_job& work, const int* offsets,
+                       std::shared_ptr<scatter_plan>& plan);
 
 bool add_scatter_case(test_case subject, scatter_call call, const char* file, int line);
 

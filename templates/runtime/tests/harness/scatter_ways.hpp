@@ -62,8 +62,18 @@ inline tuning cramped(tuning tuned, unsigned int which, unsigned int cell_size) 
     tuned.most_buckets = chooses(5) ? 3 : 64;
     tuned.most_shared_bytes = 23000 + 1024 * (cell_size < 4 ? 4 : cell_size);
   }
-  if (chooses(6)) tuned.least_in_job = 600;
-  if (chooses(7)) tuned.least_in_whole_row = tuned.most_in_whole_row = 4;
+  if (chooses(6)) {
+    tuned.least_in_job = 600;
+    tuned.widest_band = 32;
+    tuned.fewest_threads = 0;
+  }
+  if (chooses(7)) {
+    tuned.least_in_whole_row = 4;
+    tuned.most_in_whole_row = chooses(5) ? 16 : 4;
+
+    tuned.least_for_grouped_team = 1;
+    tuned.least_in_short_row = tuned.most_in_short_row = 2;
+  }
   if (chooses(8)) {
     // Where updates cost more, more blocks share a table, as they do for a long input.
     tuned.costs.private_update *= 1000;

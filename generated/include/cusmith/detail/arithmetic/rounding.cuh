@@ -6,6 +6,9 @@
 
 namespace cusmith::detail {
 
+/// Rounding to odd cuts off, and sets the last bit if that lost any.
+enum class rounding { to_nearest, to_odd };
+
 /// Takes the limbs from the lowest up, and keeps only the three leading digits. Digits are signed,
 /// so any stretch of them has the sign of its highest that isn't zero.
 class rounder {
@@ -23,7 +26,7 @@ class rounder {
   }
 
   /// The limbs make a multiple of the least subnormal. Zero is +0.
-  template <class Float>
+  template <class Float, rounding How = rounding::to_nearest>
   cusmith_FUNCTION typename Float::bits finish() {
     using format = term<Float>;
     while (carry_ != 0) push(0);
@@ -43,9 +46,11 @@ class rounder {
     const int place = larger(first_place + 63 - leading_zeros(digits) - format::mantissa, 0);
     const u64 kept = digits >> (place - first_place);
     const u64 dropped = digits << (64 - (place - first_place));
+    const bool goes_up = How == rounding::to_odd ? both(dropped != 0, (kept & 1) == 0)
+                                                 : (dropped | (kept & 1)) > u64{1} << 63;
     // The first digit adds one to the exponent, and so does a carry out of the rounding.
     const u64 rounded = (static_cast<u64>(smaller(place, format::places)) << format::mantissa) +
-                        kept + ((dropped | (kept & 1)) > u64{1} << 63 ? 1 : 0);
+                        kept + (goes_up ? 1 : 0);
     return static_cast<typename Float::bits>(smaller(rounded, format::infinity) |
                                              (sign < 0 ? Float::sign : 0));
   }
@@ -66,7 +71,7 @@ class rounder {
 
 /// `extra` plus the `count` limbs that `limb(i)` gives, of which the first has the place `base`.
 /// `seen` is the `special` of their terms.
-template <class Float, class Limb>
+template <class Float, rounding How = rounding::to_nearest, class Limb>
 cusmith_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, u32 seen,
                                                 typename Float::bits extra = 0) {
   using format = term<Float>;
@@ -86,7 +91,7 @@ cusmith_FUNCTION typename Float::bits round_sum(Limb limb, int count, int base, 
       total += static_cast<u64>(i == from + k ? added.each[k] : 0);
     sum.push(static_cast<amount>(total));
   }
-  return sum.template finish<Float>();
+  return sum.template finish<Float, How>();
 }
 
 /// The same in far fewer steps, for a few limbs of finite terms. False unless `sum`, which starts

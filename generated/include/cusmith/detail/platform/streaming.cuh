@@ -11,6 +11,10 @@
 
 namespace cusmith::detail {
 
+/// The type by which CUDA's loads and stores with hints move so many bytes.
+template <size_t Bytes>
+using carrier = conditional<Bytes == 16, uint4, conditional<Bytes == 8, uint2, word<Bytes>>>;
+
 /// Reads `Count` elements of global memory that won't be read again, so the caches drop them first.
 /// `from` is a multiple of their size, or of 16.
 template <int Count, class T>
@@ -20,24 +24,32 @@ cusmith_DEVICE void load_once(T* to, const T* from) {
   struct piece {
     T elements[each];
   };
-  using carrier = conditional<bytes == 16, uint4, conditional<bytes == 8, uint2, word<bytes>>>;
   cusmith_UNROLL
   for (size_t i = 0; i < Count / each; ++i) {
-    const auto loaded = same_bits<piece>(__ldcs(reinterpret_cast<const carrier*>(from) + i));
+    const auto loaded = same_bits<piece>(__ldcs(reinterpret_cast<const carrier<bytes>*>(from) + i));
     cusmith_UNROLL
     for (size_t k = 0; k < each; ++k) to[i * each + k] = loaded.elements[k];
   }
 }
 
+/// Reads aligned bytes of global memory that nothing writes while the kernel runs.
+template <size_t Bytes>
+cusmith_DEVICE chunk<Bytes> load_constant(const void* from) {
+  return same_bits<chunk<Bytes>>(__ldg(static_cast<const carrier<Bytes>*>(from)));
+}
+
 /// Writes global memory that won't be read soon, so the caches drop it first.
-cusmith_DEVICE void store_once([[maybe_unused]] chunk<16>* to, [[maybe_unused]] chunk<16> bytes) {
+template <size_t Bytes>
+cusmith_DEVICE void store_once(chunk<Bytes>* to, chunk<Bytes> bytes) {
 #if cusmith_SM
-  asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
-               "r"(bytes.parts[0]), "r"(bytes.parts[1]), "r"(bytes.parts[2]), "r"(bytes.parts[3])
-               : "memory");
-#elif defined(CUSMITH_SIMULATED_MEMORY)
-  __stcs(reinterpret_cast<uint4*>(to), same_bits<uint4>(bytes));
+  if constexpr (Bytes == 16) {
+    asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
+                 "r"(bytes.parts[0]), "r"(bytes.parts[1]), "r"(bytes.parts[2]), "r"(bytes.parts[3])
+                 : "memory");
+    return;
+  }
 #endif
+  *to = bytes;
 }
 
 /// Starts to bring an address of global memory into the L2 cache.
@@ -74,6 +86,9 @@ cusmith_DEVICE bool any_in_block(bool vote) { return __syncthreads_or(vote) != 0
 
 /// The block's barrier, which also counts the threads that voted true.
 cusmith_DEVICE u32 count_in_block(bool vote) { return static_cast<u32>(__syncthreads_count(vote)); }
+
+/// Orders this thread's accesses before it and after it, for all of the device.
+cusmith_DEVICE void fence_device() { __threadfence(); }
 
 cusmith_DEVICE void raise_to(u32* word, u32 least) { atomicMax(word, least); }
 

@@ -2,7 +2,7 @@
 // Arithmetic on sizes, for the host and for kernels.
 #pragma once
 
-#include "../platform/base.cuh"
+#include "../platform/numbers.cuh"
 
 namespace cusmith::detail::scattering {
 

@@ -18,6 +18,18 @@ cusmith_DEVICE Word reduce_lanes(Word value, u32 lanes = 32) {
   return value;
 }
 
+/// A `shuffle_across` of any trivially copyable type whose size is a multiple of 4.
+template <class T>
+cusmith_DEVICE T shuffle_object(lane_set lanes, T value, u32 bits) {
+  struct registers {
+    u32 each[sizeof(T) / 4];
+  };
+  auto moved = same_bits<registers>(value);
+  cusmith_UNROLL
+  for (u32& part : moved.each) part = shuffle_across(lanes, part, static_cast<int>(bits));
+  return same_bits<T>(moved);
+}
+
 /// The sum of `value` over this lane and those below it.
 cusmith_DEVICE u32 inclusive_sum(u32 value) {
   cusmith_UNROLL

@@ -7,40 +7,12 @@
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 
 #include "../../detail/scatter/dispatch/call.cuh"
+#include "../../detail/scatter/dispatch/planned_call.cuh"
+#include "plan.cuh"
+#include "values.cuh"
 
 namespace cusmith {
-
-/// What becomes of the values that are in `out` before a call.
-///   included: each takes part in its element's result.
-///   replaced: it doesn't, but an element without updates keeps its bits.
-///   ignored:  `out` is never read, and an element without updates gets the empty value.
-using initial = detail::scattering::initial;
-
-struct scatter_options {
-  /// The elements in a row. `cells` and `count` are in rows.
-  detail::size_t width = 1;
-  cudaStream_t stream = nullptr;
-  /// Ignores an update whose index is outside the table, which otherwise stops the kernel.
-  bool skip_out_of_range = false;
-  /// Device memory for the call's own use. If null, it is allocated and freed on the stream, from a
-  /// pool that keeps it until `scatter_release_scratch`.
-  void* scratch = nullptr;
-  detail::size_t scratch_bytes = 0;
-  detail::scattering::initial initial = detail::scattering::initial::included;
-};
-
-/// Values that a function makes on the device: `function(i)`, or `function(i, k)` for rows.
-template <class Function>
-detail::scattering::term_function<Function> terms(Function function) {
-  return detail::scattering::term_function<Function>(function);
-}
-
 namespace detail::scattering {
-
-inline arguments arguments_of(size_t cells, size_t count, const scatter_options& options) {
-  return {cells,           count,           options.width,         options.skip_out_of_range,
-          options.initial, options.scratch, options.scratch_bytes, options.stream};
-}
 
 /// True, or else a compile error that says what the config lacks.
 template <class Op, class T>
@@ -49,19 +21,48 @@ constexpr bool is_configured() {
   return is_defined<variant<Op, tag_of<T>>>;
 }
 
+template <class Op>
+struct without_positions {
+  static_assert(!is_any_of<Op, op::arg_min, op::arg_max>,
+                "for positions, call scatter_arg with op::min or op::max");
+  using operation = Op;
+};
+
+template <class Op, class Position>
+struct with_positions {
+  static_assert(is_any_of<Op, op::min, op::max>, "scatter_arg takes op::min or op::max");
+  static_assert(is_any_of<Position, long, long long> && sizeof(Position) == 8,
+                "positions are signed integers of 64 bits");
+  using operation = conditional<is_same<Op, op::min>, op::arg_min, op::arg_max>;
+};
+
+namespace {
+
+template <class Op, class T, class Values>
+cudaError_t run_plan(T* out, u64* positions, const scatter_plan& plan, const Values& values,
+                     const scatter_options& options) {
+  if constexpr (is_configured<Op, T>()) {
+    const arguments given = arguments_of(plan.cells(), plan.count(), options);
+    return planned_call<Op, T, Values>(plan_access::layout(plan), given)
+        .run(out, positions, values);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace
 }  // namespace detail::scattering
 
 /// For each `i < count` and `k < width`: `out[index[i] * width + k] op= values[i * width + k]`.
 /// `index` and `values` are device pointers or random-access iterators; `values` may also be a
-/// constant, or `terms(function)`. It doesn't wait for the device.
+/// constant, or what `terms`, `gather` or `weighted` gives. It doesn't wait for the device.
 template <class Op, class T, class Index, class Values>
 static cudaError_t scatter(T* out, detail::size_t cells, Index index, Values values,
                            detail::size_t count, const scatter_options& options = {}) {
-  static_assert(!detail::is_any_of<Op, op::arg_min, op::arg_max>,
-                "for positions, call scatter_arg with op::min or op::max");
-  if constexpr (detail::scattering::is_configured<Op, T>()) {
+  using checked = typename detail::scattering::without_positions<Op>::operation;
+  if constexpr (detail::scattering::is_configured<checked, T>()) {
     const auto given = detail::scattering::arguments_of(cells, count, options);
-    return detail::scattering::call<Op, T>(given).run(out, index, values);
+    return detail::scattering::call<Op, T, Values>(given).run(out, index, values);
   } else {
     return {};
   }
@@ -73,10 +74,7 @@ template <class Op, class T, class Position, class Index, class Values>
 static cudaError_t scatter_arg(T* out, Position* positions, detail::size_t cells, Index index,
                                Values values, detail::size_t count,
                                const scatter_options& options = {}) {
-  static_assert(detail::is_any_of<Op, op::min, op::max>, "scatter_arg takes op::min or op::max");
-  static_assert(detail::is_any_of<Position, long, long long> && sizeof(Position) == 8,
-                "positions are signed integers of 64 bits");
-  using arg = detail::conditional<detail::is_same<Op, op::min>, op::arg_min, op::arg_max>;
+  using arg = typename detail::scattering::with_positions<Op, Position>::operation;
   if constexpr (detail::scattering::is_configured<arg, T>()) {
     const auto given = detail::scattering::arguments_of(cells, count, options);
     return detail::scattering::call<arg, T>(given).run_with_positions(
@@ -84,6 +82,22 @@ static cudaError_t scatter_arg(T* out, Position* positions, detail::size_t cells
   } else {
     return {};
   }
+}
+
+/// The same calls, for the updates that `plan` has grouped. `values` is in their own order.
+template <class Op, class T, class Values>
+static cudaError_t scatter(T* out, const scatter_plan& plan, Values values,
+                           const scatter_options& options = {}) {
+  using checked = typename detail::scattering::without_positions<Op>::operation;
+  return detail::scattering::run_plan<checked>(out, nullptr, plan, values, options);
+}
+
+template <class Op, class T, class Position, class Values>
+static cudaError_t scatter_arg(T* out, Position* positions, const scatter_plan& plan, Values values,
+                               const scatter_options& options = {}) {
+  using arg = typename detail::scattering::with_positions<Op, Position>::operation;
+  return detail::scattering::run_plan<arg>(out, reinterpret_cast<detail::u64*>(positions), plan,
+                                           values, options);
 }
 
 /// The scratch with which `scatter` or `scatter_arg` is fastest for these sizes, on the current
@@ -94,6 +108,19 @@ static detail::size_t scatter_scratch_bytes(detail::size_t cells, detail::size_t
   if constexpr (detail::scattering::is_configured<Op, T>()) {
     const auto given = detail::scattering::arguments_of(cells, count, options);
     return detail::scattering::call<Op, T>(given).scratch_bytes();
+  } else {
+    return {};
+  }
+}
+
+template <class Op, class T>
+static detail::size_t scatter_scratch_bytes(const scatter_plan& plan,
+                                            const scatter_options& options = {}) {
+  if constexpr (detail::scattering::is_configured<Op, T>()) {
+    const auto given = detail::scattering::arguments_of(plan.cells(), plan.count(), options);
+    return detail::scattering::planned_call<Op, T>(detail::scattering::plan_access::layout(plan),
+                                                   given)
+        .scratch_bytes();
   } else {
     return {};
   }

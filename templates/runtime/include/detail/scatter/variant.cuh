@@ -29,7 +29,7 @@ struct mean;
 template <class Format>
 struct log_sum_exp;
 
-template <class Format>
+template <class Format, class Term = Format>
 struct exact;
 
 }  // namespace cusmith::detail::scattering

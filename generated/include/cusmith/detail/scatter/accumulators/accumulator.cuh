@@ -2,13 +2,13 @@
 // Accumulators say how terms merge, and what is stored. Each has:
 //
 //   element, format, empty()     the table's words, their format, and the result of no terms
-//   term_format, traits()        what a source converts its values to; what the host plans by
+//   term_format                  what a source converts its values to
+//   traits()                     what the host chooses by
 //
 // For a thread that walks through a row's updates:
 //
-//   total, no_total(), add(total, term)
+//   total, no_total(), add(total, term), merge(total, total)
 //   finish(total, count, includes_old, element)    where it has seen all of an element's terms
-//   send(output, slot, column, totals)             where other threads have some too
 //
 // For a block that takes updates element by element, if the accumulator is plain or exact:
 //
@@ -27,6 +27,12 @@
 namespace cusmith::detail::scattering {
 
 using on_device = reducing<device_t>;
+
+enum class initial { included, replaced, ignored };
+
+/// Whether `add` also takes the update's number, and `position` gives that of the result.
+template <class A>
+inline constexpr bool finds_positions = false;
 
 /// How a result reaches the table where several blocks have terms for one element.
 enum class sharing {
@@ -50,7 +56,9 @@ struct accumulator_traits {
   /// The most elements of a row that one thread takes.
   u32 packet_length;
   table_footprint table;
-  /// A total has a word in each plane.
+  /// A thread's total.
+  u32 total_bytes;
+  /// One in a `totals_table` has a word in each plane.
   u32 total_word_bytes = 0;
   u32 total_planes = 0;
   bool counts_terms = false;
@@ -65,15 +73,6 @@ struct totals_table {
   template <class Word>
   cusmith_DEVICE Word* word(u32 cell, u32 plane = 0) const {
     return reinterpret_cast<Word*>(planes + plane * plane_chunks) + cell;
-  }
-
-  /// The cell for a column of a split row. Where threads take packets of `packet` columns, the
-  /// first columns of all packets come first, so that adjacent lanes update adjacent cells.
-  cusmith_DEVICE u32 cell_of(u32 slot, u32 column) const {
-    return slot * slot_cells + column % packet * packets + column / packet;
-  }
-  cusmith_DEVICE u32 column_of(u32 in_slot) const {
-    return packet == 1 ? in_slot : in_slot % packets * packet + in_slot / packets;
   }
 
   /// By the whole grid.
@@ -92,8 +91,6 @@ struct totals_table {
   u32 slots = 0;
   u32 slot_cells = 1;
   divider by_slot_cells;
-  u32 packet = 1;
-  u32 packets = 0;
   /// How many slots are in use, and the row or bucket of each. Null where all are, in order.
   u32* used = nullptr;
   u32* owners = nullptr;

@@ -10,14 +10,15 @@
 
 namespace cusmith::detail::scattering {
 
-template <class Float>
+/// The table has the format `Float`. `Term` is the same, or f32 for the products of narrow floats.
+template <class Float, class Term>
 struct exact {
   using element = typename Float::bits;
   using format = Float;
-  using term_format = Float;
+  using term_format = Term;
   /// Terms travel as they are, since no short word holds the sum of two.
-  using partial = element;
-  using total = bounded_sum<Float>;
+  using partial = typename Term::bits;
+  using total = bounded_sum<Term>;
 
   static constexpr sharing shares = sharing::sparse_totals;
   static constexpr bool counts_terms = false;
@@ -30,76 +31,69 @@ struct exact {
             sizeof(element),
             sizeof(partial),
             packet_length,
-            limb_table<Float>::footprint(limb_window<Float>::fewest_limbs),
+            limb_table<Term>::footprint(limb_window<Term>::fewest_limbs),
+            sizeof(total),
             sizeof(u64),
-            all_limbs<Float> + 1};
+            all_limbs<Term> + 1};
   }
 
   cusmith_FUNCTION static element empty() { return 0; }
 
   cusmith_DEVICE static total no_total() { return {}; }
-  cusmith_DEVICE static void add(total& sum, element term) { sum.add(term); }
+  cusmith_DEVICE static void add(total& sum, partial term) { sum.add(term); }
+  cusmith_DEVICE static total merge(total a, total b) { return total::merge(a, b); }
 
   /// False where the terms must be summed again, by `sum_slowly`.
   cusmith_DEVICE static bool finish(total sum, u64, bool, element& value) {
-    sum.add(value);
+    sum.add(convert<Term, Float>(value));
     element result;
-    const bool settled = sum.round(result);
+    const bool settled = sum.template round<Float>(result);
     if (settled) value = result;
     return settled;
   }
 
-  /// Gives a bit for each column whose terms must be summed again.
-  template <u32 N>
-  cusmith_DEVICE static u32 send(const output<element>& to, u32 slot, u32 column,
-                                 total (&sums)[N]) {
-    const u32 first = to.totals.cell_of(slot, column);
-    u32 unsettled = 0;
-    cusmith_NO_UNROLL
-    for (u32 k = 0; k < N; ++k) {
-      if (!sums[0].add_to({&to.totals, first + k * to.totals.packets})) unsettled |= 1U << k;
-      advance(sums);
-    }
-    return unsettled;
+  /// As `local_sum::store` takes them.
+  struct slow_target {
+    element* value;
+    shared_sum<Term> total;
+  };
+
+  /// `for_each_term(add)` calls `add(term)` for each.
+  template <class ForEach>
+  cusmith_DEVICE static void sum_slowly(ForEach for_each_term, slow_target target) {
+    amount limbs[all_limbs<Term>] = {};
+    local_sum<Term> sum(limbs);
+    for_each_term([&](partial term) { sum.add(term); });
+    sum.template store<Float>(target.value, target.total);
   }
 
-  /// Sums `term(i)` for each `i` in `[first, end)`, and stores that as `local_sum` does.
-  template <class Term>
-  cusmith_DEVICE static void sum_slowly(Term term, u32 first, u32 end, element* value,
-                                        shared_sum<Float> total) {
-    amount limbs[all_limbs<Float>] = {};
-    local_sum<Float> sum(limbs);
-    for (u32 i = first; i < end; ++i) sum.add(term(i));
-    sum.store(value, total);
-  }
-
-  cusmith_DEVICE static shared_sum<Float> load_total(const totals_table& totals, u32 cell) {
+  cusmith_DEVICE static shared_sum<Term> load_total(const totals_table& totals, u32 cell) {
     return {&totals, cell};
   }
-  cusmith_DEVICE static bool is_untouched(shared_sum<Float> sum) { return sum.marks() == 0; }
-  cusmith_DEVICE static void finish(shared_sum<Float> sum, u64, bool, element& value) {
-    value = sum.rounded_with(value);
+  cusmith_DEVICE static bool is_untouched(shared_sum<Term> sum) { return sum.marks() == 0; }
+  cusmith_DEVICE static void finish(shared_sum<Term> sum, u64, bool, element& value) {
+    value = sum.template rounded_with<Float>(value);
   }
 
-  cusmith_DEVICE static partial lift(element term) { return term; }
+  cusmith_DEVICE static partial lift(partial term) { return term; }
   template <int N>
   cusmith_DEVICE static void merge_repeats(batch<partial, N>&) {}
 
   template <int N, class MakeReader>
   cusmith_DEVICE static void reduce_block(const block_job& job, const output<element>& to,
                                           MakeReader make_reader) {
-    limb_window<Float> window{};
+    limb_window<Term> window{};
     for (u32 done = 0; done < job.keys;) {
       auto reader = make_reader();
-      batch<element, N> terms;
+      batch<partial, N> terms;
       bool more = reader.read(terms);
       if (window.limbs == 0)
         window = window.around(join_spans(places_of(terms, more), 2U), job.terms);
 
       const u32 left = job.keys - done;
-      const u32 room = limb_table<Float>::footprint(window.limbs).keys_in(job.bytes);
+      const u32 room = limb_table<Term>::footprint(window.limbs).keys_in(job.bytes);
       const u32 keys = divide_up(left, divide_up(left, room));
-      const limb_table<Float> table(job, window, keys);
+      const limb_table<Term> table(job, window, keys);
       table.clear();
       span outside;
       for (; more; more = reader.read(terms)) {
@@ -120,22 +114,21 @@ struct exact {
 
  private:
   template <int N>
-  cusmith_DEVICE static span places_of(const batch<element, N>& terms, bool has_terms) {
+  cusmith_DEVICE static span places_of(const batch<partial, N>& terms, bool has_terms) {
     span places;
     cusmith_UNROLL
     for (int j = 0; j < N; ++j) {
       if (!has_terms || terms.keys[j] == no_key) continue;
-      const term<Float> sampled(terms.values[j]);
-      if (sampled.digits != 0 && sampled.place != term<Float>::places)
-        places.include(sampled.place);
+      const term<Term> sampled(terms.values[j]);
+      if (sampled.digits != 0 && sampled.place != term<Term>::places) places.include(sampled.place);
     }
     return places;
   }
 
   /// The whole block rounds the sums of `keys` keys from the job's `first`, or adds them to totals.
-  cusmith_DEVICE static void store_results(const limb_table<Float>& table,
-                                           limb_window<Float> window, const block_job& job,
-                                           const output<element>& to, u32 first, u32 keys) {
+  cusmith_DEVICE static void store_results(const limb_table<Term>& table, limb_window<Term> window,
+                                           const block_job& job, const output<element>& to,
+                                           u32 first, u32 keys) {
     const bool rounds = job.first_total == no_key;
     element* const elements = to.table + job.first_key + first;
     // Old values are loaded one turn ahead.
@@ -144,8 +137,8 @@ struct exact {
     for (u32 key = threadIdx.x; key < keys; key += blockDim.x) {
       element value = next;
       if (rounds && key + blockDim.x < keys) next = elements[key + blockDim.x];
-      if (table.is_short() && rounds) {
-        int limbs[limb_window<Float>::fewest_limbs];
+      if (is_same<Float, Term> && table.is_short() && rounds) {
+        int limbs[limb_window<Term>::fewest_limbs];
         const u32 marks = table.read(key, limbs);
         if (marks == 0) continue;
         if (marks == touched && round_short_sum<Float>(limbs, window.base, value)) {
@@ -157,19 +150,18 @@ struct exact {
       const auto limb = [&](int k) { return table.limb(key, k); };
       const u32 cell = job.first_total + first + key;
       if ((marks & has_outlier) != 0) {
-        amount limbs[all_limbs<Float>] = {};
-        local_sum<Float> sum(limbs);
+        amount limbs[all_limbs<Term>] = {};
+        local_sum<Term> sum(limbs);
         sum.add(limb, window.limbs, window.base, marks);
         cusmith_NO_UNROLL
         for (u32 i = 0; i < table.outliers().count; ++i) {
           if (table.outliers().keys[i] == key) sum.add(table.outliers().terms[i]);
         }
-        sum.store(rounds ? elements + key : nullptr, {&to.totals, cell});
+        sum.template store<Float>(rounds ? elements + key : nullptr, {&to.totals, cell});
       } else if (marks != 0 && rounds) {
-        elements[key] =
-            round_sum<Float>(limb, window.limbs, window.base, marks & both_infinities, value);
+        elements[key] = round_terms<Float, Term>(limb, window.limbs, window.base, marks, value);
       } else if (marks != 0) {
-        shared_sum<Float>{&to.totals, cell}.add(limb, window.limbs, window.base, marks);
+        shared_sum<Term>{&to.totals, cell}.add(limb, window.limbs, window.base, marks);
       }
     }
   }

@@ -37,17 +37,11 @@ struct widened {
 
   cusmith_FUNCTION static total no_total() { return wide::vacant(); }
   cusmith_DEVICE static void add(total& sum, total term) { wide::add(sum, term); }
+  cusmith_DEVICE static total merge(total a, total b) { return wide::merge(a, b); }
 
   cusmith_DEVICE static bool finish(total sum, u64, bool, element& value) {
     if (sum != no_total()) value = Format::narrow(wide::merge(Format::widen(value), sum));
     return true;
-  }
-
-  template <u32 N>
-  cusmith_DEVICE static u32 send(const output<element>& to, u32 slot, u32 column,
-                                 const total (&sums)[N]) {
-    wide::send_row(to.totals.template word<total>(slot * to.totals.slot_cells + column), sums);
-    return 0;
   }
 
   cusmith_DEVICE static total load_total(const totals_table& totals, u32 cell) {

@@ -4,32 +4,18 @@
 #pragma once
 
 #include "../kernels/positions.cuh"
-#include "arrays.cuh"
+#include "arguments.cuh"
 #include "run.cuh"
 #include "scratch.cuh"
 
 namespace cusmith::detail::scattering {
 
-enum class initial { included, replaced, ignored };
-
-/// A call's arguments, but for its arrays.
-struct arguments {
-  u64 cells;
-  u64 count;
-  u64 width;
-  bool skip;
-  initial old_values;
-  void* scratch;
-  size_t scratch_bytes;
-  cudaStream_t stream;
-};
-
 namespace {
 
 /// A call of one variant, whose `T` has one or more of its accumulator's elements.
-template <class Op, class T>
+template <class Op, class T, class Terms = void>
 class call {
-  using A = typename variant<Op, tag_of<T>>::accumulator;
+  using A = accumulator_for<Op, T, Terms>;
   using element = typename A::element;
 
  public:
@@ -44,7 +30,7 @@ class call {
     if constexpr (can_pack_ranks) {
       if (packs_ranks()) return rank_call().chosen();
     }
-    return can_plan() ? schedule_for(slice_at(0)) : schedule{};
+    return can_choose() ? schedule_for(slice_at(0)) : schedule{};
   }
 
   /// Zero also where the call would fail.
@@ -53,9 +39,9 @@ class call {
     if constexpr (can_pack_ranks) {
       if (packs_ranks()) return rank_call().scratch_bytes();
     }
-    return can_plan() ? larger(schedule_for(slice_at(0)).scratch_bytes,
-                               schedule_for(last_slice()).scratch_bytes)
-                      : 0;
+    return can_choose() ? larger(schedule_for(slice_at(0)).scratch_bytes,
+                                 schedule_for(last_slice()).scratch_bytes)
+                        : 0;
   }
 
   template <class Index, class Values>
@@ -66,11 +52,7 @@ class call {
   template <class Index, class Values>
   cudaError_t run_with_positions(T* out, u64* positions, Index index, const Values& values) {
     const u64 count = given_.cells * given_.width;
-    if (!addressable(given_.cells, given_.width, sizeof(u64)) || !usable(positions, count != 0))
-      return cudaErrorInvalidValue;
-    if (extent(positions, count).overlaps({out, count}) ||
-        overlaps_input({positions, count}, index, values))
-      return cudaErrorInvalidValue;
+    if (!positions_are_valid(given_, out, positions, index, values)) return cudaErrorInvalidValue;
     if constexpr (can_pack_ranks) {
       if (packs_ranks()) return run_by_ranks(out, positions, index, values);
     }
@@ -86,8 +68,8 @@ class call {
   }
 
  private:
-  static constexpr bool finds_positions = is_any_of<Op, op::arg_min, op::arg_max>;
-  static constexpr bool can_pack_ranks = finds_positions && sizeof(T) <= 4;
+  static constexpr bool is_arg = is_any_of<Op, op::arg_min, op::arg_max>;
+  static constexpr bool can_pack_ranks = is_arg && sizeof(T) <= 4;
 
   /// That visits every element of the table, so it needs about as many updates.
   bool packs_ranks() const {
@@ -104,11 +86,12 @@ class call {
   template <class Index, class Values>
   cudaError_t run_by_ranks(T* out, u64* positions, Index index, const Values& values) {
     using rank = packed_rank<typename A::format, is_same<Op, op::arg_max>>;
-    if (!arrays_are_valid(out, index, values)) return cudaErrorInvalidValue;
+    if (!arrays_are_valid<A>(given_, out, index, values)) return cudaErrorInvalidValue;
     cusmith_TRY(on_.open());
-    const auto source = as_source<A, T>(values, given_.width);
+    const auto source = as_source<A>(values, out, given_.width);
     using ranked = ranked_value<rank, std::remove_const_t<decltype(source)>>;
-    cusmith_TRY(rank_call().run(positions, index, term_function<ranked>({source})));
+    cusmith_TRY(rank_call().run(positions, as_indices(index, given_.cells, values),
+                                term_function<ranked>({source})));
     const u64 count = given_.cells * given_.width;
     return on_.launch(
         unpack_ranks_kernel<A, rank>, {on_.blocks_for(count, simple_threads, 8), simple_threads},
@@ -118,34 +101,13 @@ class call {
 
   bool has_work() const { return given_.count != 0 && given_.width != 0 && given_.cells != 0; }
 
-  bool sizes_are_valid() const {
-    return addressable(given_.cells, given_.width, sizeof(T)) &&
-           addressable(given_.count, given_.width, sizeof(T)) &&
-           given_.count <= A::traits().most_terms;
+  bool can_choose() {
+    return sizes_are_valid<A, T>(given_) && has_work() && on_.open() == cudaSuccess;
   }
-
-  template <class Index, class Values>
-  bool overlaps_input(extent written, const Index& index, const Values& values) const {
-    return written.overlaps({index, given_.count}) ||
-           written.overlaps({values, given_.count * given_.width});
-  }
-
-  /// An array that the call doesn't need may be null.
-  template <class Index, class Values>
-  bool arrays_are_valid(T* out, const Index& index, const Values& values) const {
-    const bool reads = given_.count != 0 && given_.width != 0;
-    const bool writes =
-        given_.cells != 0 && given_.width != 0 && (reads || given_.old_values == initial::ignored);
-    return sizes_are_valid() && in_range<T>(values) && usable(out, writes) &&
-           usable(index, reads) && usable(values, reads) &&
-           !overlaps_input({out, given_.cells * given_.width}, index, values);
-  }
-
-  bool can_plan() { return sizes_are_valid() && has_work() && on_.open() == cudaSuccess; }
 
   problem slice_at(u64 column) const {
     const u64 width = smaller(pitch_ - column, on_.tuned.widest_slice);
-    return {given_.cells, given_.count, width, width != pitch_, A::traits()};
+    return {given_.cells, given_.count, width, width != pitch_, A::traits(), given_.old_values};
   }
 
   problem last_slice() const {
@@ -202,20 +164,19 @@ class call {
   /// Calls `then(request)` once the table is final.
   template <class Index, class Values, class Then>
   cudaError_t run_then(T* out, Index index, const Values& values, Then then) {
-    if (!arrays_are_valid(out, index, values)) return cudaErrorInvalidValue;
-    const bool fills =
-        given_.cells != 0 && (given_.old_values == initial::ignored || finds_positions);
+    if (!arrays_are_valid<A>(given_, out, index, values)) return cudaErrorInvalidValue;
+    const bool fills = given_.cells != 0 && (given_.old_values == initial::ignored || is_arg);
     if (given_.width == 0 || (given_.count == 0 && !fills)) return cudaSuccess;
     cusmith_TRY(on_.open());
 
-    const auto source = as_source<A, T>(values, given_.width);
-    const request<A, decltype(as_indices(index)), std::remove_const_t<decltype(source)>> all{
-        slice_at(0),
-        {reinterpret_cast<element*>(out), pitch_, given_.old_values == initial::included, {}},
-        as_indices(index),
-        source,
-        given_.skip,
-        given_.cells};
+    const auto source = as_source<A>(values, out, given_.width);
+    const request<A, decltype(as_indices(index, 0, values)), std::remove_const_t<decltype(source)>>
+        all{slice_at(0),
+            {reinterpret_cast<element*>(out), pitch_, given_.old_values == initial::included, {}},
+            as_indices(index, given_.cells, values),
+            source,
+            given_.skip,
+            given_.cells};
     if (!has_work()) {
       cusmith_TRY(prepare(all));
       return then(all);
@@ -226,7 +187,7 @@ class call {
       return on_.tuned.forced_method == method::automatic ? cudaErrorInvalidValue
                                                           : cudaErrorNotSupported;
     const auto work = [&](void* scratch) {
-      cusmith_TRY(prepare(all));
+      if (!first.applies_initial || !last.applies_initial) cusmith_TRY(prepare(all));
       cusmith_TRY(for_each_slice(all, [&](const auto& part) {
         return run_schedule(part, part.size.width == all.size.width ? first : last, scratch, on_);
       }));

@@ -45,10 +45,10 @@ cudaError_t count_terms(const request<A, Index, Source>& window, const totals_ta
   machine unforced = on;
   unforced.tuned.forced_method = method::automatic;
   for (u64 plane = 0; plane < totals.count_planes; ++plane) {
-    const u64 first = plane * dense_totals_plan::updates_in_plane;
-    const u64 count = smaller(window.size.count - first, dense_totals_plan::updates_in_plane);
+    const u64 first = plane * dense_totals_setup::updates_in_plane;
+    const u64 count = smaller(window.size.count - first, dense_totals_setup::updates_in_plane);
     const request<counter, Index, ones> counting{
-        {window.size.cells, count, 1, false, counter::traits(), true},
+        {window.size.cells, count, 1, false, counter::traits(), initial::included, true},
         {totals.counts + plane * totals.slots, 1, true, {}},
         window.index,
         {{1}},
@@ -65,14 +65,14 @@ cudaError_t count_terms(const request<A, Index, Source>& window, const totals_ta
 template <class A, class Index, class Source>
 cudaError_t run_on_totals(const request<A, Index, Source>& all, const schedule& chosen,
                           arena scratch, launcher& on) {
-  const dense_totals_plan plan(all.size, on, scratch);
-  const totals_table totals = with_cleared_bits<A>(plan.totals);
-  return all.for_each_window(plan.cut, [&](request<A, Index, Source> window) {
+  const dense_totals_setup setup(all.size, on, scratch);
+  const totals_table totals = with_cleared_bits<A>(setup.totals);
+  return all.for_each_window(setup.cut, [&](request<A, Index, Source> window) {
     window.to.totals = totals;
     cusmith_TRY(on.launch(clear_totals_kernel<totals_table>, shape_for(totals, 8, on), totals));
-    // The last window is planned as the others are. Its further rows are never finished.
+    // The last window is set up as the others are. Its further rows are never finished.
     const request<typename A::wide, Index, Source> inner{
-        all.size.of_totals(plan.cut.rows),
+        all.size.of_totals(setup.cut.rows),
         {reinterpret_cast<typename A::total*>(totals.planes), all.size.width, true, {}},
         all.index,
         all.source,
@@ -90,11 +90,7 @@ template <class A, class Index, class Source>
 cudaError_t run_schedule(const request<A, Index, Source>& all, const schedule& chosen,
                          void* scratch, launcher& on) {
   const arena all_scratch(chosen.scratch_limit, scratch);
-  if (chosen.how == method::grouped) {
-    constexpr u32 length = packet_length<A, Source>;
-    return all.takes_packets(length) ? run_grouped<length>(all, all_scratch, on)
-                                     : run_grouped<1>(all, all_scratch, on);
-  }
+  if (chosen.how == method::grouped) return run_grouped(all, all_scratch, on);
   if constexpr (A::shares == sharing::in_place) {
     return run_in_place(all, chosen, all_scratch, on);
   } else if constexpr (A::shares == sharing::dense_totals) {

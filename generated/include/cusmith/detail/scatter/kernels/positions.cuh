@@ -5,7 +5,7 @@
 #pragma once
 
 #include "../../platform/instructions/min_u64.cuh"
-#include "../accumulators/plain.cuh"
+#include "../accumulators/positioned.cuh"
 #include "../sources/updates.cuh"
 
 namespace cusmith::detail::scattering {
@@ -44,11 +44,6 @@ struct ranked_value {
 
   Source source;
 };
-
-template <class Format>
-cusmith_DEVICE bool same_value(typename Format::bits a, typename Format::bits b) {
-  return a == b || (Format::is_nan(a) && Format::is_nan(b));
-}
 
 namespace {
 

@@ -39,9 +39,8 @@ __global__ void finish_totals_kernel(output<typename A::element> to, u64 pitch, 
       for (u64 plane = 0; A::counts_terms && plane < totals.count_planes; ++plane)
         counts[j] += totals.counts[plane * totals.slots + slot];
       const u32 owner = totals.owners != nullptr ? totals.owners[slot] : slot;
-      targets[j] = first + j * blockDim.x < cells
-                       ? owner * pitch + totals.column_of(cell - slot * totals.slot_cells)
-                       : size;
+      targets[j] =
+          first + j * blockDim.x < cells ? owner * pitch + (cell - slot * totals.slot_cells) : size;
     }
     cusmith_UNROLL
     for (u32 j = 0; j < held; ++j) {

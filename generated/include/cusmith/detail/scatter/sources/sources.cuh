@@ -13,6 +13,21 @@
 
 namespace cusmith::detail::scattering {
 
+/// One of the `Part`s that make up a value. Selections keep them in registers, as an index
+/// wouldn't.
+template <class Part, class Whole>
+cusmith_DEVICE Part part_at(Whole whole, u32 number) {
+  constexpr u32 count = sizeof(Whole) / sizeof(Part);
+  struct parts {
+    Part each[count];
+  };
+  const auto all = same_bits<parts>(whole);
+  Part found = all.each[0];
+  cusmith_UNROLL
+  for (u32 k = 1; k < count; ++k) found = number == k ? all.each[k] : found;
+  return found;
+}
+
 /// Values in the format `From`, row after row, as terms in the format `To`.
 template <class Raw, class From, class To>
 struct array_source {
@@ -22,7 +37,8 @@ struct array_source {
   cusmith_DEVICE static auto term(raw value) { return convert<To, From>(value); }
 
   cusmith_DEVICE const raw* address(u32 update, u32 column) const {
-    return data + (update * pitch + column);
+    return reinterpret_cast<const raw*>(reinterpret_cast<const u8*>(data + column) +
+                                        update * (pitch * sizeof(raw)));
   }
 
   template <u32 N>
@@ -60,19 +76,12 @@ struct computed_source {
   template <u32 N>
   cusmith_DEVICE packet<raw, N> load(u32 update, u32 column) const {
     constexpr u32 parts = sizeof(T) / sizeof(raw);
-    struct whole_value {
-      raw each[parts];
-    };
     packet<raw, N> made;
     cusmith_UNROLL
     for (u32 j = 0; j < N; ++j) {
       const u64 at = first_column + (column + j);
-      const auto value =
-          same_bits<whole_value>(assigned<T>(get(first_update + update, at / parts)));
-      made.elements[j] = value.each[0];
-      cusmith_UNROLL
-      for (u32 k = 1; k < parts; ++k)
-        made.elements[j] = at % parts == k ? value.each[k] : made.elements[j];
+      made.elements[j] = part_at<raw>(assigned<T>(get(first_update + update, at / parts)),
+                                      static_cast<u32>(at % parts));
     }
     return made;
   }

@@ -40,7 +40,8 @@ struct plain {
             sizeof(element),
             sizeof(partial),
             packet_length,
-            slot_table<plain>::footprint()};
+            slot_table<plain>::footprint(),
+            sizeof(total)};
   }
 
   /// The identity of a float sum is -0, and that of absmax too. Their empty value is +0.
@@ -90,17 +91,16 @@ struct plain {
     return true;
   }
 
-  /// A row is its own slot.
+  /// Updates a packet of a row, for which other threads may have terms too.
   template <u32 N>
-  CUSMITH_DEVICE static u32 send(const output<element>& to, u32 row, u32 column,
-                                 const total (&sums)[N]) {
+  CUSMITH_DEVICE static void send(const output<element>& to, u32 row, u32 column,
+                                  const total (&sums)[N]) {
     const u64 at = row * to.pitch + column;
     if constexpr (N == 1) {
       send_one(to.table, to.size, at, sums[0]);
     } else {
       send_row(to.table + at, sums);
     }
-    return 0;
   }
 
   // Sending to global memory.

@@ -9,14 +9,17 @@ struct schedule {
   bool exists() const { return how != method::automatic; }
 
   method how = method::automatic;
-  /// For `partitioned`: whether the device plans its windows.
+  /// For `partitioned`: whether the device chooses its windows.
   bool selects = false;
   /// Whether the method updates dense totals in scratch, not the table.
   bool on_totals = false;
   double cost = HUGE_VAL;
-  /// The scratch that it takes, and the limit under which it was planned.
+  /// The scratch that it takes, and the limit under which it was set up.
   size_t scratch_bytes = 0;
   size_t scratch_limit = 0;
+  /// Whether the method deals with the old values itself. Otherwise those that take no part are
+  /// made empty beforehand.
+  bool applies_initial = false;
 };
 
 /// The best method that updates the problem's own table, with what is left of `scratch`.
@@ -26,31 +29,41 @@ inline schedule choose_method(const problem& size, const machine& on, const aren
   const bool in_place = size.traits.shares == sharing::in_place;
   const bool by_elements = size.traits.shares != sharing::dense_totals && !size.sliced;
   schedule best;
-  // `plan(arena)` gives a method's cost, which is infinite if it can't be planned.
-  const auto consider = [&](method how, bool serves, auto plan, bool selects = false) {
+  bool applies_initial = false;
+  // `setup(arena)` gives a method's cost, which is infinite if it can't be set up.
+  const auto consider = [&](method how, bool serves, auto setup, bool selects = false) {
     if (!serves || (tuned.forced_method != method::automatic && tuned.forced_method != how)) return;
     arena taken = scratch;
-    const double time = plan(taken);
-    if (taken.fits() && time < best.cost) best = {how, selects, false, time, taken.bytes()};
+    applies_initial = false;
+    double time = setup(taken);
+    if (!applies_initial) time += cost.of_preparing();
+    if (taken.fits() && time < best.cost)
+      best = {how, selects, false, time, taken.bytes(), 0, applies_initial};
   };
-  const auto cost_of = [&](const auto& plan) { return plan.possible ? cost.of(plan) : HUGE_VAL; };
+  const auto cost_of = [&](const auto& setup) {
+    return setup.possible ? cost.of(setup) : HUGE_VAL;
+  };
 
   consider(method::direct, in_place && by_elements,
-           [&](arena&) { return cost.of(direct_plan(size, on, packets_in_row(size))); });
+           [&](arena&) { return cost.of(direct_setup(size, on, packets_in_row(size))); });
   // No other method could be as fast, and a small call should cost the host little too.
-  if (best.cost <= tuned.costs.chunked_call) return best;
+  if (best.cost <= tuned.costs.chunked_call + cost.of_preparing()) return best;
   consider(method::chunked, in_place,
-           [&](arena&) { return cost.of(chunked_plan(size, on, packets_in_row(size))); });
+           [&](arena&) { return cost.of(chunked_setup(size, on, packets_in_row(size))); });
   consider(method::privatized, by_elements,
-           [&](arena& taken) { return cost_of(privatized_plan(size, on, taken)); });
+           [&](arena& taken) { return cost_of(privatized_setup(size, on, taken)); });
   for (const bool selects : {false, true}) {
     consider(
         method::partitioned,
         by_elements && tuned.forced_selecting != (selects ? when::never : when::always),
-        [&](arena& taken) { return cost_of(partitioned_plan(size, on, taken, selects)); }, selects);
+        [&](arena& taken) { return cost_of(partitioned_setup(size, on, taken, selects)); },
+        selects);
   }
-  consider(method::grouped, !size.is_inner,
-           [&](arena& taken) { return cost_of(grouped_plan(size, on, taken)); });
+  consider(method::grouped, !size.is_inner, [&](arena& taken) {
+    const grouped_setup setup(size, on, taken);
+    applies_initial = setup.applies_initial;
+    return cost_of(setup);
+  });
   return best;
 }
 
@@ -61,11 +74,12 @@ inline schedule choose(const problem& size, const device& gpu, const tuning& tun
   arena scratch(scratch_limit);
   schedule best = choose_method(size, on, scratch);
   if (size.traits.shares == sharing::dense_totals) {
-    const dense_totals_plan dense(size, on, scratch);
+    const dense_totals_setup dense(size, on, scratch);
     schedule inner = choose_method(size.of_totals(dense.cut.rows), on, scratch);
     inner.on_totals = true;
+    const cost_model cost(size, on);
     inner.cost =
-        inner.cost * static_cast<double>(dense.cut.windows) + cost_model(size, on).of(dense);
+        inner.cost * static_cast<double>(dense.cut.windows) + cost.of(dense) + cost.of_preparing();
     if (inner.cost < best.cost) best = inner;
   }
   best.scratch_limit = scratch_limit;

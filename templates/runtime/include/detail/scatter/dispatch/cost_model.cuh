@@ -2,7 +2,7 @@
 // see locality or skew, so the kernels look for those themselves.
 #pragma once
 
-#include "plans.cuh"
+#include "setups.cuh"
 
 namespace cusmith::detail::scattering {
 
@@ -19,82 +19,94 @@ class cost_model {
         row_bytes_(real(size.width) * size.traits.element_bytes),
         exact_(size.traits.shares == sharing::sparse_totals) {}
 
-  double of(const direct_plan& plan) const {
+  double of(const direct_setup& setup) const {
     // With one packet for each thread, the device can't keep enough of them in flight.
     const double packets = real(size_.count * packets_in_row(size_));
-    const double updates_in_block = larger(plan.threads / real(packets_in_row(size_)), 1);
-    return real(plan.cut.windows) * unit_.direct_call +
-           unit_.direct_factor * sending(updates_in_block, packets * unit_.direct_packet, plan.cut);
+    const double updates_in_block = larger(setup.threads / real(packets_in_row(size_)), 1);
+    return real(setup.cut.windows) * unit_.direct_call +
+           unit_.direct_factor *
+               sending(updates_in_block, packets * unit_.direct_packet, setup.cut);
   }
 
-  double of(const chunked_plan& plan) const {
-    return real(plan.cut.windows) * unit_.chunked_call +
-           sending(plan.layout.chunk, 1.2 * read(), plan.cut);
+  double of(const chunked_setup& setup) const {
+    return real(setup.cut.windows) * unit_.chunked_call +
+           sending(setup.layout.chunk, 1.2 * read(), setup.cut);
   }
 
-  double of(const privatized_plan& plan) const {
-    const double waves = ceil(real(plan.blocks) * plan.bands / on_.gpu.multiprocessors);
-    const double block = (real(size_.elements()) / plan.blocks * private_update() +
-                          plan.layout.band * private_key()) *
+  double of(const privatized_setup& setup) const {
+    const double waves = ceil(real(setup.blocks) * setup.bands / on_.gpu.multiprocessors);
+    const double block = (real(size_.elements()) / setup.blocks * private_update() +
+                          setup.layout.band * private_key()) *
                          unit_.multiprocessors;
-    const double sent = plan.layout.alone ? 0 : smaller(keys_ * plan.blocks, elements_);
+    const double sent = setup.layout.alone ? 0 : smaller(keys_ * setup.blocks, elements_);
     const double sending = scale_ * sent * (exact_ ? 2 * unit_.exact_key : atomic_element());
     const double totals =
-        plan.totals.slots != 0 ? 3 * unit_.launch + bytes_of(plan.totals) * unit_.byte : 0;
+        setup.totals.slots != 0 ? 3 * unit_.launch + bytes_of(setup.totals) * unit_.byte : 0;
     return unit_.privatized_call +
-           real(plan.cut.windows) *
+           real(setup.cut.windows) *
                (waves * (block + (exact_ ? unit_.exact_job / 2 : 0)) + sending + totals);
   }
 
-  double of(const partitioned_plan& plan) const {
+  double of(const partitioned_setup& setup) const {
     // With a selection, the input is read once more than there are windows with updates.
-    const double rounds = plan.rounds != 0
-                              ? ceil(larger(elements_ / real(plan.capacity),
-                                            real(plan.all_buckets) / plan.layout.buckets)) +
+    const double rounds = setup.rounds != 0
+                              ? ceil(larger(elements_ / real(setup.capacity),
+                                            real(setup.all_buckets) / setup.layout.buckets)) +
                                     1
                               : 0;
-    const double sweeps = plan.rounds != 0 ? 1 : real(plan.cut.for_each_window);
+    const double sweeps = setup.rounds != 0 ? 1 : real(setup.cut.for_each_window);
     const double touched = smaller(sweeps * keys_ * size_.traits.element_bytes, elements_ * 64);
     const double table = sweeps * keys_ * private_key() + 2 * unit_.byte * touched;
-    const double updates = (plan.rounds != 0 ? elements_ : real(size_.elements())) *
+    const double updates = (setup.rounds != 0 ? elements_ : real(size_.elements())) *
                            ((size_.traits.partial_bytes + 2) * unit_.partitioned_byte +
                             (exact_ ? unit_.exact_update / 2 : 0));
     const double calls =
-        (plan.rounds + sweeps) * (unit_.partitioned_call + (exact_ ? 2 * unit_.exact_job : 0));
-    return real(plan.cut.windows) * (calls + scale_ * (updates + rounds * read())) + scale_ * table;
+        (setup.rounds + sweeps) * (unit_.partitioned_call + (exact_ ? 2 * unit_.exact_job : 0));
+    return real(setup.cut.windows) * (calls + scale_ * (updates + rounds * read())) +
+           scale_ * table;
   }
 
-  double of(const grouped_plan& plan) const {
+  double of(const grouped_setup& setup) const {
     // Sorting is slower once its arrays leave the L2 cache.
-    const double group_bytes = real(plan.layout.group_count) * sizeof(row_group);
-    const double sorting = unit_.grouped_update + (plan.is_hashed ? unit_.hashed_update : 0) +
-                           3 * unit_.uncached_sector * missing(group_bytes + 4 * updates_);
-    const double rows = distinct_rows(updates_);
-    const double bytes = (updates_ + 2 * rows) * larger(row_bytes_, 32) * (exact_ ? 1.3 : 1.05);
+    const double group_bytes = real(setup.layout.group_count) * (setup.is_hashed ? 8 : 4);
+    const double sorting = unit_.grouped_update + (setup.is_hashed ? unit_.hashed_update : 0) +
+                           unit_.uncached_grouping * missing(group_bytes + 4 * updates_);
+    const bool fills = setup.applies_initial && size_.old_values == initial::ignored;
+    const double rows = fills ? real(size_.cells) : distinct_rows(updates_);
+    const double visits = size_.old_values == initial::included ? 2 : 1;
+    const double bytes =
+        (updates_ + visits * rows) * larger(row_bytes_, 32) * (exact_ ? 1.3 : 1.05);
     const double reducing =
         bytes * unit_.byte + rows * real(packets_in_row(size_) + 1) * unit_.segment / 4;
-    // One team may have to walk through a whole row, at a memory latency for every few updates.
-    const double longest = plan.layout.longest_whole * unit_.launch / 32;
-    const double finishing = plan.totals.slots != 0 ? unit_.launch : 0;
+    // A team may have to walk through a whole row, at a memory latency for every few updates.
+    const double longest =
+        (setup.layout.lists.longest_whole >> setup.order.long_bits) * unit_.launch / 32;
     const double window =
-        unit_.grouped_call + finishing + scale_ * (updates_ * 16 + 6 * group_bytes) * unit_.byte;
-    return real(plan.cut.windows) * window + longest + scale_ * (updates_ * sorting + reducing);
+        unit_.grouped_call + scale_ * (updates_ * 16 + 6 * group_bytes) * unit_.byte;
+    return real(setup.cut.windows) * window + longest + scale_ * (updates_ * sorting + reducing);
+  }
+
+  /// Emptying the old values that take no part, for a method that doesn't do that itself.
+  double of_preparing() const {
+    if (size_.old_values == initial::included) return 0;
+    const double rows = size_.old_values == initial::ignored ? real(size_.cells) : updates_;
+    return unit_.launch + scale_ * rows * row_bytes_ * unit_.byte;
   }
 
   /// Beside the method's own.
-  double of(const dense_totals_plan& plan) const {
+  double of(const dense_totals_setup& setup) const {
     const double bytes =
         keys_ * (2 * size_.traits.total_word_bytes + 2 * size_.traits.element_bytes);
     const double counting =
         size_.traits.counts_terms ? unit_.launch + updates_ * unit_.cached_sector / 2 : 0;
-    return real(plan.cut.windows) * (2 * unit_.launch + counting) + scale_ * bytes * unit_.byte;
+    return real(setup.cut.windows) * (2 * unit_.launch + counting) + scale_ * bytes * unit_.byte;
   }
 
-  survey_model for_survey(const partitioned_plan& plan) const {
+  survey_model for_survey(const partitioned_setup& setup) const {
     const auto single = [](double time) { return static_cast<float>(time); };
     const double table_bytes = keys_ * size_.traits.element_bytes;
     return {
-        single((of(plan) - unit_.partitioned_call) / scale_ / updates_),
+        single((of(setup) - unit_.partitioned_call) / scale_ / updates_),
         single(atomics(1) - missing(table_bytes) * miss()), single(atomics(1)),
         size_.traits.atomic != atomic_kind::loop && size_.width <= 2 && missing(table_bytes) < 0.3,
         on_.tuned.forced_verdict};
@@ -124,7 +136,10 @@ class cost_model {
 
   double atomic_factor() const { return size_.traits.atomic == atomic_kind::loop ? 4 : 1; }
   double atomic_element() const {
-    return unit_.atomic_byte * size_.traits.element_bytes * atomic_factor();
+    const bool by_vectors = size_.traits.has_vector_atomics && on_.gpu.code.has_vector_atomics() &&
+                            packets_in_row(size_) != size_.width;
+    return (by_vectors ? unit_.vector_atomic_byte : unit_.atomic_byte) *
+           size_.traits.element_bytes * atomic_factor();
   }
 
   /// What a row's atomics take more when they miss the L2 cache.

@@ -1,4 +1,5 @@
-// What a plan is made from: a call's sizes, its accumulator's traits, the device, and the tuning.
+// What a method is set up from: a call's sizes, its accumulator's traits, the device, and the
+// tuning.
 #pragma once
 
 #include "../accumulators/accumulator.cuh"
@@ -18,6 +19,7 @@ struct problem {
     problem inner = *this;
     inner.cells = rows;
     inner.is_inner = true;
+    inner.old_values = initial::included;
     inner.share = static_cast<double>(rows) / static_cast<double>(cells);
     inner.traits.shares = sharing::in_place;
     inner.traits.element_bytes = traits.total_word_bytes;
@@ -30,6 +32,7 @@ struct problem {
   u64 width;
   bool sliced;
   accumulator_traits traits;
+  initial old_values = initial::included;
   /// The table is in scratch, where `grouped` would gain nothing.
   bool is_inner = false;
   /// The part of the updates that is expected to fall into the table, where that is a window.

@@ -46,7 +46,7 @@ struct partition_layout {
   u32 tiles = 0;
   /// A bucket's updates are shared among blocks only if they are more than this.
   u32 least_in_job = 0;
-  /// Null, or the keys that this round takes, where the device has planned them (selection.cuh).
+  /// Null, or the keys that this round takes, where the device has chosen them (selection.cuh).
   const key_window* window = nullptr;
   /// Null unless the order is checked.
   u32* disorder = nullptr;

@@ -124,8 +124,8 @@ __global__ __launch_bounds__(most_threads) void histogram_kernel(Pass in, divide
 /// One warp packs consecutive buckets into windows of at most `capacity` updates and
 /// `layout.buckets` buckets. The windows that it doesn't need stay empty.
 template <class Size>
-__global__ void plan_windows_kernel(const Size* sizes, u32 keys, partition_layout layout,
-                                    u64 capacity, key_window* windows) {
+__global__ void choose_windows_kernel(const Size* sizes, u32 keys, partition_layout layout,
+                                      u64 capacity, key_window* windows) {
   follow_previous_kernel();
   const u32 buckets = divide_up(keys, layout.bucket_keys);
   for (u32 first = 0, end = 0; first < buckets; first = end) {

@@ -2,10 +2,8 @@
 // kernels can count in 32 bits.
 #pragma once
 
-#include <utility>
-
-#include "../../platform/index_check.cuh"
 #include "../sizes.cuh"
+#include "indices.cuh"
 #include "sources.cuh"
 
 namespace cusmith::detail::scattering {
@@ -38,26 +36,6 @@ struct pass {
   divider by_width;
 };
 
-/// The plus turns an iterator's proxy into its integer. An array's narrow integers stay narrow.
-template <class Index>
-struct index_traits {
-  using integer = decltype(+std::declval<const Index&>()[0]);
-};
-template <class Integer>
-struct index_traits<const Integer*> {
-  using integer = Integer;
-};
-template <class Index>
-using integer_of = typename index_traits<Index>::integer;
-
-/// A negative index becomes one beyond any table.
-template <class Integer>
-CUSMITH_DEVICE u64 as_row(Integer index) {
-  static_assert(Integer{1} / 2 == 0, "a scatter's index is an integer");
-  const auto row = static_cast<u64>(+index);
-  return sizeof(Integer) <= 8 || static_cast<Integer>(row) == index ? row : ~u64{0};
-}
-
 template <class Index>
 CUSMITH_DEVICE integer_of<Index> load_index(const pass_indices<Index>& in, u32 update) {
   return in.array[static_cast<ptrdiff_t>(in.first_update + update)];
@@ -85,8 +63,7 @@ CUSMITH_DEVICE void to_window(const pass_indices<Index>& in, const Integer (&loa
     suspect = row < in.cells ? suspect : loaded[j];
     rows[j] = row - in.first_row < in.rows ? static_cast<u32>(row - in.first_row) : no_key;
   }
-  ensure_index(either(as_row(suspect) < in.cells, in.skip),
-               "cusmith: a scatter's index is out of range", suspect, in.cells);
+  ensure_cell(in.array, suspect, in.cells, in.skip);
 }
 
 /// The whole warp reads the rows of the updates `first`, `first + step` and so on, below `end`.

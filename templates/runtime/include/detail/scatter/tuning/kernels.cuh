@@ -1,4 +1,4 @@
-// What the kernels are compiled for. These numbers only affect speed.
+// What the kernels are compiled for. But for one, these numbers only affect speed.
 #pragma once
 
 #include "../../platform/base.cuh"
@@ -12,6 +12,7 @@ inline constexpr u32 simple_threads = 256;
 inline constexpr int held_for_chunked = 4;
 inline constexpr int held_for_positions = 4;
 inline constexpr int held_for_ranking = 4;
+inline constexpr int held_for_listing = 4;
 inline constexpr int held_for_placing = 2;
 inline constexpr int held_for_finishing = 4;
 inline constexpr int held_for_rows = 8;
@@ -43,9 +44,25 @@ inline constexpr u32 contended_percent = 5;
 inline constexpr u32 row_threads = 256;
 /// The bins in which a block looks for repeats among a sample of one row for each thread.
 inline constexpr u32 sample_bins = 2048;
-inline constexpr u32 segmented_threads = 256;
-/// Longer segments start first, so that none of them is left running at the end.
-inline constexpr u32 longest_short_segment = 16;
+
+inline constexpr u32 segmented_threads = 128;
+/// The threads on a multiprocessor that leave each the registers for its loads and its totals.
+CUSMITH_FUNCTION constexpr u32 resident_for_walking(size_t total_bytes, u32 columns, u32 packets,
+                                                    size_t location_bytes) {
+  if (total_bytes * columns > 16 || total_bytes > 8 || packets > 1) return 1024;
+  return columns == 1 && location_bytes <= 4 ? 1536 : 1280;
+}
+/// A team takes so many adjacent updates at a time. This one does decide the order of merges.
+inline constexpr u32 updates_in_run = 4;
+/// The runs whose loads a thread has in flight, if it takes so many bytes of each update.
+CUSMITH_FUNCTION constexpr u32 runs_for_walking(size_t bytes) { return bytes <= 4 ? 2 : 1; }
+/// The updates that it takes at once after those, by the length of its packets. It does the
+/// arithmetic for as many whether or not they exist.
+CUSMITH_FUNCTION constexpr u32 held_for_rest(u32 length) { return length > 1 ? 2 : 4; }
+/// The single columns that a thread takes of a row that it can't take in packets.
+inline constexpr u32 spread_columns = 4;
+/// Where the pieces of a row are merged, each team takes a power of two of them.
+inline constexpr u32 children_for_team_bits = 3;
 
 /// An exact sum's window leaves at least so many places beyond those of its sample.
 inline constexpr int places_above_sample = 7;

@@ -1,4 +1,4 @@
-// What the host decides by. Nothing here affects a result, only speed and scratch.
+// What the host decides by. Any choice gives a right result.
 #pragma once
 
 #include "../../platform/base.cuh"
@@ -51,13 +51,36 @@ struct tuning {
   u32 widest_team = 64;
   u32 chunked_blocks = 4;
 
-  /// The method `grouped` splits a row that has more than a team's fair share of the updates, which
-  /// lies between these two. Its grid fills the device at most so many times.
-  u32 least_in_whole_row = 32;
-  u32 most_in_whole_row = 256;
-  u32 segmented_waves = 8;
-  /// It hashes the rows of a table that has more than so many for each update.
+  /// The method `grouped` hashes the rows of a table that has more than so many for each update,
+  /// beyond those that take less time to go through than hashing does.
   u32 sparsest_unhashed = 8;
+  u32 fewest_hashed_rows = 1 << 20;
+  /// It splits rows into pieces of a thread's fair share, but at least so many for each team.
+  u32 least_for_grouped_team = 16;
+
+  /// The widest band of a segmented reduction, in threads. Its grid fills the device at most so
+  /// many times, or half as many where threads have single columns or adjacent rows.
+  u32 widest_band = 1024;
+  u32 segmented_waves = 8;
+
+  // These decide the order of its merges, and so the last bits of a float sum by a plan.
+
+  /// A row is split if it has more than this share of all updates, which is kept between two
+  /// bounds.
+  u32 pieces_for_all = 4096;
+  u32 least_in_whole_row = 64;
+  u32 most_in_whole_row = 1024;
+  /// Within the upper bound, pieces are taken together until each team has so many updates.
+  u32 least_for_piece_team = 64;
+  /// A row is short if it has up to four times the mean, which is kept between two bounds.
+  u32 least_in_short_row = 32;
+  u32 most_in_short_row = 256;
+  /// Teams share short rows while each has so many updates of a mean one, or the call has few
+  /// threads.
+  u32 updates_for_team = 16;
+  u32 fewest_threads = 1 << 16;
+  /// From this width on, a thread takes several single columns if it can't take packets.
+  u32 narrowest_spread = 13;
 
   unit_costs costs = {};
 };

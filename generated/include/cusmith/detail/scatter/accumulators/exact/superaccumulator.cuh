@@ -28,6 +28,20 @@ cusmith_DEVICE void for_each_digit(Limb limb, int count, int base, Add add) {
   }
 }
 
+/// `round_sum` to a `Float`, for limbs of terms that may be wider. Those are rounded to odd first,
+/// which loses nothing that the second rounding needs.
+template <class Float, class Term, class Limb>
+cusmith_DEVICE typename Float::bits round_terms(Limb limb, int count, int base, u32 marks,
+                                                typename Float::bits old) {
+  const u32 seen = marks & both_infinities;
+  if constexpr (is_same<Float, Term>) {
+    return round_sum<Float>(limb, count, base, seen, old);
+  } else {
+    return Float::narrow(
+        round_sum<Term, rounding::to_odd>(limb, count, base, seen, Float::widen(old)));
+  }
+}
+
 /// A cell of a `totals_table`: a plane for each limb, and one for the marks.
 template <class Float>
 struct shared_sum {
@@ -53,7 +67,8 @@ struct shared_sum {
 
   cusmith_DEVICE u32 marks() const { return static_cast<u32>(*word(limbs)); }
 
-  cusmith_DEVICE typename Float::bits rounded_with(typename Float::bits old) const {
+  template <class Result>
+  cusmith_DEVICE typename Result::bits rounded_with(typename Result::bits old) const {
     // One pass with all its loads in flight finds the few limbs that matter.
     span used;
     cusmith_UNROLL
@@ -62,8 +77,8 @@ struct shared_sum {
     }
     if (used.empty()) used.include(0);
     const auto limb = [&](int i) { return static_cast<amount>(*word(used.lowest + i)); };
-    return round_sum<Float>(limb, used.highest - used.lowest + 1, 32 * used.lowest,
-                            marks() & both_infinities, old);
+    return round_terms<Result, Float>(limb, used.highest - used.lowest + 1, 32 * used.lowest,
+                                      marks(), old);
   }
 
   const totals_table* totals;
@@ -101,10 +116,11 @@ class local_sum {
   }
 
   /// Rounds into `element`; or if that is null, adds to `total`.
-  cusmith_DEVICE void store(bits* element, shared_sum<Float> total) const {
+  template <class Result>
+  cusmith_DEVICE void store(typename Result::bits* element, shared_sum<Float> total) const {
     const auto limb = [this](int k) { return limbs_[k]; };
     if (element == nullptr) return total.add(limb, count, 0, marks_ | touched);
-    *element = round_sum<Float>(limb, count, 0, marks_ & both_infinities, *element);
+    *element = round_terms<Result, Float>(limb, count, 0, marks_, *element);
   }
 
  private:

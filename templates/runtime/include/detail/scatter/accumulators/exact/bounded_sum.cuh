@@ -11,47 +11,66 @@ namespace cusmith::detail::scattering {
 /// bounds are on its error.
 template <class Float>
 class bounded_sum {
-  using bits = typename Float::bits;
+  static constexpr bool has_rounded = is_same<Float, f64>;
 
  public:
-  CUSMITH_DEVICE void add(bits value) {
-    u64 added = convert<f64, Float>(value);
-    if constexpr (is_same<Float, f64>) {
-      // Knuth's two-sum, which gives the error of a rounded sum exactly.
-      const u64 sum = f64::add(rounded_, value);
-      const u64 taken = subtract_nearest(sum, rounded_);
-      added = f64::add(subtract_nearest(rounded_, subtract_nearest(sum, taken)),
-                       subtract_nearest(value, taken));
-      rounded_ = sum;
-    }
-    low_ = add_downward(low_, added);
-    high_ = add_upward(high_, added);
+  CUSMITH_DEVICE void add(typename Float::bits value) {
+    const u64 added = has_rounded ? error_of_adding(value) : convert<f64, Float>(value);
+    widen(added, added);
   }
 
-  /// False unless the bounds settle the result, and it is finite.
-  CUSMITH_DEVICE bool round(bits& result) const {
-    result = nearest(high_);
-    if (Float::magnitude(result) >= Float::largest) return false;
-    return same_bits<double>(low_) == same_bits<double>(high_) || nearest(low_) == result;
+  CUSMITH_DEVICE static bounded_sum merge(bounded_sum a, bounded_sum b) {
+    if constexpr (has_rounded) a.add(b.rounded());
+    a.widen(b.low(), b.high());
+    return a;
   }
 
-  /// False, and nothing is added, unless the sum is known exactly.
-  CUSMITH_DEVICE bool add_to(shared_sum<Float> total) const {
-    if (f64::add(low_, 0) != high_ || f64::magnitude(high_) >= f64::largest) return false;
-    if constexpr (is_same<Float, f64>) total.add(rounded_);
-    total.add(high_);
-    return true;
+  /// False unless the bounds settle the result.
+  template <class Result>
+  CUSMITH_DEVICE bool round(typename Result::bits& result) const {
+    // The sum with the rounded one also turns -0 into +0.
+    const auto nearest = [this](u64 bound) {
+      return f64_to_nearest<Result>(f64::add(rounded(), bound));
+    };
+    result = nearest(high());
+    // Only terms of f64 can overflow the bounds on the way.
+    if (has_rounded && Result::magnitude(result) >= Result::largest) return false;
+    if (Result::is_nan(result)) return result = term<Result>::from_special(both_infinities), true;
+    return same_bits<double>(low()) == same_bits<double>(high()) || nearest(low()) == result;
+  }
+
+  /// Whether the sum is finite, and known exactly.
+  CUSMITH_DEVICE bool is_known() const {
+    return f64::add(low(), 0) == high() && f64::magnitude(high()) < f64::largest;
+  }
+
+  /// For a sum that is known.
+  CUSMITH_DEVICE void add_to(shared_sum<Float> total) const {
+    if constexpr (has_rounded) total.add(rounded());
+    total.add(high());
   }
 
  private:
-  /// The sum with `rounded_` also turns -0 into +0.
-  CUSMITH_DEVICE bits nearest(u64 bound) const {
-    return f64_to_nearest<Float>(f64::add(rounded_, bound));
+  CUSMITH_DEVICE u64 low() const { return parts_[0]; }
+  CUSMITH_DEVICE u64 high() const { return parts_[1]; }
+  CUSMITH_DEVICE u64 rounded() const { return has_rounded ? parts_[parts - 1] : 0; }
+
+  CUSMITH_DEVICE void widen(u64 below, u64 above) {
+    parts_[0] = add_downward(low(), below);
+    parts_[1] = add_upward(high(), above);
   }
 
-  u64 rounded_ = 0;
-  u64 low_ = 0;
-  u64 high_ = 0;
+  /// Adds to the rounded sum by Knuth's two-sum, which gives the error exactly.
+  CUSMITH_DEVICE u64 error_of_adding(u64 value) {
+    const u64 before = rounded();
+    const u64 sum = parts_[parts - 1] = f64::add(before, value);
+    const u64 taken = subtract_nearest(sum, before);
+    return f64::add(subtract_nearest(before, subtract_nearest(sum, taken)),
+                    subtract_nearest(value, taken));
+  }
+
+  static constexpr int parts = has_rounded ? 3 : 2;
+  u64 parts_[parts] = {};
 };
 
 }  // namespace cusmith::detail::scattering

@@ -1,5 +1,6 @@
-// Each method's plan for a problem: its passes, its grids, and its arrays in scratch. Nothing here
-// calls CUDA. A plan that can't be made has `possible` false, or overflows its arena.
+// How each method is set up for a problem: its passes, its grids, and its arrays in scratch.
+// Nothing here calls CUDA. A method that can't be set up has `possible` false, or overflows its
+// arena.
 #pragma once
 
 #include <math.h>
@@ -8,12 +9,13 @@
 #include "../kernels/direct.cuh"
 #include "../kernels/grouping.cuh"
 #include "../kernels/privatized.cuh"
-#include "partitioned_plan.cuh"
+#include "partitioned_setup.cuh"
+#include "segmented_setup.cuh"
 
 namespace cusmith::detail::scattering {
 
-struct privatized_plan {
-  privatized_plan(const problem& size, const machine& on, arena& scratch)
+struct privatized_setup {
+  privatized_setup(const problem& size, const machine& on, arena& scratch)
       : most_in_band(size.traits.table.keys_in(on.shared_bytes())),
         cut(passes::of_elements(size, on.tuned, u64{most_in_band} * 0xFFFF)) {
     const unit_costs& costs = on.tuned.costs;
@@ -69,8 +71,8 @@ inline u32 signs_for_merging(const problem& size, u32 usual) {
   return size.traits.atomic == atomic_kind::loop ? smaller(usual, 2) : usual;
 }
 
-struct direct_plan {
-  direct_plan(const problem& size, const machine& on, u64 packets)
+struct direct_setup {
+  direct_setup(const problem& size, const machine& on, u64 packets)
       : cut(passes::of_elements(size, on.tuned)) {
     const tuning& tuned = on.tuned;
     const u64 all = cut.updates * packets;
@@ -95,8 +97,8 @@ struct direct_plan {
   u32 shared_bytes;
 };
 
-struct chunked_plan {
-  chunked_plan(const problem& size, const machine& on, u64 packets)
+struct chunked_setup {
+  chunked_setup(const problem& size, const machine& on, u64 packets)
       : cut(size, on.tuned.most_in_window, on.tuned.most_in_pass),
         bands(static_cast<u32>(divide_up(packets, on.tuned.widest_team))) {
     layout.team = static_cast<u32>(divide_up(packets, bands));
@@ -124,64 +126,69 @@ struct chunked_plan {
   chunked_layout layout;
 };
 
-struct grouped_plan {
-  grouped_plan(const problem& size, const machine& on, arena& scratch)
-      : cut(size, on.tuned.most_in_window, on.tuned.most_in_pass) {
+struct grouped_setup {
+  grouped_setup(const problem& size, const machine& on, arena& scratch)
+      : cut(size, on.tuned.most_in_window, on.tuned.most_in_pass), order(size, on.tuned) {
     const tuning& tuned = on.tuned;
-    const bool in_place = size.traits.shares == sharing::in_place;
-    possible = in_place || cut.for_each_window == 1;
+    possible = size.traits.shares == sharing::in_place || cut.for_each_window == 1;
     const u64 count = cut.updates;
-    is_hashed = tuned.forced_hashing == when::automatic ? cut.rows / tuned.sparsest_unhashed > count
-                                                        : tuned.forced_hashing == when::always;
+    is_hashed = tuned.forced_hashing == when::automatic
+                    ? cut.rows > tuned.sparsest_unhashed * count + tuned.fewest_hashed_rows
+                    : tuned.forced_hashing == when::always;
     if (!is_hashed) {
-      // Windows leave a quarter of scratch for totals. Only the indices are read again for each.
+      // Windows leave a quarter of scratch for pieces. Only the indices are read again for each.
       const u64 room = scratch.room() / 4 * 3;
-      const u64 rows = (room - smaller(count * 9, room)) / (sizeof(row_group) + sizeof(segment));
+      const u64 rows = (room - smaller(count * 9, room)) / (2 * sizeof(u32) + sizeof(segment));
       if (rows != 0) cut = passes(size, smaller(rows, cut.rows), count);
     }
-    layout.group_count = static_cast<u32>(is_hashed ? power_of_two_up_to(4 * count - 1) : cut.rows);
-    cleared_chunks = 1 + divide_up(layout.group_count, 2);
-    chunk<16>* const cleared = scratch.take<chunk<16>>(cleared_chunks);
-    layout.counts = reinterpret_cast<grouping_counts*>(cleared);
-    layout.groups = reinterpret_cast<row_group*>(cleared == nullptr ? nullptr : cleared + 1);
+    applies_initial =
+        cut.for_each_window == 1 && !(is_hashed && size.old_values == initial::ignored);
+    const bool by_bounds = !is_hashed && (takes_all_rows(size) ||
+                                          (applies_initial && size.old_values == initial::ignored));
+
+    const u64 groups =
+        round_up(is_hashed ? power_of_two_up_to(4 * count - 1) : cut.rows, held_for_listing);
+    layout.group_count = static_cast<u32>(groups);
+    cleared_chunks = (sizeof(list_header) + (is_hashed ? 2 : 1) * groups * sizeof(u32)) / 16;
+    auto* const header = reinterpret_cast<list_header*>(scratch.take<chunk<16>>(cleared_chunks));
+    if (header != nullptr) layout.sizes = reinterpret_cast<u32*>(header + 1);
+    if (header != nullptr && is_hashed) layout.owners = layout.sizes + groups;
+    if (by_bounds) layout.ends = scratch.take<u32>(groups);
     layout.ranks = scratch.take<u32>(count);
     if (is_hashed) layout.hashed_groups = scratch.take<u32>(count);
     layout.order = scratch.take<u32>(count);
 
+    // Longer rows stay whole where scratch couldn't hold the totals of all the pieces.
+    const arena before = scratch;
     const u64 fair = count * packets_in_row(size) / (u64{on.gpu.multiprocessors} * most_threads);
-    layout.longest_whole = clamped(fair, tuned.least_in_whole_row, tuned.most_in_whole_row);
-    while (4U << layout.split_bits <= layout.longest_whole) ++layout.split_bits;
-    layout.most_segments =
-        static_cast<u32>(smaller(smaller(cut.rows, count) + (count >> layout.split_bits), count));
-    layout.segments = scratch.take<segment>(layout.most_segments);
-
-    // Longer rows stay whole where scratch couldn't hold the totals of all that might be split.
-    const u64 room = slots_in(scratch.room(), size.width, size.traits);
-    if (room < cut.rows)
-      layout.longest_whole = static_cast<u32>(larger(count / (room + 1), layout.longest_whole));
-    const u64 slots = smaller(cut.rows, count / (layout.longest_whole + 1));
-    totals = take_totals(scratch, in_place ? 0 : slots, size.width, size.traits);
-    totals.owners = scratch.take<u32>(slots);
-    totals.counts = scratch.take<u32>(slots);
-    totals.count_planes = 1;
-    layout.first_segments = scratch.take<u32>(slots);
-    if (!in_place && cleared != nullptr) totals.used = &layout.counts->split_rows;
+    const u64 for_team = larger(power_of_two_up_to(fair), tuned.least_for_grouped_team);
+    for (u32 longest = clamped(for_team << order.long_bits, 1, tuned.most_in_whole_row);;
+         longest *= 2) {
+      layout.lists = take_lists(scratch, cut.rows, count, longest, !by_bounds, tuned);
+      pieces = take_piece_scratch(scratch, layout.lists.most.pieces, size.width, size.traits);
+      if (scratch.fits() || pieces.pieces == 0) break;
+      scratch = before;
+    }
+    layout.lists.header = header;
   }
 
   passes cut;
+  merge_order order;
   bool is_hashed;
-  u32 cleared_chunks;
+  /// Whether it visits each row once that `old_values` concerns.
+  bool applies_initial;
+  u64 cleared_chunks;
   grouping_layout layout;
-  totals_table totals;
+  piece_scratch pieces;
   bool possible;
 };
 
 /// Totals for every element of a window, which any method that works in place then updates.
-struct dense_totals_plan {
+struct dense_totals_setup {
   /// A mean counts so many updates in each plane of 32 bits.
   static constexpr u64 updates_in_plane = u64{1} << 31;
 
-  dense_totals_plan(const problem& size, const machine& on, arena& scratch)
+  dense_totals_setup(const problem& size, const machine& on, arena& scratch)
       : cut(size, 1, size.count) {
     const u64 planes = size.traits.counts_terms ? divide_up(size.count, updates_in_plane) : 0;
     const u64 row_bytes = size.width * size.traits.total_word_bytes + planes * 4;

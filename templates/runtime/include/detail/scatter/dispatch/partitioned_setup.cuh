@@ -1,4 +1,4 @@
-// The plan of the method `partitioned`, as plans.cuh has the others.
+// How the method `partitioned` is set up, as setups.cuh has it for the others.
 #pragma once
 
 #include "../kernels/survey.cuh"
@@ -7,10 +7,10 @@
 
 namespace cusmith::detail::scattering {
 
-class partitioned_plan {
+class partitioned_setup {
  public:
-  /// With `selects`, it goes through windows that the device plans (kernels/selection.cuh).
-  partitioned_plan(const problem& size, const machine& on, arena& scratch, bool selects)
+  /// With `selects`, it goes through windows that the device chooses (kernels/selection.cuh).
+  partitioned_setup(const problem& size, const machine& on, arena& scratch, bool selects)
       : list_bytes((on.most_buckets() + 1) * 4),
         most_in_bucket(size.traits.table.keys_in(on.shared_bytes() - list_bytes)),
         cut(passes::of_elements(size, on.tuned,
@@ -36,7 +36,7 @@ class partitioned_plan {
     const u64 most_tiles = smaller(
         room / tile_bytes, divide_up(on.tuned.most_in_pass, layout.tile_size) + (selects ? 2 : 0));
     if (selects) {
-      plan_selection(most_tiles, size, on, scratch);
+      set_up_selection(most_tiles, size, on, scratch);
     } else {
       cut = passes::of_elements(size, on.tuned, keys, most_tiles * layout.tile_size);
       layout.tiles = static_cast<u32>(divide_up(cut.updates * size.width, layout.tile_size));
@@ -107,7 +107,7 @@ class partitioned_plan {
     totals.used = totals.owners == nullptr ? nullptr : totals.owners + totals.slots;
   }
 
-  void plan_selection(u64 most_tiles, const problem& size, const machine& on, arena& scratch) {
+  void set_up_selection(u64 most_tiles, const problem& size, const machine& on, arena& scratch) {
     // Each block leaves up to two tiles of each pass partly empty.
     blocks = on.blocks_for(most_tiles / 16 / cut.for_each_window, 1, most_threads / threads);
     const u64 spare_tiles = 2 * u64{blocks} * cut.for_each_window;

@@ -1,0 +1,205 @@
+// Builds a plan: checks the arguments, finds memory, sorts the updates by row, and lists segments.
+#pragma once
+
+#ifndef CUSMITH_NO_CUB
+// As for the standard library in scratch.cuh.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+#include <cub/device/device_radix_sort.cuh>
+#pragma pop_macro("min")
+#pragma pop_macro("max")
+#endif
+
+#include "../kernels/plan_building.cuh"
+#include "arguments.cuh"
+#include "plan_layout.cuh"
+#include "request.cuh"
+
+namespace cusmith::detail::scattering {
+
+/// The caller's, or else an allocation that it frees.
+class plan_memory {
+ public:
+  plan_memory() = default;
+  plan_memory(void* start, size_t bytes) : start_(start), bytes_(bytes), is_given_(true) {}
+  plan_memory(plan_memory&& other) noexcept { swap(other); }
+  plan_memory& operator=(plan_memory other) noexcept { return swap(other), *this; }
+
+  /// cudaFree waits for the device, and so for every stream that may be applying the plan.
+  ~plan_memory() {
+    if (is_given_ || start_ == nullptr) return;
+    const relaxed_capture relaxed;
+    static_cast<void>(cudaFree(start_));
+  }
+
+  /// Leaves `fresh` empty if this `is_free` and has room for `bytes` on `device`, and otherwise
+  /// allocates it.
+  cudaError_t find_room(size_t bytes, int device, bool is_free, plan_memory& fresh) const {
+    const bool serves = is_free && start_ != nullptr && bytes <= bytes_;
+    if (is_given_) return serves ? cudaSuccess : cudaErrorInvalidValue;
+    if (serves && device == device_) return cudaSuccess;
+    const relaxed_capture relaxed;
+    fresh.bytes_ = bytes;
+    fresh.device_ = device;
+    return cudaMalloc(&fresh.start_, bytes);
+  }
+
+  u8* start() const { return static_cast<u8*>(start_); }
+  size_t bytes() const { return bytes_; }
+
+ private:
+  void swap(plan_memory& other) noexcept {
+    std::swap(start_, other.start_);
+    std::swap(bytes_, other.bytes_);
+    std::swap(device_, other.device_);
+    std::swap(is_given_, other.is_given_);
+  }
+
+  void* start_ = nullptr;
+  size_t bytes_ = 0;
+  int device_ = -1;
+  bool is_given_ = false;
+};
+
+inline size_t plan_bytes(u64 cells, u64 count, bool sorts, const tuning& tuned = {}) {
+  arena measured(0);
+  static_cast<void>(plan_layout(measured, cells, count, sorts, tuned));
+  return measured.bytes();
+}
+
+namespace {
+
+/// It is a template so that a source file which builds no plan has none of its kernels.
+template <class Key = u32>
+class plan_builder {
+ public:
+  plan_builder(const arguments& given, const tuning& tuned = {})
+      : given_(given), on_(given.stream, tuned) {}
+
+  /// Zero where `sort` would fail.
+  size_t scratch_bytes() {
+    arena measured(0);
+    sort_scratch unused;
+    return sizes_are_valid() && take_scratch(measured, unused) == cudaSuccess ? measured.bytes()
+                                                                              : 0;
+  }
+
+  template <class Index>
+  cudaError_t sort(Index index, plan_memory& memory, plan_layout& plan) {
+    if (!sizes_are_valid() || !usable(index, given_.count != 0)) return cudaErrorInvalidValue;
+    arena measured(given_.scratch_bytes);
+    sort_scratch scratch;
+    CUSMITH_TRY(take_scratch(measured, scratch));
+    if (given_.scratch != nullptr && !measured.fits()) return cudaErrorInvalidValue;
+    CUSMITH_TRY(on_.open());
+    const auto work = [&](void* start) {
+      arena placed(measured.bytes(), start);
+      CUSMITH_TRY(take_scratch(placed, scratch));
+      return build({index, given_.count}, true, memory, plan, [&](const plan_layout& made) {
+        CUSMITH_TRY(sort_rows(as_indices(index), scratch, made));
+        return list(searched_offsets{scratch.sorted_rows, count()}, made);
+      });
+    };
+    if (given_.scratch != nullptr || given_.count == 0) return work(given_.scratch);
+    return with_allocated(measured.bytes(), on_.ordinal, on_.stream, work);
+  }
+
+  template <class Offsets>
+  cudaError_t cut(Offsets offsets, plan_memory& memory, plan_layout& plan) {
+    if (!sizes_are_valid() || !usable(offsets, true)) return cudaErrorInvalidValue;
+    CUSMITH_TRY(on_.open());
+    return build({offsets, given_.cells + 1}, false, memory, plan, [&](const plan_layout& made) {
+      CUSMITH_TRY(fill(made.lists.header, 1, {}, on_));
+      return list(given_offsets<decltype(as_indices(offsets))>{as_indices(offsets), count()}, made);
+    });
+  }
+
+ private:
+  struct sort_scratch {
+    Key* rows = nullptr;
+    Key* sorted_rows = nullptr;
+    u32* numbers = nullptr;
+    void* for_cub = nullptr;
+    size_t cub_bytes = 0;
+  };
+
+  bool sizes_are_valid() const { return larger(given_.cells, given_.count) <= most_in_plan; }
+  u32 count() const { return static_cast<u32>(given_.count); }
+
+  /// With no memory for it, CUB only finds how much it needs.
+  cudaError_t radix_sort([[maybe_unused]] sort_scratch& with, [[maybe_unused]] u32* order) const {
+#ifdef CUSMITH_NO_CUB
+    static_assert(never<Key>,
+                  "scatter_plan::build sorts with CUB, which CUSMITH_NO_CUB leaves out");
+    return cudaErrorNotSupported;
+#else
+    // CUB would take an error that the caller has yet to read for its own, and erase it.
+    CUSMITH_TRY(cudaPeekAtLastError());
+    int bits = 1;
+    while ((given_.cells + (given_.skip ? 1 : 0)) > u64{1} << bits) ++bits;
+    return ::cub::DeviceRadixSort::SortPairs(with.for_cub, with.cub_bytes, with.rows,
+                                             with.sorted_rows, with.numbers, order, count(), 0,
+                                             bits, on_.stream);
+#endif
+  }
+
+  cudaError_t take_scratch(arena& from, sort_scratch& taken) const {
+    if (given_.count == 0) return cudaSuccess;
+    if (taken.cub_bytes == 0) CUSMITH_TRY(radix_sort(taken, nullptr));
+    taken.rows = from.take<Key>(given_.count);
+    taken.sorted_rows = from.take<Key>(given_.count);
+    taken.numbers = from.take<u32>(given_.count);
+    taken.for_cub = from.take<u8>(taken.cub_bytes);
+    return cudaSuccess;
+  }
+
+  template <class Index>
+  cudaError_t sort_rows(Index index, sort_scratch& with, const plan_layout& made) {
+    if (given_.count == 0) return fill(made.lists.header, 1, {}, on_);
+    const pass_indices<Index> in{
+        index, 0, count(), static_cast<u32>(given_.cells), 0, given_.cells, given_.skip};
+    CUSMITH_TRY(on_.launch(pair_kernel<Index>,
+                           {divide_up(count(), simple_threads * held_for_ranking), simple_threads},
+                           in, with.rows, with.numbers, made.lists.header));
+    return radix_sort(with, made.order);
+  }
+
+  template <class Offsets>
+  cudaError_t list(Offsets offsets, const plan_layout& made) {
+    const auto cells = static_cast<u32>(given_.cells);
+    return on_.launch(list_kernel<Offsets>,
+                      {cells / (simple_threads * held_for_listing) + 1, simple_threads}, offsets,
+                      cells, made.offsets, made.lists);
+  }
+
+  /// Replaces `plan` by what `launch(layout)` makes of `input`, which may be a part of it.
+  template <class Launch>
+  cudaError_t build(extent input, bool sorts, plan_memory& memory, plan_layout& plan,
+                    Launch launch) {
+    const size_t bytes = plan_bytes(given_.cells, given_.count, sorts, on_.tuned);
+    const bool reads_itself = input.overlaps({memory.start(), memory.bytes()});
+    plan_memory fresh;
+    CUSMITH_TRY(memory.find_room(bytes, on_.ordinal, !reads_itself, fresh));
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    CUSMITH_TRY(cudaStreamIsCapturing(on_.stream, &capture));
+
+    arena room(bytes, fresh.start() != nullptr ? fresh.start() : memory.start());
+    plan_layout made(room, given_.cells, given_.count, sorts, on_.tuned);
+    made.device = on_.ordinal;
+    // A graph may build it anew at any time, with other lists.
+    if (capture == cudaStreamCaptureStatusNone) made.report = plan_report::next();
+    plan = {};
+    CUSMITH_TRY(launch(made));
+    plan = made;
+    if (fresh.start() != nullptr) memory = std::move(fresh);
+    return cudaSuccess;
+  }
+
+  arguments given_;
+  launcher on_;
+};
+
+}  // namespace
+}  // namespace cusmith::detail::scattering

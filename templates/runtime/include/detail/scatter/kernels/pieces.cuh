@@ -1,0 +1,157 @@
+// How the pieces of a split row meet. The segmented reduction leaves their totals in scratch, and a
+// second kernel merges those in a fixed tree. An exact sum, which has no order, adds them to a
+// superaccumulator for the row, and the second kernel rounds that.
+#pragma once
+
+#include "table_row.cuh"
+
+namespace cusmith::detail::scattering {
+
+struct piece_scratch {
+  /// Each split row has two pieces or more, so half the number of its first is its own. Columns
+  /// that adjacent threads take at the same time are adjacent, so that their atomics share lines.
+  CUSMITH_DEVICE u32 exact_cell(u32 first_piece, u32 column) const {
+    const u32 width = exact.slot_cells;
+    return first_piece / 2 * width +
+           (width % 4 == 0 ? column % 4 * (width / 4) + column / 4 : column);
+  }
+
+  /// Zeroes the superaccumulators of the split rows, by the whole grid.
+  CUSMITH_DEVICE void clear_exact(const segment_lists& lists) const {
+    if (exact.slots == 0) return;
+    const u32 listed = lists.header->counts.pieces;
+    const segment* const all = lists.long_rows - listed;
+    const u32 cells = smaller(listed / 2, exact.slots) * exact.slot_cells;
+    for (u32 cell = blockIdx.x * blockDim.x + threadIdx.x; cell < cells;
+         cell += gridDim.x * blockDim.x) {
+      const u32 slot = exact.by_slot_cells(cell);
+      if (all[2 * slot].piece != 0 && all[2 * slot + 1].piece != 0) continue;
+      for (u32 plane = 0; plane < exact.plane_count; ++plane) *exact.word<u64>(cell, plane) = 0;
+    }
+  }
+
+  /// The pieces that there is room for.
+  u32 pieces = 0;
+  /// For each piece and column.
+  void* totals = nullptr;
+  /// For each piece, and each band of the second kernel.
+  u32 bands = 0;
+  u32* terms = nullptr;
+  u32* arrivals = nullptr;
+  totals_table exact;
+};
+
+/// Whether this warp is the last of `expected` to come. It then sees what the others wrote before.
+CUSMITH_DEVICE bool arrives_last(u32* counter, u32 expected) {
+  fence_device();
+  sync_lanes(whole_warp);
+  const u32 before = this_lane() == 0 ? count_up(counter, 1) : 0;
+  if (shuffle(whole_warp, before, 0) != expected - 1) return false;
+  sync_lanes(whole_warp);
+  fence_device();
+  return true;
+}
+
+/// The whole warp merges a band of a row's `pieces`, from the node of the tree that starts at
+/// `node`. A node's totals are kept where its first piece's were. The warp that brings a node's
+/// last child goes on with that, so none waits. True for the one that ends up with the whole row.
+template <class A>
+CUSMITH_DEVICE bool merge_pieces(tally<A, 1>& mine, const piece_scratch& scratch, u32 first_piece,
+                                 u32 pieces, u32 node, u32 level, const team_shape& shape,
+                                 team_place place, u32 band, u32 column, u32 width) {
+  const auto total_of = [&](u32 piece) -> typename A::total& {
+    return static_cast<typename A::total*>(
+        scratch.totals)[u64{first_piece + piece} * width + smaller(column, width - 1)];
+  };
+  const auto of_band = [&](u32 piece) { return u64{first_piece + piece} * scratch.bands + band; };
+  const u32 fan_bits = shape.team_bits + children_for_team_bits;
+  const auto children_of = [&](u32 parent) {
+    return smaller(((pieces - 1 - parent) >> level) + 1, 1U << fan_bits);
+  };
+  CUSMITH_NO_UNROLL
+  for (;;) {
+    constexpr u32 held = 1U << children_for_team_bits;
+    const u32 children = children_of(node);
+    typename A::total totals[held];
+    u32 terms[held];
+    CUSMITH_UNROLL
+    for (u32 j = 0; j < held; ++j) {
+      const u32 child =
+          node + (smaller((j << shape.team_bits) + place.team, children - 1) << level);
+      totals[j] = total_of(child);
+      terms[j] = scratch.terms[of_band(child)];
+    }
+    mine = {};
+    CUSMITH_UNROLL
+    for (u32 j = 0; j < held; ++j) {
+      if ((j << shape.team_bits) + place.team >= children) break;
+      mine.sums[0] = A::merge(mine.sums[0], totals[j]);
+      mine.terms += terms[j];
+    }
+    merge_teams<true>(mine, shape);
+    if ((pieces - 1) >> level >> fan_bits == 0) return true;
+
+    sync_lanes(whole_warp);
+    if (place.team == 0 && column < width) total_of(node) = mine.sums[0];
+    if (this_lane() == 0) scratch.terms[of_band(node)] = mine.terms;
+    level += fan_bits;
+    node = node >> level >> fan_bits << fan_bits << level;
+    // A node counts arrivals where its second child starts, which no other node does.
+    if (children_of(node) == 1) {
+      sync_lanes(whole_warp);
+    } else if (!arrives_last(scratch.arrivals + of_band(node + (1U << level)), children_of(node))) {
+      return false;
+    }
+  }
+}
+
+namespace {
+
+template <class Scratch>
+__global__ void clear_exact_kernel(Scratch scratch, segment_lists lists) {
+  follow_previous_kernel();
+  scratch.clear_exact(lists);
+}
+
+/// A warp looks at a piece, for the band `blockIdx.y`. The kernel also reports the lists' lengths
+/// to the host, if that has asked.
+template <class A>
+__global__ __launch_bounds__(simple_threads) void join_kernel(row_output<typename A::element> to,
+                                                              segment_lists lists, u32 run_bits,
+                                                              team_shape shape,
+                                                              piece_scratch scratch,
+                                                              report_target report) {
+  constexpr u32 warps = simple_threads / 32;
+  follow_previous_kernel();
+  const u32 listed = lists.header->counts.pieces;
+  report.write(lists.header->counts);
+  const team_place place(shape, this_lane());
+  const thread_columns<1, 1> columns(blockIdx.y, shape.lanes, place.lane, to.width);
+  const bool stores = place.team == 0 && columns.has(0);
+  for (u32 number = blockIdx.x * warps + this_warp(); number < listed;
+       number += gridDim.x * warps) {
+    const segment mine = (lists.long_rows - listed)[number];
+    const u32 pieces = mine.piece + divide_up(mine.end - mine.first, lists.longest_whole);
+    if (pieces <= 1U << run_bits) continue;
+    if constexpr (A::shares == sharing::sparse_totals) {
+      if (mine.piece != 0 || !stores) continue;
+      typename A::element* const element = to.table + (mine.row * to.pitch + columns[0]);
+      const auto total = A::load_total(scratch.exact, scratch.exact_cell(number, columns[0]));
+      if (A::is_untouched(total) && to.old_values != initial::ignored) continue;
+      auto value = to.old_values == initial::included ? *element : A::empty();
+      A::finish(total, 0, true, value);
+      *element = value;
+    } else {
+      if (mine.piece % (1U << (run_bits + shape.team_bits + children_for_team_bits)) != 0) continue;
+      const table_row<A, thread_columns<1, 1>> row(to, mine.row, columns, stores);
+      tally<A, 1> sums;
+      if (merge_pieces(sums, scratch, number - mine.piece, pieces, mine.piece, run_bits, shape,
+                       place, blockIdx.y, columns[0], to.width) &&
+          stores)
+        row.store(sums);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cusmith::detail::scattering
