@@ -46,7 +46,7 @@ function(add_scatter_benchmark name headers)
     target_link_libraries(${name}.${variant} PRIVATE ${headers})
     target_compile_options(${name}.${variant} PRIVATE --extended-lambda)
     target_compile_definitions(${name}.${variant} PRIVATE
-      BENCH_TYPE=${type} BENCH_OPERATION=${operation} BENCH_SOURCE=${source})
+      CUSMITH_NO_CUB BENCH_TYPE=${type} BENCH_OPERATION=${operation} BENCH_SOURCE=${source})
     target_link_libraries(${name} PRIVATE ${name}.${variant})
   endforeach()
 endfunction()

@@ -2,6 +2,7 @@
 #include <cusmith/scatter/f32.cuh>
 #include <cusmith/scatter/f64.cuh>
 #include <cusmith/scatter/i32.cuh>
+#include <cusmith/scatter/u64.cuh>
 #include <cusmith/scatter/u8.cuh>
 #include <random>
 
@@ -99,6 +100,23 @@ SCATTER_TEST("an exact scatter counts past 2^32 updates, in bounded scratch") {
   const array<float> out(5);
   SUCCEEDS(scatter<op::exact_sum>(out.data(), 5, cycle{5}, cancelling<float>{}, size_t{15} << 29));
   EXPECT(out.read() == std::vector<float>(5, 0x1p29F));
+}
+
+SCATTER_TEST("a plan takes as many updates as it says, and gathers rows past 2^32") {
+  constexpr long long most = (1LL << 32) - (1 << 24);
+  const array<long long> offsets(std::vector<long long>{0, most - 3, most});
+  scatter_plan plan;
+  SUCCEEDS(plan.build_from_offsets(2, offsets.data(), most));
+  const array<unsigned long long> counts(2);
+  SUCCEEDS(scatter<op::add>(counts.data(), plan, 1));
+  EXPECT(counts.take() == std::vector<unsigned long long>{most - 3, 3});
+
+  constexpr size_t x_rows = (size_t{1} << 32) + 4;
+  const array<unsigned char> x(x_rows);
+  SUCCEEDS(cudaMemset(x.data() + x_rows - 1, 5, 1));
+  SUCCEEDS(scatter<op::add>(counts.data(), plan,
+                            gather(x.data(), x_rows, constant<size_t>{x_rows - 1})));
+  EXPECT(counts.take() == std::vector<unsigned long long>{5 * (most - 3), 15});
 }
 
 }  // namespace

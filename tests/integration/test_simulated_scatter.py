@@ -91,9 +91,9 @@ FAULTS = [
     ),
     Fault(
         "a row's offset in 32 bits",
-        "kernels/segmented.cuh",
-        "mine.row * to.pitch",
-        "mine.row * static_cast<u32>(to.pitch)",
+        "kernels/table_row.cuh",
+        "row_ * to_.pitch",
+        "row_ * static_cast<u32>(to_.pitch)",
         "scatter_mocks",
     ),
 ]

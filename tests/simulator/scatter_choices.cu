@@ -170,6 +170,30 @@ SCATTER_TEST("an exact sum's cost has no cliff where its updates outgrow scratch
   REQUIRE(cost_of_f64({90'000'000, 68'000'000, 1}) <= 2 * cost_of_f64({90'000'000, 45'000'000, 1}));
 }
 
+SCATTER_TEST("on any device, a plan's launches are valid and its scratch is bounded") {
+  for (const simulator::mock_device& device : real_devices()) {
+    simulator::reset(device, simulator::mode::dry_run);
+    for (const size_t cells : {1U, 60'001U, 4'000'000'000U}) {
+      for (const size_t count : {1U, 1'000'000U, 4'000'000'000U}) {
+        scatter_plan plan;
+        require_success(plan.build(cells, cycle{1}, count));
+        for (const size_t width : {1, 3, 32, 4096, 3'000'001}) {
+          INFO(device.name << ": " << count << " rows of " << width << " into " << cells);
+          const device_memory out(cells * width * sizeof(double));
+          const device_memory values(count * width * sizeof(double));
+          recorded() = {};
+          require_success(
+              scatter<op::add>(out.as<double>(), plan, values.as<const double>(), {width}));
+          if (width < 100)
+            require_success(
+                scatter<op::exact_sum>(out.as<double>(), plan, values.as<const double>(), {width}));
+          REQUIRE(recorded().largest_allocation <= gib);
+        }
+      }
+    }
+  }
+}
+
 SCATTER_TEST("a small f32 sum is one launch, with no scratch") {
   for (const simulator::mock_device& device : real_devices()) {
     INFO(device.name);

@@ -62,6 +62,25 @@ SCATTER_TEST("scatter reports a failed allocation, and leaves its table alone") 
   }
 }
 
+SCATTER_TEST(
+    "a plan without long rows is one launch once it has been applied, if memory can be pinned") {
+  for (const bool can_pin : {true, false}) {
+    simulator::reset(simulator::mock_device_named(can_pin ? "tiny" : "no_pools"));
+    constexpr size_t count = 5000;
+    const array<float> ones(std::vector<float>(count, 1));
+    const array<float> out(count);
+    scatter_plan plan;
+    SUCCEEDS(plan.build(count, cycle{count}, count));
+    for (const bool is_known : {false, can_pin}) {
+      simulator::recorded() = {};
+      SUCCEEDS(scatter<op::add>(out.data(), plan, ones.data()));
+      REQUIRE(simulator::recorded().launches.size() == (is_known ? 1 : 2));
+      REQUIRE(simulator::recorded().allocations == (is_known ? 0 : 1));
+      REQUIRE(out.take() == ones.read());
+    }
+  }
+}
+
 // An array in scratch that is short by a little for each tile overflows its padding only now.
 SCATTER_TEST("scatter follows an input of many tiles that keeps changing its character") {
   constexpr size_t count = 600'013;

@@ -7,6 +7,8 @@
 
 #include "../../built_ins/launch.hpp"
 
+#define CUB_NS_QUALIFIER ::cub
+
 // NOLINTBEGIN(readability-identifier-naming): the names are CUB's.
 namespace cub {
 

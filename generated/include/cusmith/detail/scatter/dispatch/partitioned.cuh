@@ -29,7 +29,7 @@ cudaError_t reduce_buckets(output<typename A::element> to, u64 keys, const parti
   cusmith_TRY(between(to));
   cusmith_TRY(on.launch(buckets_kernel<A>, bucket_shape(setup, on), to, static_cast<u32>(keys),
                         setup.layout, setup.bucket_bytes));
-  return finish_totals<A>(to, setup.layout.bucket_keys, keys, on);
+  return finish_totals<A>(to, setup.layout.bucket_keys, on);
 }
 
 /// Takes the sections of a pass that are better not partitioned, and leaves its verdicts in

@@ -140,9 +140,9 @@ class plan_builder {
     cusmith_TRY(cudaPeekAtLastError());
     int bits = 1;
     while ((given_.cells + (given_.skip ? 1 : 0)) > u64{1} << bits) ++bits;
-    return ::cub::DeviceRadixSort::SortPairs(with.for_cub, with.cub_bytes, with.rows,
-                                             with.sorted_rows, with.numbers, order, count(), 0,
-                                             bits, on_.stream);
+    return CUB_NS_QUALIFIER::DeviceRadixSort::SortPairs(with.for_cub, with.cub_bytes, with.rows,
+                                                        with.sorted_rows, with.numbers, order,
+                                                        count(), 0, bits, on_.stream);
 #endif
   }
 

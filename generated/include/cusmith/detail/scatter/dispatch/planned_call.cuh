@@ -65,7 +65,7 @@ class planned_call {
       return cudaErrorInvalidValue;
     report_target target;
     if (!plan_.report.read(expected) && most != 0)
-      cusmith_TRY(plan_.report.open(on_.ordinal, target));
+      cusmith_TRY(plan_.report.open(on_.ordinal, on_.stream, target));
 
     const u32 pieces = joined_pieces(expected);
     const u64 slice = slice_for(pieces, limit);

@@ -91,14 +91,13 @@ inline launch_shape shape_for(const totals_table& totals, u32 held, const machin
           simple_threads};
 }
 
-/// The slots of `to.totals` are `pitch` elements apart in a table that ends after `size`.
+/// The slots of `to.totals` are `pitch` elements apart in the table.
 template <class A>
-cudaError_t finish_totals(const output<typename A::element>& to, u64 pitch, u64 size,
-                          launcher& on) {
+cudaError_t finish_totals(const output<typename A::element>& to, u64 pitch, launcher& on) {
   if constexpr (A::shares != sharing::in_place) {
     const launch_shape shape =
         shape_for(to.totals, A::shares == sharing::dense_totals ? held_for_finishing : 1, on);
-    if (to.totals.slots != 0) return on.launch(finish_totals_kernel<A>, shape, to, pitch, size);
+    if (to.totals.slots != 0) return on.launch(finish_totals_kernel<A>, shape, to, pitch);
   }
   return cudaSuccess;
 }

@@ -107,7 +107,8 @@ struct output {
   /// If not, the table holds the empty value wherever there are updates, and needn't be read.
   bool includes_old;
   totals_table totals;
-  /// The elements from `table` on that an atomic may disturb for a while, as they share its word.
+  /// The window's elements from `table` on. An atomic may disturb those that share its word, for a
+  /// while.
   u64 size = 0;
 };
 

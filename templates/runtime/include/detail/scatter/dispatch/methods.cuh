@@ -21,7 +21,7 @@ cudaError_t run_privatized(const request<A, Index, Source>& all, arena scratch, 
                        {grid, most_threads, setup.layout.shared_bytes}, window.to, in,
                        setup.layout);
     }));
-    return finish_totals<A>(window.to, window.to.pitch, window.size.keys(), on);
+    return finish_totals<A>(window.to, window.to.pitch, on);
   });
 }
 
@@ -39,9 +39,7 @@ cudaError_t run_direct(const request<A, Index, Source>& all, launcher& on) {
 
 template <u32 N, class A, class Index, class Source>
 cudaError_t run_chunked(const request<A, Index, Source>& all, launcher& on) {
-  chunked_setup setup(all.size, on, all.size.width / N);
-  // Grouping leaves out the updates of other windows before their rows are read.
-  if (all.size.width >= 8 && setup.cut.rows < all.all_cells) setup.layout.local_votes = 0;
+  const chunked_setup setup(all.size, on, all.size.width / N);
   return all.for_each(setup.cut, [&](const auto& to, const auto& in) {
     const dim3 grid(divide_up(in.index.count, setup.layout.chunk), setup.bands);
     const u32 bytes = setup.layout.shared_bytes(N * sizeof(typename A::total));

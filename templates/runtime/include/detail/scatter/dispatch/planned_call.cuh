@@ -64,7 +64,7 @@ class planned_call {
       return cudaErrorInvalidValue;
     report_target target;
     if (!plan_.report.read(expected) && most != 0)
-      CUSMITH_TRY(plan_.report.open(on_.ordinal, target));
+      CUSMITH_TRY(plan_.report.open(on_.ordinal, on_.stream, target));
 
     const u32 pieces = joined_pieces(expected);
     const u64 slice = slice_for(pieces, limit);

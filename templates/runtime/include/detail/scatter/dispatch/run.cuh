@@ -81,7 +81,7 @@ cudaError_t run_on_totals(const request<A, Index, Source>& all, const schedule& 
     CUSMITH_TRY(run_in_place(inner, chosen, scratch, on));
     if constexpr (A::counts_terms)
       CUSMITH_TRY(count_terms(window, totals, scratch.limited_to(chosen.scratch_bytes), on));
-    return finish_totals<A>(window.to, window.to.pitch, window.size.cells * window.to.pitch, on);
+    return finish_totals<A>(window.to, window.to.pitch, on);
   });
 }
 

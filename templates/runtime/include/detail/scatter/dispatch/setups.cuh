@@ -114,8 +114,10 @@ struct chunked_setup {
     // grouping.
     const u64 row_bytes = size.width * size.traits.element_bytes;
     const u32 sampled = smaller(layout.chunk, row_threads);
-    if (on.tuned.forced_verdict == verdict::skewed) layout.local_votes = 0;
-    if (on.tuned.forced_verdict != verdict::automatic) return;
+    // Grouping also leaves out the updates of other windows before their rows are read.
+    const bool has_windows = size.width >= 8 && (cut.windows > 1 || size.share < 1);
+    if (on.tuned.forced_verdict == verdict::skewed || has_windows) layout.local_votes = 0;
+    if (on.tuned.forced_verdict != verdict::automatic || has_windows) return;
     layout.hot_votes = signs_for_merging(size, sampled / 10 + 1);
     if (size.width > 1)
       layout.local_votes = sampled * (row_bytes >= 128 ? 1 : row_bytes >= 32 ? 2 : 3) / 4;

@@ -17,12 +17,13 @@ __global__ void clear_totals_kernel(Totals totals) {
     totals.counts[i] = 0;
 }
 
-/// Slots are `pitch` elements apart in the table, which ends after `size`.
+/// Slots are `pitch` elements apart in the table.
 template <class A>
-__global__ void finish_totals_kernel(output<typename A::element> to, u64 pitch, u64 size) {
+__global__ void finish_totals_kernel(output<typename A::element> to, u64 pitch) {
   constexpr u32 held = A::shares == sharing::dense_totals ? held_for_finishing : 1;
   follow_previous_kernel();
   const totals_table& totals = to.totals;
+  const u64 size = to.size;
   const u32 cells = totals.cells_in_use();
   for (u32 first = blockIdx.x * blockDim.x * held + threadIdx.x; first < cells;
        first += gridDim.x * blockDim.x * held) {
