@@ -6,6 +6,7 @@ list(FILTER sources EXCLUDE REGEX "/tile_conflicts\\.cu$")
 add_executable(cusmith_benchmark ${sources})
 find_package(CUDAToolkit REQUIRED)
 target_link_libraries(cusmith_benchmark PRIVATE cusmith_matrix CUDA::cublas)
+target_compile_definitions(cusmith_benchmark PRIVATE CUSMITH_NO_CUB)
 target_compile_options(cusmith_benchmark PRIVATE --extended-lambda)
 
 add_executable(cusmith_tile_conflicts tile_conflicts.cu)

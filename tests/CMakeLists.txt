@@ -1,3 +1,6 @@
+# Files that build plans undefine this.
+add_compile_definitions(CUSMITH_NO_CUB)
+
 # Hand-written rows join the generated ones, over the same harness.
 target_sources(cusmith_matrix_tests PRIVATE
   device/known_faults.cu device/reducer_faults.cu device/shared_faults.cu device/cluster.cu

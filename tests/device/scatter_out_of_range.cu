@@ -1,6 +1,8 @@
 // Runs a scatter with two indices past the table, or misuses a plan. That must stop the kernel with
 // one message, which ends the process's use of the GPU; so each way has a run of its own. The
 // argument names it.
+#undef CUSMITH_NO_CUB
+
 #include <cstdio>
 #include <cusmith/scatter/f16.cuh>
 #include <string>

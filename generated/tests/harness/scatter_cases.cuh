@@ -123,7 +123,7 @@ cudaError_t run_scatter(scatter_job& work) {
 template <class Op, class T, bool Wide, bool FindsPositions, class Term = T,
           term_source From = term_source::array>
 scatter_call scatter_call_of(const char* term_type) {
-  scatter_call call{nullptr, FindsPositions, From, term_type, sizeof(Term)};
+  scatter_call call{nullptr, build_plan, FindsPositions, From, term_type, sizeof(Term)};
   if constexpr (!Wide || all_have_wide_cells) {
     call.run = run_scatter<Op, T, FindsPositions, Term, From>;
   }

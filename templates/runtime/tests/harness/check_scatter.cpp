@@ -49,7 +49,7 @@ class load_check {
   }
 
   void make_plans(const tuning* tuned) {
-    for (loaded& arrays : arrays_) arrays.make_plan(tuned);
+    for (loaded& arrays : arrays_) arrays.make_plan(call_, tuned);
   }
 
   void run(const tuning* tuned, bool aligned) const {

@@ -100,12 +100,12 @@ class loaded {
   }
 
   /// Later jobs go by a plan, which is built from offsets where the load has them.
-  void make_plan(const tuning* tuned) {
+  void make_plan(const scatter_call& call, const tuning* tuned) {
     const std::vector<int> offsets = load_.offsets();
     device_bytes on_device(offsets.size() * sizeof(int), sizeof(int));
     on_device.upload(offsets, sizeof(int));
     const auto* const given = offsets.empty() ? nullptr : static_cast<const int*>(on_device.data());
-    require_success(build_plan(job(old_value::included, tuned), given, plan_));
+    require_success(call.build(job(old_value::included, tuned), given, plan_));
   }
 
   bool is_unchanged() const { return out_.is_unchanged() && positions_.is_unchanged(); }

@@ -45,19 +45,20 @@ struct scatter_job {
   const scatter_plan* plan;
 };
 
+/// For the index of a job, or if they aren't null for `offsets`.
+cudaError_t build_plan(const scatter_job& work, const int* offsets,
+                       std::shared_ptr<scatter_plan>& plan);
+
 struct scatter_call {
   /// Null where the code is compiled for an architecture that lacks the variant.
   cudaError_t (*run)(scatter_job& work);
+  decltype(build_plan)* build;
   bool finds_positions;
   term_source from;
   /// The reference's name for the type of the terms, and its size.
   const char* term_type;
   unsigned int term_size;
 };
-
-/// For the index of a job, or if they aren't null for `offsets`.
-cudaError_t build_plan(const scatter_job& work, const int* offsets,
-                       std::shared_ptr<scatter_plan>& plan);
 
 bool add_scatter_case(test_case subject, scatter_call call, const char* file, int line);
 

@@ -71,7 +71,6 @@ inline tuning cramped(tuning tuned, unsigned int which, unsigned int cell_size) 
     tuned.least_in_whole_row = 4;
     tuned.most_in_whole_row = chooses(5) ? 16 : 4;
 
-    tuned.least_for_grouped_team = 1;
     tuned.least_in_short_row = tuned.most_in_short_row = 2;
   }
   if (chooses(8)) {

@@ -107,7 +107,8 @@ class call {
 
   problem slice_at(u64 column) const {
     const u64 width = smaller(pitch_ - column, on_.tuned.widest_slice);
-    return {given_.cells, given_.count, width, width != pitch_, A::traits(), given_.old_values};
+    return {given_.cells, given_.count,      width, width != pitch_,
+            A::traits(),  given_.old_values, false, is_gathered<Terms>};
   }
 
   problem last_slice() const {

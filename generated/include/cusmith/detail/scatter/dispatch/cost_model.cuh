@@ -72,6 +72,8 @@ class cost_model {
     const double group_bytes = real(setup.layout.group_count) * (setup.is_hashed ? 8 : 4);
     const double sorting = unit_.grouped_update + (setup.is_hashed ? unit_.hashed_update : 0) +
                            unit_.uncached_grouping * missing(group_bytes + 4 * updates_);
+    // In sorted order, where a gathered row is and its weight are random reads.
+    const double locating = size_.gathers ? 2 * unit_.cached_sector : 0;
     const bool fills = setup.applies_initial && size_.old_values == initial::ignored;
     const double rows = fills ? real(size_.cells) : distinct_rows(updates_);
     const double visits = size_.old_values == initial::included ? 2 : 1;
@@ -84,7 +86,8 @@ class cost_model {
         (setup.layout.lists.longest_whole >> setup.order.long_bits) * unit_.launch / 32;
     const double window =
         unit_.grouped_call + scale_ * (updates_ * 16 + 6 * group_bytes) * unit_.byte;
-    return real(setup.cut.windows) * window + longest + scale_ * (updates_ * sorting + reducing);
+    return real(setup.cut.windows) * window + longest +
+           scale_ * (updates_ * (sorting + locating) + reducing);
   }
 
   /// Emptying the old values that take no part, for a method that doesn't do that itself.

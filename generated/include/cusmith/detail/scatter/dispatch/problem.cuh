@@ -36,6 +36,8 @@ struct problem {
   initial old_values = initial::included;
   /// The table is in scratch, where `grouped` would gain nothing.
   bool is_inner = false;
+  /// Each update has a row of another array.
+  bool gathers = false;
   /// The part of the updates that is expected to fall into the table, where that is a window.
   double share = 1;
 };

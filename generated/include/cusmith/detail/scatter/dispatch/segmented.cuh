@@ -18,7 +18,7 @@ struct segmented_reduction {
     const team_shape shape = joining_teams(order);
     const u32 bands = divide_up(to.width, shape.lanes);
     const dim3 grid(
-        divide_up(on.blocks_for(u64{scratch.pieces} * bands, simple_threads / 32, 8), bands),
+        divide_up(on.blocks_for(u64{scratch.pieces} * bands, simple_threads / 32 * 2, 4), bands),
         bands);
     return on.launch(join_kernel<A>, {grid, simple_threads}, to, in.lists, order.run_bits, shape,
                      scratch, report);

@@ -163,9 +163,7 @@ struct grouped_setup {
 
     // Longer rows stay whole where scratch couldn't hold the totals of all the pieces.
     const arena before = scratch;
-    const u64 fair = count * packets_in_row(size) / (u64{on.gpu.multiprocessors} * most_threads);
-    const u64 for_team = larger(power_of_two_up_to(fair), tuned.least_for_grouped_team);
-    for (u32 longest = clamped(for_team << order.long_bits, 1, tuned.most_in_whole_row);;
+    for (u32 longest = larger(longest_whole_row(count, tuned), order.least_in_run(tuned));;
          longest *= 2) {
       layout.lists = take_lists(scratch, cut.rows, count, longest, !by_bounds, tuned);
       pieces = take_piece_scratch(scratch, layout.lists.most.pieces, size.width, size.traits);

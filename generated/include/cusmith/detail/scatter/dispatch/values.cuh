@@ -25,6 +25,13 @@ struct weighted_values {
   Weights weights;
 };
 
+template <class Values>
+inline constexpr bool is_gathered = false;
+template <class V, class From>
+inline constexpr bool is_gathered<gathered<V, From>> = true;
+template <class Values, class Weights>
+inline constexpr bool is_gathered<weighted_values<Values, Weights>> = is_gathered<Values>;
+
 /// The type of an iterator's values. One that doesn't name it may give a proxy, which counts as
 /// `T`.
 template <class Iterator, class T, class = int>

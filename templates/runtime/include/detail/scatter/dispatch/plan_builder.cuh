@@ -129,7 +129,8 @@ class plan_builder {
   u32 count() const { return static_cast<u32>(given_.count); }
 
   /// With no memory for it, CUB only finds how much it needs.
-  cudaError_t radix_sort([[maybe_unused]] sort_scratch& with, [[maybe_unused]] u32* order) const {
+  cudaError_t radix_sort([[maybe_unused]] sort_scratch& with, [[maybe_unused]] const Key* rows,
+                         [[maybe_unused]] u32* order) const {
 #ifdef CUSMITH_NO_CUB
     static_assert(never<Key>,
                   "scatter_plan::build sorts with CUB, which CUSMITH_NO_CUB leaves out");
@@ -139,7 +140,7 @@ class plan_builder {
     CUSMITH_TRY(cudaPeekAtLastError());
     int bits = 1;
     while ((given_.cells + (given_.skip ? 1 : 0)) > u64{1} << bits) ++bits;
-    return CUB_NS_QUALIFIER::DeviceRadixSort::SortPairs(with.for_cub, with.cub_bytes, with.rows,
+    return CUB_NS_QUALIFIER::DeviceRadixSort::SortPairs(with.for_cub, with.cub_bytes, rows,
                                                         with.sorted_rows, with.numbers, order,
                                                         count(), 0, bits, on_.stream);
 #endif
@@ -147,7 +148,7 @@ class plan_builder {
 
   cudaError_t take_scratch(arena& from, sort_scratch& taken) const {
     if (given_.count == 0) return cudaSuccess;
-    if (taken.cub_bytes == 0) CUSMITH_TRY(radix_sort(taken, nullptr));
+    if (taken.cub_bytes == 0) CUSMITH_TRY(radix_sort(taken, nullptr, nullptr));
     taken.rows = from.take<Key>(given_.count);
     taken.sorted_rows = from.take<Key>(given_.count);
     taken.numbers = from.take<u32>(given_.count);
@@ -160,18 +161,21 @@ class plan_builder {
     if (given_.count == 0) return fill(made.lists.header, 1, {}, on_);
     const pass_indices<Index> in{
         index, 0, count(), static_cast<u32>(given_.cells), 0, given_.cells, given_.skip};
-    CUSMITH_TRY(on_.launch(pair_kernel<Index>,
-                           {divide_up(count(), simple_threads * held_for_ranking), simple_threads},
-                           in, with.rows, with.numbers, made.lists.header));
-    return radix_sort(with, made.order);
+    const Key* rows = with.rows;
+    if constexpr (is_any_of<Index, const int*, const unsigned int*>) {
+      if (!given_.skip) rows = reinterpret_cast<const Key*>(index);
+    }
+    CUSMITH_TRY(on_.launch(
+        pair_kernel<Index>, {divide_up(count(), simple_threads * held_for_ranking), simple_threads},
+        in, rows == with.rows ? with.rows : nullptr, with.numbers, made.lists.header));
+    return radix_sort(with, rows, made.order);
   }
 
   template <class Offsets>
   cudaError_t list(Offsets offsets, const plan_layout& made) {
     const auto cells = static_cast<u32>(given_.cells);
-    return on_.launch(list_kernel<Offsets>,
-                      {cells / (simple_threads * held_for_listing) + 1, simple_threads}, offsets,
-                      cells, made.offsets, made.lists);
+    return on_.launch(list_kernel<Offsets>, {cells / rows_for_listing_block + 1, simple_threads},
+                      offsets, cells, made.offsets, made.lists);
   }
 
   /// Replaces `plan` by what `launch(layout)` makes of `input`, which may be a part of it.

@@ -37,7 +37,7 @@ class planned_call {
               A::traits()},
         order_(size_, tuned),
         on_(given.stream, tuned) {
-    order_.take_runs(plan.lists.longest_whole, tuned);
+    order_.run_bits = bits_up_to(order_.least_in_run(tuned) / larger(plan.lists.longest_whole, 1));
   }
 
   size_t scratch_bytes() const {

@@ -8,10 +8,11 @@
 
 namespace cusmith::detail::scattering {
 
-/// No warp's segment should outlast a fair part of the whole call.
+/// No warp's segment should outlast a fair part of the whole call. Nor are there ever so many
+/// pieces that one column of their totals would overflow scratch.
 inline u32 longest_whole_row(u64 count, const tuning& tuned) {
   return clamped(power_of_two_up_to(count / tuned.pieces_for_all), tuned.least_in_whole_row,
-                 tuned.most_in_whole_row);
+                 larger(power_of_two_up_to(count >> 19), tuned.most_in_whole_row));
 }
 
 /// Lists with room for any `count` updates of `cells` rows. Their header isn't among them.
@@ -19,9 +20,9 @@ inline segment_lists take_lists(arena& memory, u64 cells, u64 count, u32 longest
                                 bool lists_short_rows, const tuning& tuned) {
   segment_lists made;
   made.longest_whole = longest_whole;
-  made.longest_short = smaller(
-      clamped(4 * count / larger(cells, 1), tuned.least_in_short_row, tuned.most_in_short_row),
-      longest_whole);
+  const u32 usual =
+      clamped(4 * count / larger(cells, 1), tuned.least_in_short_row, tuned.most_in_short_row);
+  made.longest_short = smaller(count < tuned.few_updates ? usual / 2 : usual, longest_whole);
   const auto rows_over = [=](u32 length) {
     return static_cast<u32>(smaller(cells, count / (u64{length} + 1)));
   };
@@ -65,11 +66,9 @@ struct merge_order {
     short_bits = smaller(bits_up_to(larger(size.count / rows / for_team, spare)), long_bits);
   }
 
-  /// Takes pieces of `length` together until each team has enough to do.
-  void take_runs(u32 length, const tuning& tuned) {
-    run_bits =
-        bits_up_to(smaller(tuned.least_for_piece_team << long_bits, tuned.most_in_whole_row) /
-                   larger(length, 1));
+  /// The length of segment that gives each team of a warp enough to do.
+  u32 least_in_run(const tuning& tuned) const {
+    return smaller(tuned.least_for_piece_team << long_bits, tuned.most_in_whole_row);
   }
 
   u64 width;

@@ -70,23 +70,26 @@ CUSMITH_DEVICE bool merge_pieces(tally<A, 1>& mine, const piece_scratch& scratch
   };
   CUSMITH_NO_UNROLL
   for (;;) {
-    constexpr u32 held = 1U << children_for_team_bits;
+    constexpr u32 held = held_for_joining;
     const u32 children = children_of(node);
-    typename A::total totals[held];
-    u32 terms[held];
-    CUSMITH_UNROLL
-    for (u32 j = 0; j < held; ++j) {
-      const u32 child =
-          node + (smaller((j << shape.team_bits) + place.team, children - 1) << level);
-      totals[j] = total_of(child);
-      terms[j] = scratch.terms[of_band(child)];
-    }
     mine = {};
-    CUSMITH_UNROLL
-    for (u32 j = 0; j < held; ++j) {
-      if ((j << shape.team_bits) + place.team >= children) break;
-      mine.sums[0] = A::merge(mine.sums[0], totals[j]);
-      mine.terms += terms[j];
+    CUSMITH_NO_UNROLL
+    for (u32 first = place.team; first < children; first += held << shape.team_bits) {
+      typename A::total totals[held];
+      u32 terms[held];
+      CUSMITH_UNROLL
+      for (u32 j = 0; j < held; ++j) {
+        const u32 child = node + (smaller(first + (j << shape.team_bits), children - 1) << level);
+        totals[j] = total_of(child);
+        terms[j] = scratch.terms[of_band(child)];
+      }
+      CUSMITH_UNROLL
+      for (u32 j = 0; j < held; ++j) {
+        const bool exists = first + (j << shape.team_bits) < children;
+        const typename A::total merged = A::merge(mine.sums[0], totals[j]);
+        if (exists) mine.sums[0] = merged;
+        mine.terms += exists ? terms[j] : 0;
+      }
     }
     merge_teams<true>(mine, shape);
     if ((pieces - 1) >> level >> fan_bits == 0) return true;
@@ -113,8 +116,8 @@ __global__ void clear_exact_kernel(Scratch scratch, segment_lists lists) {
   scratch.clear_exact(lists);
 }
 
-/// A warp looks at a piece, for the band `blockIdx.y`. The kernel also reports the lists' lengths
-/// to the host, if that has asked.
+/// Each lane looks at a piece, and its warp takes those at which a node of the tree starts, for the
+/// band `blockIdx.y`. The kernel also reports the lists' lengths to the host, if that has asked.
 template <class A>
 __global__ __launch_bounds__(simple_threads) void join_kernel(row_output<typename A::element> to,
                                                               segment_lists lists, u32 run_bits,
@@ -128,27 +131,38 @@ __global__ __launch_bounds__(simple_threads) void join_kernel(row_output<typenam
   const team_place place(shape, this_lane());
   const thread_columns<1, 1> columns(blockIdx.y, shape.lanes, place.lane, to.width);
   const bool stores = place.team == 0 && columns.has(0);
-  for (u32 number = blockIdx.x * warps + this_warp(); number < listed;
-       number += gridDim.x * warps) {
-    const segment mine = (lists.long_rows - listed)[number];
-    const u32 pieces = mine.piece + divide_up(mine.end - mine.first, lists.longest_whole);
-    if (pieces <= 1U << run_bits) continue;
-    if constexpr (A::shares == sharing::sparse_totals) {
-      if (mine.piece != 0 || !stores) continue;
-      typename A::element* const element = to.table + (mine.row * to.pitch + columns[0]);
-      const auto total = A::load_total(scratch.exact, scratch.exact_cell(number, columns[0]));
-      if (A::is_untouched(total) && to.old_values != initial::ignored) continue;
-      auto value = to.old_values == initial::included ? *element : A::empty();
-      A::finish(total, 0, true, value);
-      *element = value;
-    } else {
-      if (mine.piece % (1U << (run_bits + shape.team_bits + children_for_team_bits)) != 0) continue;
-      const table_row<A, thread_columns<1, 1>> row(to, mine.row, columns, stores);
-      tally<A, 1> sums;
-      if (merge_pieces(sums, scratch, number - mine.piece, pieces, mine.piece, run_bits, shape,
-                       place, blockIdx.y, columns[0], to.width) &&
-          stores)
-        row.store(sums);
+  const segment* const all = lists.long_rows - listed;
+  const auto pieces_of = [&](segment one) {
+    return one.piece + divide_up(one.end - one.first, lists.longest_whole);
+  };
+  constexpr bool is_exact = A::shares == sharing::sparse_totals;
+  const u32 within_node =
+      is_exact ? ~0U : (1U << (run_bits + shape.team_bits + children_for_team_bits)) - 1;
+  const u32 step = gridDim.x * warps;
+  for (u32 first = blockIdx.x * warps + this_warp(); first < listed; first += 32 * step) {
+    const u32 own = first + this_lane() * step;
+    const segment seen = all[smaller(own, listed - 1)];
+    const bool starts =
+        own < listed && (seen.piece & within_node) == 0 && pieces_of(seen) > 1U << run_bits;
+    for (lane_set left = ballot(whole_warp, starts); left != 0; left &= left - 1) {
+      const u32 number = first + first_lane(left) * step;
+      const segment mine = all[number];
+      if constexpr (is_exact) {
+        if (!stores) continue;
+        typename A::element* const element = to.table + (mine.row * to.pitch + columns[0]);
+        const auto total = A::load_total(scratch.exact, scratch.exact_cell(number, columns[0]));
+        if (A::is_untouched(total) && to.old_values != initial::ignored) continue;
+        auto value = to.old_values == initial::included ? *element : A::empty();
+        A::finish(total, 0, true, value);
+        *element = value;
+      } else {
+        const table_row<A, thread_columns<1, 1>> row(to, mine.row, columns, stores);
+        tally<A, 1> sums;
+        if (merge_pieces(sums, scratch, number - mine.piece, pieces_of(mine), mine.piece, run_bits,
+                         shape, place, blockIdx.y, columns[0], to.width) &&
+            stores)
+          row.store(sums);
+      }
     }
   }
 }

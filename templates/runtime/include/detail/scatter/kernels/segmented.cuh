@@ -43,22 +43,35 @@ CUSMITH_DEVICE void sum_again(u32 which, const Source& source, const u32* order,
   }
 }
 
-/// Leaves a piece's totals for the join. For an exact sum, it gives a bit for each column whose
+/// Leaves the totals of the piece `number` for the join.
+template <class A, class Columns>
+CUSMITH_DEVICE void leave_piece(const tally<A, Columns::count>& mine, const piece_scratch& scratch,
+                                u32 number, Columns columns, u32 width) {
+  using totals = packet<typename A::total, Columns::length>;
+  CUSMITH_UNROLL
+  for (u32 c = 0; c < Columns::count; c += Columns::length) {
+    if (!columns.has(c / Columns::length)) break;
+    totals some;
+    CUSMITH_UNROLL
+    for (u32 n = 0; n < Columns::length; ++n) some.elements[n] = mine.sums[c + n];
+    *reinterpret_cast<totals*>(static_cast<typename A::total*>(scratch.totals) +
+                               u64{number} * width + columns[c]) = some;
+    if (columns[c] % 32 != 0) continue;
+    const u64 at = u64{number} * scratch.bands + columns[c] / 32;
+    scratch.terms[at] = mine.terms;
+    scratch.arrivals[at] = 0;
+  }
+}
+
+/// An exact sum adds them to its row's superaccumulators. It gives a bit for each column whose
 /// bounds don't meet, and which is left out.
 template <class A, class Columns>
-CUSMITH_DEVICE u32 leave_piece(tally<A, Columns::count>& mine, const piece_scratch& scratch,
-                               u32 number, u32 first_piece, Columns columns, u32 width) {
+CUSMITH_DEVICE u32 send_piece(tally<A, Columns::count>& mine, const piece_scratch& scratch,
+                              u32 first_piece, Columns columns) {
   u32 unsettled = 0;
   CUSMITH_NO_UNROLL
   for (u32 c = 0; c < Columns::count && columns.has(c / Columns::length); ++c, advance(mine.sums)) {
-    if constexpr (A::shares != sharing::sparse_totals) {
-      static_cast<typename A::total*>(scratch.totals)[u64{number} * width + columns[c]] =
-          mine.sums[0];
-      if (columns[c] % 32 != 0) continue;
-      const u64 at = u64{number} * scratch.bands + columns[c] / 32;
-      scratch.terms[at] = mine.terms;
-      scratch.arrivals[at] = 0;
-    } else if (!mine.sums[0].is_known()) {
+    if (!mine.sums[0].is_known()) {
       unsettled |= 1U << c;
     } else if (mine.terms != 0) {
       mine.sums[0].add_to(
@@ -139,7 +152,11 @@ __global__ __launch_bounds__(
       ensure_index(number + 1 < scratch.pieces || (number < scratch.pieces && mine.piece != 0),
                    "cusmith: a graph has outlived its plan, which now has more pieces", number,
                    scratch.pieces);
-      unsettled = leave_piece(sums, scratch, number, number - mine.piece, columns, to.width);
+      if constexpr (A::shares == sharing::sparse_totals) {
+        unsettled = send_piece(sums, scratch, number - mine.piece, columns);
+      } else {
+        leave_piece(sums, scratch, number, columns, to.width);
+      }
     }
     if constexpr (A::shares == sharing::sparse_totals) {
       // A piece's teams share the work of summing it again.

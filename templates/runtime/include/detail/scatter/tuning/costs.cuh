@@ -30,7 +30,7 @@ struct unit_costs {
   double cached_sector = 10.4;
   double uncached_sector = 57;
   double atomic_byte = 0.67;
-  double vector_atomic_byte = 0.57;
+  double vector_atomic_byte = 0.5;
   /// Atomics on one line of the table wait for each other.
   double same_line = 2000;
 

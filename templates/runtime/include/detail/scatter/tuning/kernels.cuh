@@ -1,4 +1,4 @@
-// What the kernels are compiled for. But for one, these numbers only affect speed.
+// What the kernels are compiled for. But for two, these numbers only affect speed.
 #pragma once
 
 #include "../../platform/base.cuh"
@@ -61,8 +61,10 @@ CUSMITH_FUNCTION constexpr u32 runs_for_walking(size_t bytes) { return bytes <= 
 CUSMITH_FUNCTION constexpr u32 held_for_rest(u32 length) { return length > 1 ? 2 : 4; }
 /// The single columns that a thread takes of a row that it can't take in packets.
 inline constexpr u32 spread_columns = 4;
-/// Where the pieces of a row are merged, each team takes a power of two of them.
-inline constexpr u32 children_for_team_bits = 3;
+/// Where the pieces of a row are merged, each team takes a power of two of them. This too decides
+/// an order.
+inline constexpr u32 children_for_team_bits = 5;
+inline constexpr u32 held_for_joining = 8;
 
 /// An exact sum's window leaves at least so many places beyond those of its sample.
 inline constexpr int places_above_sample = 7;

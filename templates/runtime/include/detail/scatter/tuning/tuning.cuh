@@ -55,8 +55,6 @@ struct tuning {
   /// beyond those that take less time to go through than hashing does.
   u32 sparsest_unhashed = 8;
   u32 fewest_hashed_rows = 1 << 20;
-  /// It splits rows into pieces of a thread's fair share, but at least so many for each team.
-  u32 least_for_grouped_team = 16;
 
   /// The widest band of a segmented reduction, in threads. Its grid fills the device at most so
   /// many times, or half as many where threads have single columns or adjacent rows.
@@ -75,6 +73,8 @@ struct tuning {
   /// A row is short if it has up to four times the mean, which is kept between two bounds.
   u32 least_in_short_row = 32;
   u32 most_in_short_row = 256;
+  /// With fewer updates, a short row has half as many, as the call would wait for the longest.
+  u32 few_updates = 1 << 18;
   /// Teams share short rows while each has so many updates of a mean one, or the call has few
   /// threads.
   u32 updates_for_team = 16;
