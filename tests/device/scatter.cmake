@@ -1,5 +1,6 @@
 target_sources(cusmith_matrix_tests PRIVATE device/scatter_calls.cu device/scatter_gathered.cu
-  device/scatter_large.cu device/scatter_neighbours.cu device/scatter_plan_calls.cu device/scatter_sources.cu)
+  device/scatter_large.cu device/scatter_neighbours.cu device/scatter_plan_calls.cu
+  device/scatter_sources.cu device/scatter_wide_weights.cu)
 
 # The simulator runs these too.
 set(out_of_range_ways replaced direct hot chunked merged privatized partitioned selected surveyed

@@ -240,7 +240,7 @@ SCATTER_TEST("a graph can build a plan and apply it, for indices that change") {
   SUCCEEDS(scatter<op::add>(out.data(), plan, ones.data(), options));
   SUCCEEDS(cudaStreamEndCapture(options.stream, &graph));
   SUCCEEDS(cudaGraphInstantiateWithFlags(&executable, graph, 0));
-  for (const float in_first_row : {1, 1000}) {
+  for (const float in_first_row : {1.0F, 1000.0F}) {
     SUCCEEDS(cudaGraphLaunch(executable, options.stream));
     EXPECT(out.take()[0] == in_first_row);
     SUCCEEDS(scatter<op::add>(out.data(), plan, ones.data(), options));

@@ -15,7 +15,8 @@ TOOLS = ROOT / "build/tools"
 TOOLKIT = Path(shutil.which("nvcc")).resolve().parents[1]
 INCLUDE = f"-I{GENERATED / 'include'}"
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
-ALL = "#include <cusmith/all.cuh>\nusing namespace cusmith;\n"
+# CUB takes seconds to read, and brings a kernel of its own.
+ALL = "#define CUSMITH_NO_CUB\n#include <cusmith/all.cuh>\nusing namespace cusmith;\n"
 
 
 def nvcc(folder, source, *flags, sm=90, program="nvcc", include=INCLUDE, check=True):

@@ -2,6 +2,8 @@
 // Updates that are grouped by row once, for any number of scatters.
 #pragma once
 
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+
 #include "../../detail/scatter/dispatch/plan_builder.cuh"
 #include "options.cuh"
 
@@ -76,3 +78,5 @@ struct detail::scattering::plan_access {
 };
 
 }  // namespace cusmith
+
+#endif

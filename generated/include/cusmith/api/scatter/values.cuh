@@ -2,6 +2,8 @@
 // The values of a scatter that aren't stored.
 #pragma once
 
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+
 #include "../../detail/scatter/dispatch/values.cuh"
 
 namespace cusmith {
@@ -31,3 +33,5 @@ auto gather(const V* x, detail::size_t x_rows, From from, Weights weight) {
 }
 
 }  // namespace cusmith
+
+#endif

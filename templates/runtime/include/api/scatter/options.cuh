@@ -1,6 +1,8 @@
 // What every call of scatter takes beside its arrays.
 #pragma once
 
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+
 #include "../../detail/scatter/dispatch/arguments.cuh"
 
 namespace cusmith {
@@ -33,3 +35,5 @@ inline arguments arguments_of(size_t cells, size_t count, const scatter_options&
 
 }  // namespace detail::scattering
 }  // namespace cusmith
+
+#endif

@@ -1,6 +1,8 @@
 // Updates that are grouped by row once, for any number of scatters.
 #pragma once
 
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+
 #include "../../detail/scatter/dispatch/plan_builder.cuh"
 #include "options.cuh"
 
@@ -75,3 +77,5 @@ struct detail::scattering::plan_access {
 };
 
 }  // namespace cusmith
+
+#endif

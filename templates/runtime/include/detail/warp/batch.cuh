@@ -21,9 +21,9 @@ struct batch {
   Word values[N];
 };
 
-/// Adjacent elements that one instruction loads or stores.
+/// Adjacent elements that one instruction loads or stores, unless they are `float3`s.
 template <class Word, u32 Length>
-struct alignas(smaller(sizeof(Word) * Length, 16)) packet {
+struct alignas(sizeof(Word) == 12 ? alignof(Word) : smaller(sizeof(Word) * Length, 16)) packet {
   Word elements[Length];
 };
 

@@ -40,4 +40,10 @@ struct plan_layout {
   plan_report report;
 };
 
+inline size_t plan_bytes(u64 cells, u64 count, bool sorts, const tuning& tuned = {}) {
+  arena measured(0);
+  static_cast<void>(plan_layout(measured, cells, count, sorts, tuned));
+  return measured.bytes();
+}
+
 }  // namespace cusmith::detail::scattering

@@ -38,7 +38,8 @@ class planned_call {
               A::traits()},
         order_(size_, tuned),
         on_(given.stream, tuned) {
-    order_.run_bits = bits_up_to(order_.least_in_run(tuned) / larger(plan.lists.longest_whole, 1));
+    order_.bundle_bits =
+        bits_up_to(order_.least_in_bundle(tuned) / larger(plan.lists.longest_whole, 1));
   }
 
   size_t scratch_bytes() const {
@@ -98,9 +99,9 @@ class planned_call {
   }
 
  private:
-  /// The pieces that need scratch: none, if each split row is one run of them.
+  /// The pieces that need scratch: none, if each split row is one bundle of them.
   u32 joined_pieces(segment_counts counts) const {
-    return counts.pieces_of_longest > 1U << order_.run_bits ? counts.pieces : 0;
+    return counts.pieces_of_longest > 1U << order_.bundle_bits ? counts.pieces : 0;
   }
 
   piece_scratch take_scratch(arena& room, u32 pieces, u64 width) const {

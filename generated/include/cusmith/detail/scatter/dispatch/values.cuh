@@ -5,7 +5,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "../sources/gathered.cuh"
 #include "../sources/located.cuh"
+#include "../sources/weighted.cuh"
 #include "../variant.cuh"
 
 namespace cusmith::detail::scattering {

@@ -7,17 +7,20 @@
 #pragma once
 
 #include "pieces.cuh"
+#include "table_row.cuh"
 
 namespace cusmith::detail::scattering {
 
 struct segmented_layout {
   team_shape for_long;
   team_shape for_short;
-  /// Where rows are narrow, `1 << run_bits` pieces are taken as one.
-  u32 run_bits;
+  /// Where rows are narrow, `1 << bundle_bits` pieces are taken as one bundle.
+  u32 bundle_bits;
   /// Whether a team takes adjacent short rows, and not one from each turn of the grid. Then it
   /// finds their bounds and their order in its cache.
   bool takes_adjacent;
+  /// The most threads of the grid that take pieces and long rows.
+  u32 most_long_threads;
 };
 
 template <class A, class Columns, class Source>
@@ -25,6 +28,66 @@ inline constexpr u32 segmented_blocks = resident_for_walking(sizeof(typename A::
                                                              Columns::count, Columns::packets,
                                                              sizeof(typename Source::location)) /
                                         segmented_threads;
+
+/// The segments that a thread takes: from `first`, every `step`-th below `end`.
+struct assignment {
+  /// Reads one. False if it is none, or other threads take it.
+  cusmith_DEVICE bool read(const sorted_updates& in, u32 number, u32 bundle_bits,
+                           segment& mine) const {
+    if (number >= end) return false;
+    if (by_bounds) {
+      mine.first = in.starts[number];
+      mine.end = in.ends[number];
+      return mine.end - mine.first <= in.lists.longest_short;
+    }
+    mine = list[number];
+    return mine.piece >> bundle_bits << bundle_bits == mine.piece;
+  }
+
+  bool is_long;
+  team_shape shape;
+  team_place place;
+  /// The segments are all the rows, or those of a list.
+  bool by_bounds;
+  const segment* list;
+  u32 first;
+  u32 step;
+  u32 end;
+};
+
+/// The grid's first warps take the pieces and the long rows, so that none of those is left for the
+/// end, and the others the short rows.
+cusmith_DEVICE assignment assign(const sorted_updates& in, const segmented_layout& layout) {
+  const segment_counts counts = in.lists.header->counts;
+  const u32 long_ones = counts.pieces + counts.long_rows;
+  const auto long_threads = static_cast<u32>(
+      smaller(round_up(u64{long_ones} * layout.for_long.threads(), 32), layout.most_long_threads));
+  const u32 warp_start = blockIdx.x * segmented_threads + 32 * this_warp();
+  const bool is_long = warp_start < long_threads;
+  const team_shape shape = is_long ? layout.for_long : layout.for_short;
+  const team_place place(shape, warp_start + this_lane() - (is_long ? 0 : long_threads));
+  const bool by_bounds = !is_long && in.starts != nullptr;
+  assignment made{
+      is_long,
+      shape,
+      place,
+      by_bounds,
+      is_long ? in.lists.long_rows - counts.pieces : in.lists.short_rows,
+      place.segment,
+      shape.by_threads(is_long ? long_threads : gridDim.x * segmented_threads - long_threads),
+      is_long     ? long_ones
+      : by_bounds ? in.rows
+                  : counts.short_rows};
+  // The last few threads make up no whole teams.
+  if (made.first >= made.step) made.end = 0;
+  if (layout.takes_adjacent && !is_long) {
+    const u32 each = divide_up(made.end, made.step);
+    made.first *= each;
+    made.end = smaller(made.end, made.first + each);
+    made.step = 1;
+  }
+  return made;
+}
 
 /// An exact sum reads the terms of a share again, for the thread's columns that have a bit in
 /// `which`. `target(c)` gives what `sum_slowly` is to store a column in.
@@ -44,48 +107,9 @@ cusmith_DEVICE void sum_again(u32 which, const Source& source, const u32* order,
   }
 }
 
-/// Leaves the totals of the piece `number` for the join.
-template <class A, class Columns>
-cusmith_DEVICE void leave_piece(const tally<A, Columns::count>& mine, const piece_scratch& scratch,
-                                u32 number, Columns columns, u32 width) {
-  using totals = packet<typename A::total, Columns::length>;
-  cusmith_UNROLL
-  for (u32 c = 0; c < Columns::count; c += Columns::length) {
-    if (!columns.has(c / Columns::length)) break;
-    totals some;
-    cusmith_UNROLL
-    for (u32 n = 0; n < Columns::length; ++n) some.elements[n] = mine.sums[c + n];
-    *reinterpret_cast<totals*>(static_cast<typename A::total*>(scratch.totals) +
-                               u64{number} * width + columns[c]) = some;
-    if (columns[c] % 32 != 0) continue;
-    const u64 at = u64{number} * scratch.bands + columns[c] / 32;
-    scratch.terms[at] = mine.terms;
-    scratch.arrivals[at] = 0;
-  }
-}
-
-/// An exact sum adds them to its row's superaccumulators. It gives a bit for each column whose
-/// bounds don't meet, and which is left out.
-template <class A, class Columns>
-cusmith_DEVICE u32 send_piece(tally<A, Columns::count>& mine, const piece_scratch& scratch,
-                              u32 first_piece, Columns columns) {
-  u32 unsettled = 0;
-  cusmith_NO_UNROLL
-  for (u32 c = 0; c < Columns::count && columns.has(c / Columns::length); ++c, advance(mine.sums)) {
-    if (!mine.sums[0].is_known()) {
-      unsettled |= 1U << c;
-    } else if (mine.terms != 0) {
-      mine.sums[0].add_to(
-          A::load_total(scratch.exact, scratch.exact_cell(first_piece, columns[c])));
-    }
-  }
-  return unsettled;
-}
-
 namespace {
 
-/// A block has the band `blockIdx.y` of the columns. Along `x`, the first warps take the pieces and
-/// the long rows, so that none of those is left for the end, and the others the short rows.
+/// A block has the band `blockIdx.y` of the columns.
 template <class A, class Columns, class Source>
 __global__ __launch_bounds__(
     segmented_threads,
@@ -94,46 +118,21 @@ __global__ __launch_bounds__(
                                                                 segmented_layout layout,
                                                                 piece_scratch scratch, bool skip) {
   follow_previous_kernel();
-  const segment_counts counts = in.lists.header->counts;
-  const u32 all_threads = gridDim.x * segmented_threads;
-  const u32 long_ones = counts.pieces + counts.long_rows;
-  const auto long_threads = static_cast<u32>(
-      smaller(round_up(u64{long_ones} * layout.for_long.threads(), 32), in.most_long_threads));
-  const u32 warp_start = blockIdx.x * segmented_threads + 32 * this_warp();
-  const bool is_long = warp_start < long_threads;
-  const team_shape shape = is_long ? layout.for_long : layout.for_short;
-  const team_place place(shape, warp_start + this_lane() - (is_long ? 0 : long_threads));
-  u32 step = shape.by_threads(is_long ? long_threads : all_threads - long_threads);
-  const bool by_bounds = !is_long && in.starts != nullptr;
-  u32 count = is_long ? long_ones : by_bounds ? in.rows : counts.short_rows;
-  const segment* const list = is_long ? in.lists.long_rows - counts.pieces : in.lists.short_rows;
+  const assignment given = assign(in, layout);
+  const team_shape& shape = given.shape;
+  const team_place& place = given.place;
   const Columns columns(blockIdx.y, shape.lanes, place.lane, to.width);
   const bool has_teams = shape.team_bits != 0;
-  if (place.segment >= step || (!has_teams && !columns.has(0))) return;
+  if (!has_teams && !columns.has(0)) return;
 
   // Teams that merge stay together until the warp's first segment is past the end.
   const u32 before_in_warp = has_teams ? shape.by_threads(this_lane()) : 0;
-  u32 start = place.segment;
-  if (layout.takes_adjacent && !is_long) {
-    const u32 each = divide_up(count, step);
-    start *= each;
-    count = smaller(count, start + each);
-    step = 1;
-  }
   cusmith_NO_UNROLL
-  for (u32 number = start; number - before_in_warp < count; number += step) {
+  for (u32 number = given.first; number - before_in_warp < given.end; number += given.step) {
     segment mine{0, 0, number, 0};
-    bool exists = number < count && columns.has(0);
-    if (exists && by_bounds) {
-      mine.first = in.starts[number];
-      mine.end = in.ends[number];
-      exists = mine.end - mine.first <= in.lists.longest_short;
-    } else if (exists) {
-      mine = list[number];
-      exists = mine.piece >> layout.run_bits << layout.run_bits == mine.piece;
-    }
+    const bool exists = columns.has(0) && given.read(in, number, layout.bundle_bits, mine);
     const u32 length =
-        exists ? smaller(mine.end - mine.first, in.lists.longest_whole << layout.run_bits) : 0;
+        exists ? smaller(mine.end - mine.first, in.lists.longest_whole << layout.bundle_bits) : 0;
     const bool is_piece = mine.piece != 0 || mine.end - mine.first != length;
     const bool leads = exists && place.team == 0;
     const table_row<A, Columns> row(to, mine.row, columns, leads && !is_piece && length != 0);
@@ -150,9 +149,7 @@ __global__ __launch_bounds__(
     if (leads && !is_piece) {
       unsettled = row.store(sums);
     } else if (leads) {
-      ensure_index(number + 1 < scratch.pieces || (number < scratch.pieces && mine.piece != 0),
-                   "cusmith: a graph has outlived its plan, which now has more pieces", number,
-                   scratch.pieces);
+      scratch.ensure_room(number, mine);
       if constexpr (A::shares == sharing::sparse_totals) {
         unsettled = send_piece(sums, scratch, number - mine.piece, columns);
       } else {
@@ -161,7 +158,7 @@ __global__ __launch_bounds__(
     }
     if constexpr (A::shares == sharing::sparse_totals) {
       // A piece's teams share the work of summing it again.
-      if (is_long && has_teams) {
+      if (given.is_long && has_teams) {
         const u32 of_leader =
             shuffle(whole_warp, unsettled, this_lane() - (place.team << shape.stripe_bits));
         if (is_piece) unsettled = of_leader;

@@ -1,7 +1,9 @@
 // Builds a plan: checks the arguments, finds memory, sorts the updates by row, and lists segments.
 #pragma once
 
-#ifndef CUSMITH_NO_CUB
+// Clang doesn't look where CUDA 13 keeps CUB, and only `build` needs it.
+#if !defined(CUSMITH_NO_CUB) && __has_include(<cub/device/device_radix_sort.cuh>)
+#define CUSMITH_HAS_CUB
 // As for the standard library in scratch.cuh.
 #pragma push_macro("min")
 #pragma push_macro("max")
@@ -15,59 +17,10 @@
 #include "../kernels/plan_building.cuh"
 #include "arguments.cuh"
 #include "plan_layout.cuh"
+#include "plan_memory.cuh"
 #include "request.cuh"
 
 namespace cusmith::detail::scattering {
-
-/// The caller's, or else an allocation that it frees.
-class plan_memory {
- public:
-  plan_memory() = default;
-  plan_memory(void* start, size_t bytes) : start_(start), bytes_(bytes), is_given_(true) {}
-  plan_memory(plan_memory&& other) noexcept { swap(other); }
-  plan_memory& operator=(plan_memory other) noexcept { return swap(other), *this; }
-
-  /// cudaFree waits for the device, and so for every stream that may be applying the plan.
-  ~plan_memory() {
-    if (is_given_ || start_ == nullptr) return;
-    const relaxed_capture relaxed;
-    static_cast<void>(cudaFree(start_));
-  }
-
-  /// Leaves `fresh` empty if this `is_free` and has room for `bytes` on `device`, and otherwise
-  /// allocates it.
-  cudaError_t find_room(size_t bytes, int device, bool is_free, plan_memory& fresh) const {
-    const bool serves = is_free && start_ != nullptr && bytes <= bytes_;
-    if (is_given_) return serves ? cudaSuccess : cudaErrorInvalidValue;
-    if (serves && device == device_) return cudaSuccess;
-    const relaxed_capture relaxed;
-    fresh.bytes_ = bytes;
-    fresh.device_ = device;
-    return cudaMalloc(&fresh.start_, bytes);
-  }
-
-  u8* start() const { return static_cast<u8*>(start_); }
-  size_t bytes() const { return bytes_; }
-
- private:
-  void swap(plan_memory& other) noexcept {
-    std::swap(start_, other.start_);
-    std::swap(bytes_, other.bytes_);
-    std::swap(device_, other.device_);
-    std::swap(is_given_, other.is_given_);
-  }
-
-  void* start_ = nullptr;
-  size_t bytes_ = 0;
-  int device_ = -1;
-  bool is_given_ = false;
-};
-
-inline size_t plan_bytes(u64 cells, u64 count, bool sorts, const tuning& tuned = {}) {
-  arena measured(0);
-  static_cast<void>(plan_layout(measured, cells, count, sorts, tuned));
-  return measured.bytes();
-}
 
 namespace {
 
@@ -131,9 +84,10 @@ class plan_builder {
   /// With no memory for it, CUB only finds how much it needs.
   cudaError_t radix_sort([[maybe_unused]] sort_scratch& with, [[maybe_unused]] const Key* rows,
                          [[maybe_unused]] u32* order) const {
-#ifdef CUSMITH_NO_CUB
+#ifndef CUSMITH_HAS_CUB
     static_assert(never<Key>,
-                  "scatter_plan::build sorts with CUB, which CUSMITH_NO_CUB leaves out");
+                  "scatter_plan::build sorts with CUB: don't define CUSMITH_NO_CUB, and give clang "
+                  "the toolkit's include/cccl as an include path");
     return cudaErrorNotSupported;
 #else
     // CUB would take an error that the caller has yet to read for its own, and erase it.

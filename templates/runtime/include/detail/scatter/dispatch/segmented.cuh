@@ -1,6 +1,7 @@
 // The launches of a segmented reduction.
 #pragma once
 
+#include "../kernels/join.cuh"
 #include "../kernels/segmented.cuh"
 #include "launcher.cuh"
 #include "segmented_setup.cuh"
@@ -19,7 +20,7 @@ struct segmented_reduction {
     const dim3 grid(
         divide_up(on.blocks_for(u64{scratch.pieces} * bands, simple_threads / 32 * 2, 4), bands),
         bands);
-    return on.launch(join_kernel<A>, {grid, simple_threads}, to, in.lists, order.run_bits, shape,
+    return on.launch(join_kernel<A>, {grid, simple_threads}, to, in.lists, order.bundle_bits, shape,
                      scratch, report);
   }
 
@@ -45,9 +46,9 @@ struct segmented_reduction {
     // A row of several bands has whole warps in each, so that no shape of team pads them.
     const u32 widest = clamped(kept, 32, on.tuned.widest_band);
     const u32 lanes = in_row <= widest + widest / 2 ? in_row : widest / 32 * 32;
-    const segmented_layout layout{team_shape_of(lanes, order.long_bits),
-                                  team_shape_of(lanes, order.short_bits), order.run_bits,
-                                  lanes >= 64 && lane_bytes == 0};
+    segmented_layout layout{team_shape_of(lanes, order.long_bits),
+                            team_shape_of(lanes, order.short_bits), order.bundle_bits,
+                            lanes >= 64 && lane_bytes == 0, 0};
 
     const u32 bands = divide_up(in_row, lanes);
     const u64 resident =
@@ -58,15 +59,14 @@ struct segmented_reduction {
       const u64 most = larger(resident * waves / shape.threads(), 1);
       return static_cast<u32>(round_up(clamped(segments, 1, most) * u64{shape.threads()}, 32));
     };
-    sorted_updates shared = in;
-    shared.most_long_threads =
+    layout.most_long_threads =
         threads_for(u64{expected.pieces} + expected.long_rows, layout.for_long);
     const u32 threads =
-        shared.most_long_threads +
+        layout.most_long_threads +
         threads_for(in.starts != nullptr ? in.rows : expected.short_rows, layout.for_short);
     return on.launch(segmented_kernel<A, Columns, Source>,
                      {dim3(divide_up(threads, segmented_threads), bands), segmented_threads}, to,
-                     source, shared, layout, scratch, skip);
+                     source, in, layout, scratch, skip);
   }
 
   row_output<typename A::element> to;

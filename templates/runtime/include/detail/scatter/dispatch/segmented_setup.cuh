@@ -67,7 +67,7 @@ struct merge_order {
   }
 
   /// The length of segment that gives each team of a warp enough to do.
-  u32 least_in_run(const tuning& tuned) const {
+  u32 least_in_bundle(const tuning& tuned) const {
     return smaller(tuned.least_for_piece_team << long_bits, tuned.most_in_whole_row);
   }
 
@@ -75,8 +75,8 @@ struct merge_order {
   /// A power of two of teams shares a short row, and another a longer segment.
   u32 short_bits;
   u32 long_bits;
-  /// A power of two of pieces is taken as one.
-  u32 run_bits = 0;
+  /// A power of two of pieces is taken as one bundle.
+  u32 bundle_bits = 0;
 };
 
 /// Several teams are padded to whole stripes, so that they fill their warps.

@@ -162,7 +162,7 @@ struct grouped_setup {
 
     // Longer rows stay whole where scratch couldn't hold the totals of all the pieces.
     const arena before = scratch;
-    for (u32 longest = larger(longest_whole_row(count, tuned), order.least_in_run(tuned));;
+    for (u32 longest = larger(longest_whole_row(count, tuned), order.least_in_bundle(tuned));;
          longest *= 2) {
       layout.lists = take_lists(scratch, cut.rows, count, longest, !by_bounds, tuned);
       pieces = take_piece_scratch(scratch, layout.lists.most.pieces, size.width, size.traits);

@@ -1,9 +1,8 @@
-// How the pieces of a split row meet. The segmented reduction leaves their totals in scratch, and a
-// second kernel merges those in a fixed tree. An exact sum, which has no order, adds them to a
-// superaccumulator for the row, and the second kernel rounds that.
+// What the pieces of a split row leave in scratch for join.cuh: their totals; or for an exact sum,
+// which has no order, their terms in a superaccumulator for the row.
 #pragma once
 
-#include "table_row.cuh"
+#include "teams.cuh"
 
 namespace cusmith::detail::scattering {
 
@@ -14,6 +13,13 @@ struct piece_scratch {
     const u32 width = exact.slot_cells;
     return first_piece / 2 * width +
            (width % 4 == 0 ? column % 4 * (width / 4) + column / 4 : column);
+  }
+
+  /// A graph keeps the scratch that its plan needed when it was captured.
+  CUSMITH_DEVICE void ensure_room(u32 number, segment piece) const {
+    ensure_index(number + (piece.piece == 0 ? 1 : 0) < pieces,
+                 "cusmith: a graph has outlived its plan, which now has more pieces", number,
+                 pieces);
   }
 
   /// Zeroes the superaccumulators of the split rows, by the whole grid.
@@ -34,78 +40,49 @@ struct piece_scratch {
   u32 pieces = 0;
   /// For each piece and column.
   void* totals = nullptr;
-  /// For each piece, and each band of the second kernel.
+  /// For each piece, and each band of 32 columns.
   u32 bands = 0;
   u32* terms = nullptr;
   u32* arrivals = nullptr;
   totals_table exact;
 };
 
-/// Whether this warp is the last of `expected` to come. It then sees what the others wrote before.
-CUSMITH_DEVICE bool arrives_last(u32* counter, u32 expected) {
-  fence_device();
-  sync_lanes(whole_warp);
-  const u32 before = this_lane() == 0 ? count_up(counter, 1) : 0;
-  if (shuffle(whole_warp, before, 0) != expected - 1) return false;
-  sync_lanes(whole_warp);
-  fence_device();
-  return true;
+/// Leaves the totals of the piece `number` for the join.
+template <class A, class Columns>
+CUSMITH_DEVICE void leave_piece(const tally<A, Columns::count>& mine, const piece_scratch& scratch,
+                                u32 number, Columns columns, u32 width) {
+  using totals = packet<typename A::total, Columns::length>;
+  CUSMITH_UNROLL
+  for (u32 c = 0; c < Columns::count; c += Columns::length) {
+    if (!columns.has(c / Columns::length)) break;
+    totals some;
+    CUSMITH_UNROLL
+    for (u32 n = 0; n < Columns::length; ++n) some.elements[n] = mine.sums[c + n];
+    *reinterpret_cast<totals*>(static_cast<typename A::total*>(scratch.totals) +
+                               u64{number} * width + columns[c]) = some;
+    if (columns[c] % 32 != 0) continue;
+    const u64 at = u64{number} * scratch.bands + columns[c] / 32;
+    scratch.terms[at] = mine.terms;
+    scratch.arrivals[at] = 0;
+  }
 }
 
-/// The whole warp merges a band of a row's `pieces`, from the node of the tree that starts at
-/// `node`. A node's totals are kept where its first piece's were. The warp that brings a node's
-/// last child goes on with that, so none waits. True for the one that ends up with the whole row.
-template <class A>
-CUSMITH_DEVICE bool merge_pieces(tally<A, 1>& mine, const piece_scratch& scratch, u32 first_piece,
-                                 u32 pieces, u32 node, u32 level, const team_shape& shape,
-                                 team_place place, u32 band, u32 column, u32 width) {
-  const auto total_of = [&](u32 piece) -> typename A::total& {
-    return static_cast<typename A::total*>(
-        scratch.totals)[u64{first_piece + piece} * width + smaller(column, width - 1)];
-  };
-  const auto of_band = [&](u32 piece) { return u64{first_piece + piece} * scratch.bands + band; };
-  const u32 fan_bits = shape.team_bits + children_for_team_bits;
-  const auto children_of = [&](u32 parent) {
-    return smaller(((pieces - 1 - parent) >> level) + 1, 1U << fan_bits);
-  };
+/// An exact sum adds them to its row's superaccumulators. It gives a bit for each column whose
+/// bounds don't meet, and which is left out.
+template <class A, class Columns>
+CUSMITH_DEVICE u32 send_piece(tally<A, Columns::count>& mine, const piece_scratch& scratch,
+                              u32 first_piece, Columns columns) {
+  u32 unsettled = 0;
   CUSMITH_NO_UNROLL
-  for (;;) {
-    constexpr u32 held = held_for_joining;
-    const u32 children = children_of(node);
-    mine = {};
-    CUSMITH_NO_UNROLL
-    for (u32 first = place.team; first < children; first += held << shape.team_bits) {
-      typename A::total totals[held];
-      u32 terms[held];
-      CUSMITH_UNROLL
-      for (u32 j = 0; j < held; ++j) {
-        const u32 child = node + (smaller(first + (j << shape.team_bits), children - 1) << level);
-        totals[j] = total_of(child);
-        terms[j] = scratch.terms[of_band(child)];
-      }
-      CUSMITH_UNROLL
-      for (u32 j = 0; j < held; ++j) {
-        const bool exists = first + (j << shape.team_bits) < children;
-        const typename A::total merged = A::merge(mine.sums[0], totals[j]);
-        if (exists) mine.sums[0] = merged;
-        mine.terms += exists ? terms[j] : 0;
-      }
-    }
-    merge_teams<true>(mine, shape);
-    if ((pieces - 1) >> level >> fan_bits == 0) return true;
-
-    sync_lanes(whole_warp);
-    if (place.team == 0 && column < width) total_of(node) = mine.sums[0];
-    if (this_lane() == 0) scratch.terms[of_band(node)] = mine.terms;
-    level += fan_bits;
-    node = node >> level >> fan_bits << fan_bits << level;
-    // A node counts arrivals where its second child starts, which no other node does.
-    if (children_of(node) == 1) {
-      sync_lanes(whole_warp);
-    } else if (!arrives_last(scratch.arrivals + of_band(node + (1U << level)), children_of(node))) {
-      return false;
+  for (u32 c = 0; c < Columns::count && columns.has(c / Columns::length); ++c, advance(mine.sums)) {
+    if (!mine.sums[0].is_known()) {
+      unsettled |= 1U << c;
+    } else if (mine.terms != 0) {
+      mine.sums[0].add_to(
+          A::load_total(scratch.exact, scratch.exact_cell(first_piece, columns[c])));
     }
   }
+  return unsettled;
 }
 
 namespace {
@@ -114,57 +91,6 @@ template <class Scratch>
 __global__ void clear_exact_kernel(Scratch scratch, segment_lists lists) {
   follow_previous_kernel();
   scratch.clear_exact(lists);
-}
-
-/// Each lane looks at a piece, and its warp takes those at which a node of the tree starts, for the
-/// band `blockIdx.y`. The kernel also reports the lists' lengths to the host, if that has asked.
-template <class A>
-__global__ __launch_bounds__(simple_threads) void join_kernel(row_output<typename A::element> to,
-                                                              segment_lists lists, u32 run_bits,
-                                                              team_shape shape,
-                                                              piece_scratch scratch,
-                                                              report_target report) {
-  constexpr u32 warps = simple_threads / 32;
-  follow_previous_kernel();
-  const u32 listed = lists.header->counts.pieces;
-  report.write(lists.header->counts);
-  const team_place place(shape, this_lane());
-  const thread_columns<1, 1> columns(blockIdx.y, shape.lanes, place.lane, to.width);
-  const bool stores = place.team == 0 && columns.has(0);
-  const segment* const all = lists.long_rows - listed;
-  const auto pieces_of = [&](segment one) {
-    return one.piece + divide_up(one.end - one.first, lists.longest_whole);
-  };
-  constexpr bool is_exact = A::shares == sharing::sparse_totals;
-  const u32 within_node =
-      is_exact ? ~0U : (1U << (run_bits + shape.team_bits + children_for_team_bits)) - 1;
-  const u32 step = gridDim.x * warps;
-  for (u32 first = blockIdx.x * warps + this_warp(); first < listed; first += 32 * step) {
-    const u32 own = first + this_lane() * step;
-    const segment seen = all[smaller(own, listed - 1)];
-    const bool starts =
-        own < listed && (seen.piece & within_node) == 0 && pieces_of(seen) > 1U << run_bits;
-    for (lane_set left = ballot(whole_warp, starts); left != 0; left &= left - 1) {
-      const u32 number = first + first_lane(left) * step;
-      const segment mine = all[number];
-      if constexpr (is_exact) {
-        if (!stores) continue;
-        typename A::element* const element = to.table + (mine.row * to.pitch + columns[0]);
-        const auto total = A::load_total(scratch.exact, scratch.exact_cell(number, columns[0]));
-        if (A::is_untouched(total) && to.old_values != initial::ignored) continue;
-        auto value = to.old_values == initial::included ? *element : A::empty();
-        A::finish(total, 0, true, value);
-        *element = value;
-      } else {
-        const table_row<A, thread_columns<1, 1>> row(to, mine.row, columns, stores);
-        tally<A, 1> sums;
-        if (merge_pieces(sums, scratch, number - mine.piece, pieces_of(mine), mine.piece, run_bits,
-                         shape, place, blockIdx.y, columns[0], to.width) &&
-            stores)
-          row.store(sums);
-      }
-    }
-  }
 }
 
 }  // namespace

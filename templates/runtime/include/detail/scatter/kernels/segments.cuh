@@ -138,8 +138,6 @@ struct sorted_updates {
   const u32* starts = nullptr;
   const u32* ends = nullptr;
   u32 rows = 0;
-  /// Of a kernel's grid.
-  u32 most_long_threads = 0;
 };
 
 }  // namespace cusmith::detail::scattering

@@ -49,6 +49,7 @@ inline constexpr u32 segmented_threads = 128;
 /// The threads on a multiprocessor that leave each the registers for its loads and its totals.
 CUSMITH_FUNCTION constexpr u32 resident_for_walking(size_t total_bytes, u32 columns, u32 packets,
                                                     size_t location_bytes) {
+  if (CUSMITH_SM == 75) return 1024;  // It has room for no more.
   if (total_bytes * columns > 16 || total_bytes > 8 || packets > 1) return 1024;
   return columns == 1 && location_bytes <= 4 ? 1536 : 1280;
 }
