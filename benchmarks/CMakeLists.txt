@@ -12,6 +12,7 @@ target_compile_options(cusmith_benchmark PRIVATE --extended-lambda)
 add_executable(cusmith_tile_conflicts tile_conflicts.cu)
 target_link_libraries(cusmith_tile_conflicts PRIVATE cusmith_matrix)
 
+add_subdirectory(own)
 add_subdirectory(plans)
 add_subdirectory(scatter)
 
@@ -22,6 +23,7 @@ endif()
 add_custom_target(benchmark
   COMMAND cusmith_scatter_benchmark ${data} > results.csv
   COMMAND cusmith_plan_benchmark ${data} >> results.csv
+  COMMAND cusmith_own_benchmark ${data} >> results.csv
   COMMAND cusmith_benchmark >> results.csv
   COMMAND "${python}" -B "${CMAKE_CURRENT_SOURCE_DIR}/report.py" results.csv --chart chart.svg
   DEPENDS cusmith_tile_conflicts

@@ -120,6 +120,8 @@ function(cusmith_add_library name)
     _cusmith_find_catch2()
     list(TRANSFORM sources PREPEND "${folder}/")
     cusmith_add_tests(${name}_tests ${name} ${sources})
+    _cusmith_lines(include_dirs ${cusmith} list --include-dirs "${config}")
+    target_include_directories(${name}_tests PRIVATE ${include_dirs})
   endif()
 endfunction()
 

@@ -80,9 +80,11 @@ if(PROJECT_IS_TOP_LEVEL)
     tests/harness/check_scatter.cpp
     tests/harness/check_sums.cpp
     tests/harness/exact_reference.cpp
+    tests/harness/fold.cpp
     tests/harness/inputs.cpp
     tests/harness/reference.cpp
     tests/harness/run.cpp
+    tests/harness/scatter_folds.cpp
     tests/harness/scatter_loads.cpp
     tests/harness/scatter_plans.cu
     tests/harness/scatter_reference.cpp

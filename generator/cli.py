@@ -83,9 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     commands["generate"].add_argument(
         "--force", action="store_true", help="also replace or remove edited and foreign files"
     )
-    commands["list"].add_argument(
-        "--inputs", action="store_true", help="print the files and folders that it is made from"
-    )
+    instead = commands["list"].add_mutually_exclusive_group().add_argument
+    instead("--inputs", action="store_true", help="print the files and folders that it is made from")
+    instead("--include-dirs", action="store_true", help="print the config's include_dirs")
     option = commands["explain"].add_argument
     option("--type", metavar="T", help="only this type")
     option("--operation", metavar="OP", help="only this operation; with --type, give the reason")
@@ -120,8 +120,8 @@ def _init(arguments: argparse.Namespace) -> int:
 
 def _folder_and_files(arguments: argparse.Namespace) -> tuple[Path, dict[str, str]]:
     plan = load_plan(arguments.config)
-    config, files = plan.config, output_files(plan)
     folder = arguments.output or arguments.config.parent / "generated"
+    config, files = plan.config, output_files(plan, folder)
     return folder, formatted(files, config.style) if config.style else files
 
 
@@ -152,6 +152,8 @@ def _list(arguments: argparse.Namespace) -> int:
     if arguments.inputs:
         inputs = (arguments.config, plan.config.style, PACKAGE, TEMPLATES)
         print(*(path.absolute().as_posix() for path in inputs if isinstance(path, Path)), sep="\n")
+    elif arguments.include_dirs:
+        print(*(path.resolve().as_posix() for path in plan.config.include_dirs), sep="\n")
     else:
         print(*sorted([*output_files(plan), manifest.NAME]), sep="\n")
     return 0

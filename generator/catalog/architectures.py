@@ -11,6 +11,8 @@ SHARED_KIB = {
     70: 96, 72: 96, 75: 64, 80: 163, 86: 99, 87: 163, 88: 99, 89: 99,
     90: 227, 100: 227, 101: 227, 103: 227, 110: 227, 120: 99, 121: 99,
 }  # fmt: skip
+# The threads that a multiprocessor holds, on those that have fewer than all the others' least.
+RESIDENT_THREADS, FEWER_RESIDENT_THREADS = 1536, {75: 1024}
 BANK_BYTES = 4
 # What dynamic shared memory is sure to start on. A larger declared alignment doesn't hold on every
 # toolchain after static variables.

@@ -96,13 +96,6 @@ def basic_operations(type_: Type) -> tuple[str, ...]:
     return BASIC_OPERATIONS if type_.is_word else ()
 
 
-def is_expression(type_: Type, name: str) -> bool:
-    """Whether the config gives this operation of the type as C++."""
-    return bool(type_.custom and name in dict(type_.custom.expressions))
-
-
 def atomic_operations(type_: Type) -> list[str]:
-    """What `all` means under `atomics`."""
-    own = [name for name, _ in type_.custom.expressions] if type_.custom else []
-    built_in = [name for name, operation in OPERATIONS.items() if operation.takes(type_)]
-    return [name for name in built_in if name not in own] + own
+    """The built-in ones that `atomics` offers."""
+    return [name for name, operation in OPERATIONS.items() if operation.takes(type_)]

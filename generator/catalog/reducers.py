@@ -35,7 +35,7 @@ def carries(type_: Type, operation: Operation) -> bool:
 
 
 def reducer_operations(type_: Type) -> list[str]:
-    """What `all` means under `reducers`."""
+    """The built-in ones that `reducers` offers."""
     aligned = type_.align == type_.size
     names = [
         name

@@ -10,7 +10,7 @@ SCATTER_ONLY = (MEAN, LOG_SUM_EXP)
 
 
 def scatter_operations(type_: Type) -> list[str]:
-    """What `all` means under `scatter`."""
+    """The built-in ones that `scatter` offers."""
     offered = reducer_operations(type_)
     names = [name for name in offered if name not in CELL_OPERATIONS]
     if type_.align < type_.cell_align:

@@ -5,8 +5,11 @@ from typing import Literal
 
 # A pair is two halves in one word, and a vector is several floats; both work lane by lane.
 Kind = Literal[
-    "bool", "integer", "float", "pair", "vector", "complex", "pointer", "packed", "custom"
-]
+    "bool", "integer", "float", "pair", "vector", "complex", "pointer", "packed", "custom",
+    "aggregate",
+]  # fmt: skip
+# Of a custom type or an aggregate.
+LARGEST_SIZE = 256
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,11 @@ class Custom:
     """What the config adds for a user's own type."""
 
     header: str
-    expressions: tuple[tuple[str, str], ...]
+
+    @property
+    def held_types(self) -> tuple["Type", ...]:
+        """Those of its fields, where cusmith knows them."""
+        return ()
 
 
 @dataclass(frozen=True)
@@ -52,17 +59,28 @@ class Type:
 
     @property
     def needs_int128(self) -> bool:
-        return self.kind == "integer" and self.size == 16
+        return any((each.kind, each.size) == ("integer", 16) for each in self.with_held_types)
+
+    @property
+    def with_held_types(self) -> tuple["Type", ...]:
+        return (self, *(self.custom.held_types if self.custom else ()))
 
     @property
     def is_word(self) -> bool:
         """Whether it has the size of a word, which hardware can load and swap as a whole."""
-        return self.size in (1, 2, 4, 8, 16)
+        return self.size in (1, 2, 4, 8, 16) and self.kind != "aggregate"
+
+    @property
+    def is_cell(self) -> bool:
+        """Whether an atomic can hold it whole."""
+        return self.is_word and self.align == self.size
 
     @property
     def cell_align(self) -> int:
         """The alignment that its atomics need."""
-        return self.size if self.is_word else self.size // self.parts
+        if self.is_word:
+            return self.size
+        return self.size // self.parts if self.part else self.align
 
 
 def _integer(name: str, *spellings: str) -> Type:

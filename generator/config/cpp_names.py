@@ -30,6 +30,12 @@ _GLOBALS = (
     "std", "threadIdx", "blockIdx", "blockDim", "gridDim", "dim3",
     "float2", "float3", "float4", "double2", "uint2", "uint4",
 )  # fmt: skip
+PUBLIC_NAMES = """
+detail testing op atomic order scope shared reducer block_reducer make_reducer arg_cell exact_sum
+fixed_sum scatter scatter_arg scatter_plan scatter_options scatter_scratch_bytes
+scatter_release_scratch initial terms gather weighted aligned_buffer aligned_size has_atomic
+has_reducer has_scatter is_native reinterpret as_word word_address size_in_bits warp_size start
+""".split()  # noqa: SIM905
 # The usual other names of built-in types, besides those such as int32_t.
 _ALIASES = {
     "half": "f16", "half2": "f16x2", "nv_bfloat16": "bf16", "nv_bfloat162": "bf16x2",
@@ -43,7 +49,7 @@ def is_reserved(text: str) -> bool:
 
 
 def name_fault(text: str, what: str) -> str:
-    """`what` is "namespace", "type", "operation", "region", or a class such as "layout"."""
+    """`what` is "namespace", "type", "operation", "region", "field", or a kind of class."""
     if not re.fullmatch(_IDENTIFIER, text):
         if re.search(r"[/\\]|\.\.", text):
             return "looks like a path"
@@ -54,7 +60,7 @@ def name_fault(text: str, what: str) -> str:
         return "is reserved for the compiler or for cusmith"
     if len(text) > MAX_NAME:
         return f"is over {MAX_NAME} characters long"
-    names_a_file = what not in ("operation", "region")
+    names_a_file = what not in ("operation", "region", "field")
     if sys.platform == "win32" and names_a_file and _is_device(text):
         return "can't be a file's name on Windows"
     # A type's name stands in C++ only as a part of longer ones.
@@ -72,9 +78,14 @@ def _clash(text: str, what: str) -> str:
         return _USED if text in ("T", "Options") else ""
     if (what, text) == ("tile", "basic_tile"):
         return _USED
-    if what == "region":
+    if what in ("region", "field"):
         return _USED if any(text == t.cpp and t.kind != "packed" for t in TYPES.values()) else ""
     return _USED if text in _GLOBALS else ""
+
+
+def aggregate_fault(text: str) -> str:
+    """Its struct stands in the generated namespace, beside what the headers declare there."""
+    return name_fault(text, "aggregate") or _USED * (text in PUBLIC_NAMES)
 
 
 def outermost_namespace_fault(text: str) -> str:

@@ -1,17 +1,16 @@
 """Reads an entry of `custom_types`."""
 
-import re
 from dataclasses import dataclass, replace
 
-from ..catalog.types import TYPES, Custom, Type
+from ..catalog.types import LARGEST_SIZE, TYPES, Custom, Type
 from ..errors import quoted
 from . import synonyms
-from .cpp_names import header_fault, type_fault, user_namespace
+from .code import read_header
+from .cpp_names import type_fault, user_namespace
 from .document import Node, Scalar
-from .expressions import read_expressions
 from .reader import Reader
 
-_SIZES = (1, 2, 4, 8, 16)
+CUSTOM_KEYS = ("cpp", "header", "like", "size", "align", "operations", "samples", "equal")
 LIKE_TYPES = {name: t for name, t in TYPES.items() if t.kind not in ("packed", "pointer")}
 _GIVE_ALIGNOF = "give the type's own alignof"
 
@@ -25,27 +24,24 @@ class Aliased(Custom):
 
 
 def read_custom_type(
-    reader: Reader, key: Scalar, entry: Node, namespace: str
+    reader: Reader, key: Scalar, keys: dict[str, Node], namespace: str
 ) -> tuple[Type, Scalar] | None:
     """The type, and its `cpp` as it was written."""
-    what = f"the custom type {quoted(key.text)}"
-    known = ("cpp", "header", "like", "size", "align", "operations")
-    keys = reader.keys(entry, what, known, required=("cpp",))
     cpp = _cpp(reader, keys.get("cpp"))
-    header = _header(reader, keys.get("header"))
+    header = read_header(reader, keys.get("header"))
     shape = _like(reader, keys) if "like" in keys else _sized(reader, key, keys)
     align = reader.alignment(keys.get("align"), _GIVE_ALIGNOF)
-    if shape and align and align > shape.align:
-        wrong = f"the alignment {align} is above {shape.align}, the most that this type can have"
+    most = shape and (shape.align if shape.like else shape.size & -shape.size)
+    if most and align and align > most:
+        wrong = f"the alignment {align} is above {most}, the most that this type can have"
         reader.report(keys["align"].at, wrong, _GIVE_ALIGNOF)
         align = None
-    expressions = read_expressions(reader, keys.get("operations"), shape)
     if cpp is None or shape is None:
         return None
     # From the root, or a name inside the generated namespace could hide it.
-    spelling, custom = f"::{cpp.text}", Custom(header, expressions)
+    spelling, custom = f"::{cpp.text}", Custom(header)
     if "<" in cpp.text:
-        custom = Aliased(header, expressions, spelling)
+        custom = Aliased(header, spelling)
         spelling = f"::{user_namespace(namespace)}::cusmith_type_{key.text}"
     align = align or shape.align
     type_ = replace(
@@ -65,16 +61,6 @@ def _cpp(reader: Reader, node: Node | None) -> Scalar | None:
     return Scalar(scalar.at, text.removeprefix("::"))
 
 
-def _header(reader: Reader, node: Node | None) -> str:
-    if (scalar := reader.scalar(node, "`header`")) is None:
-        return ""
-    text = re.sub(r'^<(.*)>$|^"(.*)"$', r"\1\2", scalar.text).replace("\\", "/")
-    if fault := header_fault(text):
-        remedy = "write it as in an #include, such as geo/sample.h"
-        reader.report(scalar.at, f"the header {quoted(scalar.text)} {fault}", remedy)
-    return text
-
-
 def _like(reader: Reader, keys: dict[str, Node]) -> Type | None:
     scalar = reader.scalar(keys["like"], "`like`") or Scalar(keys["like"].at, "")
     like = reader.choice(
@@ -92,9 +78,10 @@ def _like(reader: Reader, keys: dict[str, Node]) -> Type | None:
 
 def _sized(reader: Reader, key: Scalar, keys: dict[str, Node]) -> Type | None:
     size = reader.number(keys.get("size"), "`size`")
-    if size is None or size not in _SIZES:
+    if size is None or not 1 <= size <= LARGEST_SIZE:
         at = keys["size"].at if "size" in keys else key.at
-        wrong = f"the custom type {quoted(key.text)} needs a size of 1, 2, 4, 8 or 16 bytes"
+        wrong = f"the custom type {quoted(key.text)} needs a size from 1 to {LARGEST_SIZE} bytes"
         reader.report(at, wrong, "give its `size`, or a built-in type that it is `like`")
         return None
-    return Type("", "custom", size, size, ())
+    # By default, the most that its size allows without an `alignas` above 16.
+    return Type("", "custom", size, min(size & -size, 16), ())

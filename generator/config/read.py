@@ -1,15 +1,15 @@
 """Turns a config file into a Config. What is wrong is reported and left out."""
 
 import os
+import re
 from pathlib import Path
 
 from ..catalog.architectures import DEFAULT_ARCHITECTURES, ORDERS, SCOPES, SHARED_KIB
-from ..catalog.operations import atomic_operations
-from ..catalog.reducers import reducer_operations
-from ..catalog.scatter import scatter_operations
 from ..errors import Problems, quoted
 from . import synonyms
+from .aggregates import read_aggregates
 from .cpp_names import name_fault, outermost_namespace_fault
+from .custom_operations import read_custom_operations
 from .document import Node, read_document
 from .entries import Entries
 from .model import Config
@@ -20,7 +20,8 @@ from .types import TypeTable
 
 _SECTIONS = (
     "namespace", "architectures", "scopes", "orders", "atomics", "reducers", "scatter",
-    "buffers", "shared_memory", "custom_types", "format", "host", "tests",
+    "buffers", "shared_memory", "custom_types", "custom_operations", "aggregates", "format",
+    "host", "tests", "include_dirs",
 )  # fmt: skip
 STYLES = ("LLVM", "GNU", "Google", "Chromium", "Microsoft", "Mozilla", "WebKit")
 _MAX_NAMESPACES = 8
@@ -37,9 +38,11 @@ def read_config(source: Source, problems: Problems) -> Config:
     scopes = reader.choices(keys.get("scopes"), "scope", synonyms.scope_name, SCOPES)
     namespace = _namespace(reader, keys.get("namespace"))
     types = TypeTable(reader, keys.get("custom_types"), namespace)
+    read_custom_operations(reader, types, keys.get("custom_operations"))
+    read_aggregates(reader, types, keys.get("aggregates"), namespace)
     entries = Entries(reader, types)
-    reducers = entries.variants(keys.get("reducers"), "reducers", reducer_operations)
-    scatter = entries.variants(keys.get("scatter"), "scatter", scatter_operations)
+    reducers = entries.variants(keys.get("reducers"), "reducers")
+    scatter = entries.variants(keys.get("scatter"), "scatter")
     for type_ in scatter:
         types.check_no_twin(type_.part, f"remove it, since a scatter of {type_.name} needs that")
     shared = None
@@ -52,13 +55,17 @@ def read_config(source: Source, problems: Problems) -> Config:
         architectures=architectures,
         orders=tuple(order for order in ORDERS if order in orders or order == "relaxed"),
         scopes=tuple(scope for scope in SCOPES if scope in scopes or scope == "device"),
-        atomics=entries.variants(keys.get("atomics"), "atomics", atomic_operations),
+        atomics=entries.variants(keys.get("atomics"), "atomics"),
         reducers=reducers,
         scatter=scatter,
         buffers=entries.buffers(keys.get("buffers"), implied=with_buffers),
         shared_memory=shared,
+        expressions={
+            name: dict(sorted(own.items())) for name, own in types.expressions.items() if own
+        },
         host=reader.switch(keys.get("host"), "`host`"),
         tests=reader.switch(keys.get("tests"), "`tests`"),
+        include_dirs=_include_dirs(reader, keys.get("include_dirs"), source.folder),
         style=_style(reader, keys.get("format"), source.folder),
         must_be_native=entries.must_be_native,
     )
@@ -78,6 +85,22 @@ def _namespace(reader: Reader, node: Node | None) -> str:
             nest = f"put it inside one of your own, such as acme::{part}"
             reader.report(scalar.at, f"the namespace {quoted(part)} {fault}", nest)
     return "::".join(parts)
+
+
+def _include_dirs(reader: Reader, node: Node | None, folder: Path) -> tuple[Path, ...]:
+    found = []
+    for item in reader.items(node):
+        if (scalar := reader.scalar(item, "each folder")) is None:
+            continue
+        path = folder / scalar.text.replace("\\", "/")
+        if not scalar.text.isprintable() or re.search(r"[;$]", scalar.text):
+            wrong = f"the folder {quoted(scalar.text)} holds a character that CMake would misread"
+            reader.report(scalar.at, wrong, "list each folder apart, by its plain path")
+        elif not os.path.isdir(path):
+            wrong = f"there is no folder {quoted(scalar.text)}"
+            reader.report(scalar.at, wrong, "give a path from the config's folder")
+        found.append(path)
+    return tuple(dict.fromkeys(found))
 
 
 def _style(reader: Reader, node: Node | None, folder: Path) -> Path | str | None:

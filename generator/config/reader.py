@@ -101,13 +101,12 @@ class Reader:
             self.report(scalar.at, wrong, "write it in digits alone")
         return value
 
-    def switch(self, node: Node | None, what: str) -> bool:
-        """True unless it is turned off."""
+    def switch(self, node: Node | None, what: str, default: bool = True) -> bool:
         if (scalar := self.scalar(node, what)) is None:
-            return True
+            return default
         if scalar.text.lower() not in _SWITCH:
             self.report(scalar.at, f"{what} can't be {quoted(scalar.text)}", "write true or false")
-        return _SWITCH.get(scalar.text.lower(), True)
+        return _SWITCH.get(scalar.text.lower(), default)
 
     def alignment(
         self, node: Node | None, remedy: str = "use one that is no less than the type's, such as 16"

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 
 from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
 from ..catalog.banks import ACCESSES
+from ..catalog.expressions import MERGE
 from ..catalog.operations import BASIC_OPERATIONS, atomic_operations
-from ..catalog.reducers import reducer_operations
+from ..catalog.reducers import CELL_OPERATIONS, reducer_operations
 from ..catalog.scatter import scatter_operations
 from ..catalog.types import TYPES, Type
 from .custom import LIKE_TYPES
@@ -20,23 +21,33 @@ Schema = dict[str, object]
 _TEXT: Schema = {"type": ["string", "null"]}
 _NUMBER: Schema = {"type": ["integer", "string", "null"]}
 _SWITCH: Schema = {"type": ["boolean", "string", "null"]}
+_CODE: Schema = {"type": ["number", "boolean", "string", "null"]}
+_EXPRESSION: Schema = {"description": "C++ in the stored value a and the operand b."} | _CODE
 _CELL_TYPES = [name for name, type_ in TYPES.items() if type_.kind != "packed"]
 
 
 def schema() -> Schema:
     alignment = _name([16, 32, 64, 128])
     buffers = _keys({"types": _list(_name(TYPES)), "alignments": _list(alignment)})
+    custom_operation = _keys({"types": _list(_name(_CELL_TYPES))} | _operation())
     sections = {
         "namespace": _about(_TEXT, "The C++ namespace and include folder, such as acme::gpu."),
         "architectures": _about(_list(_name(SHARED_KIB)), "The GPUs that the code is for."),
         "orders": _about(_list(_name(ORDERS)), "Memory orders; relaxed is always there."),
         "scopes": _about(_list(_name(SCOPES)), "Scopes; device is always there."),
         "atomics": _about(_variants(atomic_operations, BASIC_OPERATIONS), "Updates by a thread."),
-        "reducers": _about(_variants(reducer_operations), "Accumulation from your own kernel."),
-        "scatter": _about(_variants(scatter_operations), "Arrays of updates, from the host."),
+        "reducers": _about(
+            _variants(reducer_operations, [MERGE]), "Accumulation from your own kernel."
+        ),
+        "scatter": _about(
+            _variants(scatter_operations, [MERGE]), "Arrays of updates, from the host."
+        ),
         "buffers": _about(_list(buffers), "Aligned arrays, with wide loads and stores."),
         "shared_memory": _about(_shared_memory(alignment), "Tiles and layouts."),
         "custom_types": _about(_named(_custom_type()), "Your own types, by name."),
+        "custom_operations": _about(_named(custom_operation), "Your own, on any types, by name."),
+        "aggregates": _about(_named(_named(_field())), "Structs with an operation for each field."),
+        "include_dirs": _about(_list(_TEXT), "Where the generated tests find your headers."),
         "host": _about(_SWITCH, "false leaves the host's side of the atomics and reducers out."),
         "tests": _about(_SWITCH, "false leaves the generated tests out."),
         "format": _about(_keys({"style": _name(STYLES)}), "A clang-format style, or its file."),
@@ -45,11 +56,11 @@ def schema() -> Schema:
     return head | _keys(sections) | {"type": "object"}
 
 
-def _variants(offered: Callable[[Type], list[str]], basic: Iterable[str] = ()) -> Schema:
+def _variants(offered: Callable[[Type], list[str]], further: Iterable[str]) -> Schema:
     operations = {name: None for type_ in TYPES.values() for name in offered(type_)}
     keys = {
         "types": _list(_name(_CELL_TYPES)),
-        "operations": _list(_name(["all", *operations, *basic])),
+        "operations": _list(_name(["all", *operations, *further])),
         "require": _about(_list(_name(["native"])), "Refuse a variant that would loop."),
     }
     return _list(_keys(keys))
@@ -70,8 +81,30 @@ def _shared_memory(alignment: Schema) -> Schema:
     return _keys({"types": _list(type_), "tiles": _named(_keys(tile)), "layouts": layouts})
 
 
+def _for_tests() -> dict[str, Schema]:
+    return {
+        "samples": _about(_list(_CODE), "Values as C++, which the generated tests start from."),
+        "equal": _about(_CODE, "How the tests compare a and b; by default, by their bits."),
+    }
+
+
+def _operation() -> dict[str, Schema]:
+    return {
+        "expression": _EXPRESSION,
+        "identity": _about(_CODE, "Giving one promises that order and grouping don't matter."),
+        "settles": _about(_SWITCH, "true if it mostly leaves the cell alone, as a minimum does."),
+        "header": _about(_TEXT, "What to include for its expressions."),
+    } | _for_tests()
+
+
+def _field() -> Schema:
+    operations = {name: None for type_ in TYPES.values() for name in reducer_operations(type_)}
+    named = _name(name for name in operations if name not in CELL_OPERATIONS)
+    count = _about(_NUMBER, "Makes it an array.")
+    return _keys({"type": _name(LIKE_TYPES), "operation": named, "count": count})
+
+
 def _custom_type() -> Schema:
-    expression = _about(_NUMBER, "C++ in the stored value a and the operand b.")
     return _keys(
         {
             "cpp": _about(_TEXT, "The type with its namespaces, such as geo::Sample."),
@@ -79,8 +112,9 @@ def _custom_type() -> Schema:
             "like": _about(_name(LIKE_TYPES), "A built-in type with the same bits."),
             "size": _about(_NUMBER, "Its sizeof."),
             "align": _about(_NUMBER, "Its alignof."),
-            "operations": _named(expression),
+            "operations": _named({"anyOf": [_EXPRESSION, _keys(_operation())]}),
         }
+        | _for_tests()
     )
 
 

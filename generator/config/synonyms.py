@@ -1,6 +1,7 @@
 """The many ways in which people write a type, an operation, an architecture or a number."""
 
 import re
+from collections.abc import Iterable
 
 from ..catalog.architectures import ORDERS, SCOPES, SHARED_KIB
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
@@ -88,6 +89,12 @@ def type_name(text: str) -> str | None:
 def operation_name(text: str) -> str | None:
     name = re.sub(r"^(atomic)?(fetch)?(bitwise|bit)?", "", _squeezed(text))
     return _OPERATIONS.get(name)
+
+
+def operation_among(text: str, names: Iterable[str]) -> str | None:
+    """One of `names`, which may be the config's own, or else a built-in one."""
+    written = text.lower().removeprefix("fetch_")
+    return next((name for name in names if name.lower() == written), operation_name(text))
 
 
 def order_name(text: str) -> str | None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from ..catalog.expressions import Expression
 from ..catalog.types import TYPES, Type
 from ..errors import Location, nearest, quoted
 from . import synonyms
 from .cpp_names import built_in_named
-from .custom import read_custom_type
+from .custom import CUSTOM_KEYS, read_custom_type
 from .document import Node, Scalar
+from .expressions import read_operations
 from .reader import Reader
 
 # Built in only since 0.2, so a config may have a type of its own by such a name.
@@ -21,22 +23,30 @@ class TypeTable:
         self._custom: dict[str, Type | None] = {}
         # Which custom type each C++ type is, by the built-in's name if it is one.
         self._owners: dict[str, tuple[str, Location]] = {}
-        taken: dict[str, str] = {}
+        self._taken: dict[str, str] = {}
+        # Each type's own operations, by its name.
+        self.expressions: dict[str, dict[str, Expression]] = {}
         for key, entry in reader.entries(custom_types, "`custom_types`"):
-            built_in = synonyms.type_name(key.text)
-            if reserved := built_in not in (None, *_YIELDING_TYPES):
-                taken[key.text.lower()] = f"the built-in type {built_in}"
-            named = reader.name(key, "type", taken)
-            type_ = None
-            if found := read_custom_type(reader, key, entry, namespace):
-                type_, cpp = found
-                self._claim(key.text, cpp)
-            if not reserved:
-                self._custom.setdefault(key.text.lower(), type_ if named else None)
+            what = f"the custom type {quoted(key.text)}"
+            keys = reader.keys(entry, what, CUSTOM_KEYS, required=("cpp",))
+            found = read_custom_type(reader, key, keys, namespace)
+            self.add(key, found[0] if found else None)
+            self.expressions[key.text] = read_operations(reader, keys)
+            if found:
+                self._claim(key.text, found[1])
+
+    def add(self, key: Scalar, type_: Type | None, checked: bool = False) -> None:
+        """`checked` says that its name has been refused already."""
+        built_in = synonyms.type_name(key.text)
+        if reserved := built_in not in (None, *_YIELDING_TYPES):
+            self._taken[key.text.lower()] = f"the built-in type {built_in}"
+        named = not checked and self._reader.name(key, "type", self._taken)
+        if not reserved:
+            self._custom.setdefault(key.text.lower(), type_ if named else None)
 
     @property
-    def has_custom_types(self) -> bool:
-        return bool(self._custom)
+    def has_own_names(self) -> bool:
+        return bool(self._custom or self.expressions)
 
     def knows(self, text: str) -> bool:
         return text.lower() in self._custom or synonyms.type_name(text) is not None

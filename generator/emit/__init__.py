@@ -3,7 +3,9 @@
 A type's header depends on no other type, so adding one to the config recompiles nothing else.
 """
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from ..catalog.architectures import FEATURES
 from ..catalog.types import Type
@@ -16,6 +18,7 @@ from .reducers import reducer_family
 from .render import File, Renderer
 from .scatter import scatter_family
 from .shared import shared_family
+from .subjects import subject_tests
 from .traits import traits_header
 
 _FAMILIES = (atomic_family, reducer_family, scatter_family, buffer_family, shared_family)
@@ -24,7 +27,8 @@ _IN_EVERY_OUTPUT = (
 )  # fmt: skip
 
 
-def output_files(plan: Plan) -> dict[str, str]:
+def output_files(plan: Plan, folder: Path = Path()) -> dict[str, str]:
+    """Only the paths to the config's `include_dirs` depend on `folder`, where the files will be."""
     renderer = Renderer(plan.config.namespace)
     families = [family for make in _FAMILIES if (family := make(plan)).members]
     members = [member for family in families for member in family.members]
@@ -38,6 +42,7 @@ def output_files(plan: Plan) -> dict[str, str]:
         [*foundation(plan.config, used), *(file for each in families for file in each.on_demand)],
     )
     cases = [*plain_tests(*_IN_EVERY_OUTPUT), *(file for each in families for file in each.tests)]
+    cases += subject_tests(plan)
     harness = [
         File("harness/host_side.hpp", "tests/host_side.hpp", {"host": plan.config.host}),
         code_for("harness", "detail", f"<{renderer.folder}/common.cuh>", FEATURES),
@@ -45,11 +50,20 @@ def output_files(plan: Plan) -> dict[str, str]:
     tests = renderer.render(cases, "tests", harness) if plan.config.tests else {}
 
     sources = sorted(path for path in tests if path.endswith((".cu", ".cpp")))
-    top = [File("CMakeLists.txt", "CMakeLists.txt", {"sources": sources}), File("NOTICE", "NOTICE")]
+    include_dirs = [_seen_from(folder, each) for each in plan.config.include_dirs]
+    build = File("CMakeLists.txt", "CMakeLists.txt", {"sources": sources, "folders": include_dirs})
+    top = [build, File("NOTICE", "NOTICE")]
     files = renderer.render(top, "")
     files |= {f"include/{renderer.folder}/{path}": text for path, text in headers.items()}
     files |= {f"tests/{path}": text for path, text in tests.items()}
     return dict(sorted(files.items()))
+
+
+def _seen_from(folder: Path, path: Path) -> str:
+    """Relative, so that a vendored folder moves with its project, unless drives differ."""
+    start, target = folder.resolve(), path.resolve()
+    same_drive = start.drive == target.drive
+    return Path(os.path.relpath(target, start) if same_drive else target).as_posix()
 
 
 def _umbrellas(families: list[Family]) -> Iterator[File]:
@@ -64,5 +78,6 @@ def _umbrellas(families: list[Family]) -> Iterator[File]:
 def _optional(types: list[Type]) -> tuple[list[str], bool]:
     """The toolkit's headers that the types need, and whether they need 128-bit integers. NVRTC
     lacks these unless asked, which shouldn't stop it from using the other types."""
+    types = [each for type_ in types for each in type_.with_held_types]
     headers = sorted({type_.header for type_ in types} - {"", "vector_types.h"})
     return headers, any(type_.needs_int128 for type_ in types)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import cycle, zip_longest
 
-from ..catalog.operations import BASIC_OPERATIONS, is_expression
+from ..catalog.operations import BASIC_OPERATIONS
 from ..catalog.types import Type
 from ..plan import Plan
 from ..plan.atomic_algorithms import Retry
@@ -48,7 +48,7 @@ def _one_for_each_algorithm(plan: Plan) -> list[Atomic]:
     for type_, variants in plan.atomics.items():
         for variant in variants:
             name, step = variant.operation.name, variant.ladder[0]
-            if is_expression(type_, name) or name in ("load", "store", "compare_exchange"):
+            if plan.config.expression(type_, name) or name in ("load", "store", "compare_exchange"):
                 continue
             if type_.kind == "pointer" or (name == "compare_and_swap" and not type_.like):
                 continue

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation, is_expression
+from ..catalog.expressions import Expression
+from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation
 from ..catalog.reducers import CELL_OPERATIONS
 from ..catalog.scatter import SCATTER_ONLY
 from ..catalog.types import Type
@@ -10,7 +11,7 @@ from ..plan import Plan
 from ..plan import atomic_algorithms as algorithms
 from ..plan.records import Atomic, Ladder
 from .atomic_cases import option_cases
-from .family import Family, includes, plain_tests
+from .family import Family, expression_paths, includes, plain_tests
 from .render import File
 
 # Where each algorithm is, besides those that every atomic has.
@@ -29,7 +30,7 @@ def atomic_family(plan: Plan) -> Family:
         calls = custom_call_headers(type_, variants)
         family.on_demand += calls
         family.members.append((_header(type_, variants, calls), [type_]))
-        context = {"type": type_, "variants": variants}
+        context = {"type": type_, "variants": variants, "own": expression_paths(variants)}
         family.tests.append(File(f"atomic_{type_.name}.cu", "tests/atomic.cu", context))
     if cases := option_cases(plan):
         family.tests.append(File("options.cu", "tests/options.cu", {"cases": cases}))
@@ -49,7 +50,7 @@ def built_in_call_header() -> File:
 
 def custom_call_headers(type_: Type, variants: Sequence[Atomic]) -> list[File]:
     """The calls of the config's expressions, where the built-in calls don't serve."""
-    own = [each.operation for each in variants if is_expression(type_, each.operation.name)]
+    own = [each.operation for each in variants if isinstance(each.operation, Expression)]
     new = [each for each in own if each.name not in OPERATIONS]
     tagged = (*CELL_OPERATIONS, *SCATTER_ONLY)
     files = [_calls(f"custom_{op.name}", [op], new_tags=op.name not in tagged) for op in new]
@@ -62,7 +63,7 @@ def custom_call_headers(type_: Type, variants: Sequence[Atomic]) -> list[File]:
 
 def _calls(
     name: str,
-    operations: list[Operation],
+    operations: Sequence[Operation],
     only: Type | None = None,
     new_tags: bool = False,
     listed: Sequence[Operation] = (),
@@ -74,6 +75,7 @@ def _calls(
 def _header(type_: Type, variants: list[Atomic], calls: list[File]) -> File:
     printed = [each for each in variants if each.operation.name not in BASIC_OPERATIONS]
     own = ["api/atomic/basic.cuh", "api/atomic/operations.cuh", *(file.path for file in calls)]
+    own += expression_paths(variants)
     own += [f"detail/{name}.cuh" for name in _details(type_, printed)]
     context = {
         "type": type_,

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..catalog.architectures import Feature
+from ..catalog.expressions import Expression
 from ..catalog.instructions import Instruction
 from ..catalog.types import Type
+from ..plan.records import Variant
 from .render import File
 
 
@@ -35,6 +37,15 @@ def code_for(folder: str, inner: str, compiler_header: str, features: Iterable[F
 
 def type_path(type_: Type) -> str:
     return f"detail/types/{type_.name}.cuh"
+
+
+def operations_path(type_: Type) -> str:
+    """A type's name has no hyphen, so this is no type's own header."""
+    return f"detail/types/{type_.name}-operations.cuh"
+
+
+def expression_paths(variants: Iterable[Variant]) -> list[str]:
+    return [operations_path(v.type) for v in variants if isinstance(v.operation, Expression)]
 
 
 def instruction_path(instruction: Instruction) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES, ORDERS, SCOPES
+from ..catalog import architectures
+from ..catalog.architectures import ORDERS, SCOPES
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
 from ..catalog.reducers import CELL_OPERATIONS
@@ -10,7 +11,7 @@ from ..catalog.scatter import SCATTER_ONLY
 from ..catalog.types import TYPES, Type
 from ..config.model import Config
 from .atomics import built_in_call_header
-from .custom_types import custom_type_context
+from .custom_types import own_headers
 from .family import instruction_path, type_path
 from .host_side import has_host_atomics, host_headers
 from .missing import absent_header, missing_headers
@@ -18,7 +19,7 @@ from .render import File
 
 
 def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
-    facts = {"features": FEATURES, "bank_bytes": BANK_BYTES, "dynamic_alignment": DYNAMIC_ALIGNMENT}
+    facts = {"hardware": architectures}
     for name in ("features", "banks"):
         yield File(f"detail/platform/{name}.cuh", f"platform/{name}.cuh", facts)
     for bits in (8, 16, 32, 64):
@@ -46,12 +47,12 @@ def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
     # Each type has a header there by its name, which can't have a hyphen.
     narrow = [type_ for type_ in TYPES.values() if type_.kind == "float" and type_.size < 4]
     yield File("detail/types/narrow-floats.cuh", "reducer/narrow_floats.cuh", {"narrow": narrow})
-    for type_ in (*TYPES.values(), *used):
-        context: dict[str, object] = {"type": type_, "includes": _type_includes(type_)}
-        if type_.custom:
-            yield File(type_path(type_), "types/custom.cuh", context | custom_type_context(type_))
-        else:
-            yield File(type_path(type_), "types/built_in.cuh", context)
+    described = [each for type_ in used for each in type_.with_held_types]
+    for type_ in dict.fromkeys((*TYPES.values(), *described)):
+        needed = _type_includes(type_)
+        if not type_.custom:
+            yield File(type_path(type_), "types/built_in.cuh", {"type": type_, "includes": needed})
+        yield from own_headers(config, type_, needed)
 
 
 def _type_includes(type_: Type) -> list[str]:

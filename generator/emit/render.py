@@ -1,5 +1,6 @@
 """Prints templates, and copies the plain C++ that they include into the config's namespace."""
 
+import json
 import posixpath
 import re
 import textwrap
@@ -37,7 +38,13 @@ class Renderer:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self._environment.filters |= {"comment": _comment, "fit": _fit, "call": _call}
+        self._environment.filters |= {
+            "comment": _comment,
+            "fit": _fit,
+            "call": _call,
+            "statement": _statement,
+            "string_literal": _string_literal,
+        }
         self._environment.globals |= {
             "ns": namespace,
             "types": TYPES,
@@ -98,6 +105,16 @@ def _call(record: object, *macros: object) -> str:
         if macro := getattr(module, name, None):
             return str(macro(record))
     raise LookupError(f"the algorithm {name} has no macro: add one to its family's algorithms.j2")
+
+
+def _statement(expression: str) -> str:
+    """A comment or a directive at an expression's end would swallow the semicolon."""
+    return f"{expression}\n    ;" if "//" in expression or "#" in expression else f"{expression};"
+
+
+def _string_literal(text: str) -> str:
+    """For C++, or for CMake. A `?` could start a trigraph."""
+    return json.dumps(text, ensure_ascii=False).replace("??", "?\\?")
 
 
 def _comment(text: str, indent: int = 0) -> str:

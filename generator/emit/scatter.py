@@ -6,8 +6,9 @@ from ..catalog.architectures import DEPENDENT_LAUNCH, VECTOR_ATOMICS
 from ..catalog.types import TYPES, Type
 from ..plan import Plan
 from ..plan.scatter import Scatter
-from .family import Family, code_for, includes, plain_tests
+from .family import Family, code_for, expression_paths, includes, plain_tests
 from .render import File
+from .subjects import is_subject
 
 
 def scatter_family(plan: Plan) -> Family:
@@ -19,8 +20,9 @@ def scatter_family(plan: Plan) -> Family:
         used = [type_, *(each.element for each in scatters)]
         reducers = (reducer for each in scatters for reducer in each.reducers)
         own = ["api/scatter/scatter.cuh", *(f"reducer/{each.type.name}.cuh" for each in reducers)]
+        own += expression_paths(scatters)
         # The calls bring the plain one.
-        accumulators = {each.accumulator for each in scatters} - {"plain"}
+        accumulators = {each.header for each in scatters} - {"plain"}
         context = {
             "type": type_,
             "scatters": scatters,
@@ -37,9 +39,15 @@ def scatter_family(plan: Plan) -> Family:
     for type_, scatters in plan.scatter.items():
         groups.setdefault(TYPES.get(type_.part, type_).name, {})[type_] = scatters
     for name, group in groups.items():
-        family.tests.append(File(f"scatter_{name}.cu", "tests/scatter.cu", {"group": group}))
+        context = {
+            "group": {t: [v for v in each if not is_subject(v)] for t, each in group.items()},
+            "subjects": [v for each in group.values() for v in each if is_subject(v)],
+        }
+        family.tests.append(File(f"scatter_{name}.cu", "tests/scatter.cu", context))
     family.tests += plain_tests(
         "harness/check_scatter.cpp",
+        "harness/fold.cpp",
+        "harness/scatter_folds.cpp",
         "harness/scatter_loads.cpp",
         "harness/scatter_plans.cu",
         "harness/scatter_reference.cpp",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..catalog.architectures import Feature
+from ..catalog.expressions import MERGE
 from ..catalog.operations import tag_name
 from ..catalog.types import Type
 from ..config.types import in_order
@@ -30,12 +31,19 @@ def traits_header(plan: Plan) -> File:
     context = {
         "listed": listed,
         "declared": [type_.cpp for type_ in types if type_.header and not type_.custom],
+        "own_tags": _own_tags(plan, types),
         "has_char": any("char" in type_.spellings for type_ in types),
         "has_pointers": any(type_.kind == "pointer" for type_ in types),
         "by_architecture": any(feature for each in listed for feature in each.native),
         "oldest": min(plan.config.architectures),
     }
     return File("traits.cuh", "traits.cuh", context)
+
+
+def _own_tags(plan: Plan, types: tuple[Type, ...]) -> list[str]:
+    expressions = plan.config.expressions
+    tags = {each.cpp for type_ in types for each in expressions.get(type_.name, {}).values()}
+    return sorted(tags | {MERGE for type_ in types if type_.kind == "aggregate"})
 
 
 def _traits(plan: Plan, type_: Type) -> Traits:
@@ -50,4 +58,4 @@ def _traits(plan: Plan, type_: Type) -> Traits:
         for feature in each.native_with:
             native.setdefault(feature, []).append(each.operation.cpp)
     calls = [file.path for file in custom_call_headers(type_, atomics)]
-    return Traits(type_, by_family, native, [type_path(type_), *calls] if type_.custom else [])
+    return Traits(type_, by_family, native, [type_path(type_)] * bool(type_.custom) + calls)

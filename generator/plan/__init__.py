@@ -8,9 +8,10 @@ from ..catalog.types import Type
 from ..config.model import Config
 from ..errors import Problems
 from .atomics import plan_atomic
+from .implied import with_implied
+from .own_reducers import plan_reducer
 from .records import Atomic, Variant
-from .reducers import plan_reducer
-from .scatter import Scatter, plan_scatter, with_implied
+from .scatter import Scatter, plan_scatter
 from .shared import SharedPlan, plan_shared
 
 
@@ -28,20 +29,23 @@ class Plan:
 
 
 def make_plan(config: Config, problems: Problems) -> Plan:
-    config = with_implied(config)
+    config = with_implied(config, problems)
     newest = max(config.architectures)
     plan = Plan(
         config,
         atomics={
-            type_: [plan_atomic(type_, name, newest) for name in (*basic_operations(type_), *names)]
+            type_: [
+                plan_atomic(type_, name, newest, config.expression(type_, name))
+                for name in (*basic_operations(type_), *names)
+            ]
             for type_, names in config.atomics.items()
         },
         reducers={
-            type_: [plan_reducer(type_, name, newest) for name in names]
+            type_: [plan_reducer(config, type_, name) for name in names]
             for type_, names in config.reducers.items()
         },
         scatter={
-            type_: [plan_scatter(type_, name, newest) for name in names]
+            type_: [plan_scatter(config, type_, name) for name in names]
             for type_, names in config.scatter.items()
         },
         shared=plan_shared(config, problems),

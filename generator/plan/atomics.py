@@ -1,7 +1,8 @@
 """Chooses each atomic's algorithm."""
 
+from ..catalog.expressions import Expression
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
-from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation, is_expression
+from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation
 from ..catalog.types import TYPES, Type
 from .atomic_algorithms import (
     AndByMin,
@@ -22,12 +23,11 @@ from .records import Algorithm, Atomic, Function, Ladder, up_to
 BITWISE = ("and", "or", "xor")
 
 
-def plan_atomic(type_: Type, name: str, newest: int) -> Atomic:
+def plan_atomic(type_: Type, name: str, newest: int, own: Expression | None) -> Atomic:
     if name in BASIC_OPERATIONS:
         return Atomic(type_, Operation(name, (), ""), (_basic(type_, name),))
-    if is_expression(type_, name):
-        own = Operation(name, (), "the config's expression")
-        loop = Retry(Function(type_, own, expression=True), "The config gives this as C++")
+    if own:
+        loop = Retry(Function(type_, own), "The config gives this as C++")
         return Atomic(type_, own, (loop,))
 
     operation = OPERATIONS[name]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from ..catalog.architectures import CLUSTERS, WIDE_ATOMICS, Feature
+from ..catalog.expressions import Expression
 from ..catalog.instructions import Instruction
 from ..catalog.operations import Operation
 from ..catalog.types import Type
@@ -20,9 +21,12 @@ class Function:
 
     type: Type
     operation: Operation
-    expression: bool = False
     # It is applied to each field of a 32-bit word.
     each_field: bool = False
+
+    @property
+    def expression(self) -> bool:
+        return isinstance(self.operation, Expression)
 
 
 @dataclass(frozen=True)

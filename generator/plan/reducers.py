@@ -1,4 +1,4 @@
-"""Chooses each reducer's algorithm."""
+"""Chooses each built-in reducer's algorithm."""
 
 from dataclasses import dataclass, replace
 
@@ -106,7 +106,7 @@ class CellVariant(Variant):
         return isinstance(self.ladder[0], WideArgKey)
 
 
-def plan_reducer(type_: Type, name: str, newest: int) -> Variant:
+def plan_built_in_reducer(type_: Type, name: str, newest: int) -> Variant:
     if name in ARG_OPERATIONS:
         key = WideArgKey() if type_.size > 4 else ArgKey(INSTRUCTIONS["u64", "max"])
         return CellVariant(type_, Operation(name, (), ""), (key,))

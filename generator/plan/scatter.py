@@ -1,33 +1,37 @@
 """Chooses each scatter's accumulator. Its method is chosen later, by each call's sizes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..catalog.expressions import Expression
 from ..catalog.instructions import INSTRUCTIONS, Instruction
 from ..catalog.operations import OPERATIONS, Operation
-from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM, reducer_operations
-from ..catalog.scatter import LOG_SUM_EXP, MEAN, scatter_operations
+from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM
+from ..catalog.scatter import LOG_SUM_EXP, MEAN
 from ..catalog.types import TYPES, Type
 from ..config.model import Config
-from ..config.types import in_order
+from .own_reducers import ByMembers, EachField, plan_reducer
 from .records import Algorithm, Ladder, Space, Variant, Verdict
-from .reducers import Reducer, plan_reducer
+from .reducers import Reducer, plan_built_in_reducer
 
-# Each is a C++ template, and a header in detail/scatter/accumulators.
-Accumulator = Literal["plain", "widened", "mean", "log_sum_exp", "exact"]
+# Each is a C++ template.
+Accumulator = Literal["plain", "widened", "mean", "log_sum_exp", "exact", "records"]
 
-_ROW_ALIGNMENT = 16
 _SUMMARIES: dict[Accumulator, str] = {
     "plain": "Partial results are merged into the table as they come.",
     "widened": "Totals are kept in {total}, and rounded once.",
     "mean": "Sums are kept in {total}, and divided by an exact count at the end.",
     "log_sum_exp": "Totals are kept relative to their largest term, so that none overflows.",
     "exact": "Sums are kept without loss, and rounded once.",
+    "records": "Blocks that share elements leave their tables in scratch, to be merged at the end.",
 }
 _METHODS = (
     "By its sizes, a call sends updates straight to the table, merges them in copies of it in "
     "shared memory, partitions them into buckets that fit there, or groups them by row."
+)
+_RECORD_METHODS = (
+    "By its sizes, a call merges updates in copies of the table in shared memory, partitions their "
+    "numbers into buckets that fit there, or groups them by row."
 )
 
 
@@ -36,6 +40,15 @@ class ByExchange(Algorithm):
     @property
     def reason(self) -> str:
         return "Updaters exchange a partial result out, merge theirs into it, and put it back."
+
+
+@dataclass(frozen=True)
+class Locked(Algorithm):
+    method = "loop"
+
+    @property
+    def reason(self) -> str:
+        return "An updater locks a slot and merges into it, or else tries again."
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,12 @@ class Scatter(Variant):
     element: Type
     # What merges its totals, if a reducer does. A second counts a mean's terms, or finds the best
     # of the words that have both a value and its position.
-    reducers: tuple[Reducer, ...] = ()
+    reducers: tuple[Variant, ...] = ()
+
+    @property
+    def header(self) -> str:
+        """In detail/scatter/accumulators."""
+        return self.accumulator
 
     @property
     def finds_positions(self) -> bool:
@@ -88,7 +106,53 @@ class Scatter(Variant):
         return replace(sent, reason=reason)
 
 
-def plan_scatter(type_: Type, name: str, newest: int) -> Scatter:
+@dataclass(frozen=True)
+class RecordScatter(Scatter):
+    # Whether a call may send updates straight to the table, by its reducer.
+    sends: bool = False
+
+    @property
+    def header(self) -> str:
+        return "memberwise" if self.type.kind == "aggregate" else "locked"
+
+    def verdict(self, sm: int, space: Space) -> Verdict:
+        if space == "shared":
+            by_fields = self.type.kind == "aggregate"
+            locked = Verdict("loop", self.ladder[0].reason)
+            return self.reducers[0].verdict(sm, space) if by_fields else locked
+        reason = f"{_RECORD_METHODS} {self.summary}"
+        if not self.sends:
+            return Verdict("stand-in", f"{reason} It takes no atomic on the table.")
+        sent = self.reducers[0].verdict(sm, space)
+        return replace(sent, reason=f"{reason} Or it sends each update as it is: {sent.reason}")
+
+
+def plan_scatter(config: Config, type_: Type, name: str) -> Scatter:
+    if type_.kind == "aggregate":
+        fields = plan_reducer(config, type_, name)
+        assert isinstance(fields, ByMembers)
+        # Atomics on a narrow float would round its sum at each update.
+        sends = not any(member.sums_narrow_floats for member in fields.members)
+        ladder = (EachField(),)
+        return RecordScatter(type_, fields.operation, ladder, "records", type_, (fields,), sends)
+    if (expression := config.expression(type_, name)) and expression.start:
+        return _by_expression(config, type_, expression)
+    return _built_in(type_, name, max(config.architectures))
+
+
+def _by_expression(config: Config, type_: Type, expression: Expression) -> Scatter:
+    """An atomic on 16 bytes would tie it to one architecture. A struct may have padding, so it is
+    never exchanged until it equals the identity."""
+    if not type_.is_cell or type_.size > 8:
+        return RecordScatter(type_, expression, (Locked(),), "records", type_)
+    reducer = plan_reducer(config, type_, expression.name)
+    if expression.settles or type_.like:
+        ladder = reducer.ladder if expression.settles else (ByExchange(),)
+        return Scatter(type_, expression, ladder, "plain", type_, (reducer,))
+    return RecordScatter(type_, expression, (Locked(),), "records", type_, (reducer,), sends=True)
+
+
+def _built_in(type_: Type, name: str, newest: int) -> Scatter:
     operation = OPERATIONS.get(name, Operation(name, (), ""))
     if name == EXACT_SUM:
         return Scatter(type_, operation, (InLimbs(INSTRUCTIONS["u32", "add"]),), "exact", type_)
@@ -106,7 +170,7 @@ def plan_scatter(type_: Type, name: str, newest: int) -> Scatter:
     widens = element.kind == "float" and element.size < 4 and not merge.settles
     reducer = _reducer(TYPES["f32"] if widens else element, merge.name, newest)
     accumulator: Accumulator = "widened" if widens else "plain"
-    reducers = [reducer]
+    reducers: list[Variant] = [reducer]
     if name in ARG_OPERATIONS and type_.size <= 4:
         reducers.append(_reducer(TYPES["u64"], "max", newest))
     return Scatter(type_, operation, _in_shared(reducer), accumulator, element, tuple(reducers))
@@ -119,7 +183,7 @@ def _positions(type_: Type) -> str:
 
 
 def _reducer(type_: Type, name: str, newest: int) -> Reducer:
-    reducer = plan_reducer(type_, name, newest)
+    reducer = plan_built_in_reducer(type_, name, newest)
     assert isinstance(reducer, Reducer)
     return reducer
 
@@ -134,30 +198,3 @@ def _sum_type(type_: Type) -> Type:
     if type_.kind == "float":
         return TYPES["f64" if type_.size == 8 else "f32"]
     return TYPES[f"{'i' if type_.signed else 'u'}{128 if type_.size == 8 else 64}"]
-
-
-def with_implied(config: Config) -> Config:
-    """Adds what the config's scatters stand on: reducers with their buffers, and for an arg
-    operation the plain one."""
-    scatter = {
-        type_: _among(scatter_operations(type_), [*names, *(n.removeprefix("arg_") for n in names)])
-        for type_, names in config.scatter.items()
-    }
-    named = {type_: set(names) for type_, names in config.reducers.items()}
-    for type_, names in scatter.items():
-        for name in names:
-            for reducer in plan_scatter(type_, name, max(config.architectures)).reducers:
-                named.setdefault(reducer.type, set()).add(reducer.operation.name)
-    reducers = {type_: _among(reducer_operations(type_), named[type_]) for type_ in in_order(named)}
-    # A reducer's rows are buffers, as wide as a vector instruction.
-    aligned = {t: {*config.buffers.get(t, ()), _ROW_ALIGNMENT} for t in reducers}
-    buffers = {
-        type_: tuple(sorted(aligned.get(type_) or config.buffers[type_]))
-        for type_ in in_order([*config.buffers, *reducers])
-    }
-    return replace(config, scatter=scatter, reducers=reducers, buffers=buffers)
-
-
-def _among(offered: list[str], names: Iterable[str]) -> tuple[str, ...]:
-    wanted = set(names)
-    return tuple(name for name in offered if name in wanted)

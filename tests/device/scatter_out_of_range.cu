@@ -85,10 +85,11 @@ int main(int argc, char** argv) {
   const std::string name = argv[1];
   const int* const zeros = example::to_device(std::vector<int>(count));
   if (name == "replaced") run<op::add>({}, initial::replaced);
-  for (const auto& way : cusmith::testing::scatter_ways(false)) {
+  for (const auto& way : cusmith::testing::scatter_ways(cusmith::testing::method_set::all)) {
     if (name == way.name) run<op::add>(way.tuned, initial::included);
   }
-  for (const auto& way : cusmith::testing::scatter_ways(true)) {
+  for (const auto& way :
+       cusmith::testing::scatter_ways(cusmith::testing::method_set::of_exact_sums)) {
     if (name == "exact_" + std::string(way.name)) run<op::exact_sum>(way.tuned, initial::included);
   }
   if (name == "gathered") run_gathered(zeros, bad_indices(), false);

@@ -84,7 +84,8 @@ static detail::scattering::call<Op, T, Values> forced(const tuning& tuned, size_
 /// Calls `run(tuning)`, which gives a scatter's status, and then `check()`, for each way.
 template <class Op, class Run, class Check>
 void for_each_way(Run run, Check check) {
-  for (const way& each : scatter_ways(detail::is_same<Op, op::exact_sum>)) {
+  const bool exact = detail::is_same<Op, op::exact_sum>;
+  for (const way& each : scatter_ways(exact ? method_set::of_exact_sums : method_set::all)) {
     expect_on_host(run(each.tuned) == cudaSuccess, each.name, __FILE__, __LINE__);
     expect_on_host(check(), each.name, __FILE__, __LINE__);
   }

@@ -22,7 +22,7 @@ flags = -std=c++17 $(CXXFLAGS) -MMD -MP -pthread -I$(HERE) -I$(GENERATED)/includ
   -isystem $(CUDA)/include
 harness = $(notdir $(basename $(wildcard $(addprefix $(GENERATED)/tests/harness/, \
   run.cpp inputs*.cpp reference*.cpp check_atomic*.cpp check_reducer*.cpp check_arg_cell.cpp \
-  check_sums.cpp exact_reference.cpp check_routine.cpp))))
+  check_sums.cpp exact_reference.cpp check_routine.cpp *fold.cpp))))
 
 ifeq ($(DEVICE),simulated)
   runtime = threads stacks instructions mock_devices errors global_memory shared_memory streams launches

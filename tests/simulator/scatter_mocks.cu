@@ -89,7 +89,7 @@ SCATTER_TEST("scatter follows an input of many tiles that keeps changing its cha
   const array<int> index(load.indices);
   const array<float> values(load.terms);
   const array<float> out(cells);
-  for (const way& each : scatter_ways(false)) {
+  for (const way& each : scatter_ways(method_set::all)) {
     if (each.tuned.forced_method != method::partitioned) continue;
     INFO(each.name);
     require_success(forced<op::add, float>(each.tuned, cells, count)
@@ -107,7 +107,7 @@ void check_last_rows(size_t cells, size_t width, T one, T hundred) {
       tabulate<long long>(101, [=](size_t i) { return cells - (i == 7 ? 2 : 1); }));
   const array<T> ones(std::vector<T>(101 * width, one));
   const auto expected = tabulate<T>(2 * width, [=](size_t i) { return i < width ? one : hundred; });
-  for (const way& each : scatter_ways(false)) {
+  for (const way& each : scatter_ways(method_set::all)) {
     // The others visit the whole table, and so do a narrow float's totals.
     const bool is_direct = sizeof(T) == 1 && (each.tuned.forced_method == method::direct ||
                                               each.tuned.forced_method == method::chunked);

@@ -73,12 +73,11 @@ def test_assembly_and_built_ins_stay_in_the_platform_folder():
     assert [(path, name) for path in outside for name in re.findall(built_in, code_of(path))] == []
 
 
-def test_only_the_catalog_and_the_tuning_name_an_architecture_or_a_release():
+def test_only_what_the_catalog_prints_names_an_architecture_or_a_release():
     comparison = r"cusmith_(SM|TOOLKIT) *[<>=]=? *[1-9]"
     found = [path for path in HEADERS if re.search(comparison, code_of(path))]
     assert found == [
         "detail/platform/features.cuh",
         "detail/scatter/dispatch/code_for.cuh",
-        "detail/scatter/tuning/kernels.cuh",
         "traits.cuh",
     ]

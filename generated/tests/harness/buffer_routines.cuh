@@ -42,9 +42,9 @@ cusmith_FUNCTION void move_through(probe test, unsigned int step) {
 
 template <class T, int Align>
 struct buffer_routine : routine_defaults {
-  static constexpr unsigned int scratch_bytes = 1024 + 3 * Align;
+  static constexpr unsigned int scratch_bytes = 2048 + 3 * Align;
   /// Two of the widest accesses, and a tail of every narrower one.
-  static constexpr int count = 95 / sizeof(T);
+  static constexpr int count = detail::larger(95 / sizeof(T), 2);
   using buffer = aligned_buffer<T, count, Align>;
 
   static_assert(__is_trivial(buffer) && alignof(buffer) % Align == 0);
@@ -64,7 +64,8 @@ struct buffer_routine : routine_defaults {
     CUSMITH_EXPECT(!mine.empty() && mine.size() == count && mine.max_size() == count);
     CUSMITH_EXPECT(aligned_buffer<T, 0, Align>{}.empty());
     CUSMITH_EXPECT(&mine[1] == mine.data() + 1 && mine.end() - mine.begin() == count);
-    mine.fill(from_value<T>({1, 0}));
+    const struct { unsigned char each[sizeof(T)]; } one{{1}};
+    mine.fill(reinterpret<T>(one));
     int filled = 0;
     for (int i = 0; i < count; ++i) filled += mine.raw_data()[i * sizeof(T)];
     CUSMITH_EXPECT(filled == count);

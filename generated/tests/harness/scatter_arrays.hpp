@@ -32,22 +32,30 @@ class device_bytes {
     restore();
   }
 
+  /// Or, with a palette, the entries that they number.
+  void upload(const std::vector<bits>& values, std::size_t size,
+              const std::vector<std::vector<unsigned char>>& palette) {
+    if (palette.empty()) return upload(values, size);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      std::memcpy(&image_[lead_ + i * size], palette[static_cast<std::size_t>(values[i])].data(),
+                  size);
+    restore();
+  }
+
   void restore() const { memory_.upload(image_); }
 
   bool is_unchanged() const { return memory_.download<unsigned char>(image_.size()) == image_; }
 
   template <class T>
-  std::vector<T> download(std::size_t size) const {
+  std::vector<T> download() const {
     const auto now = memory_.download<unsigned char>(image_.size());
     const auto is_guard = [](unsigned char byte) { return byte == guard; };
     if (!std::all_of(now.data(), now.data() + lead_, is_guard) ||
         !std::all_of(now.data() + lead_ + bytes_, now.data() + now.size(), is_guard)) {
       FAIL("a byte outside the array has changed");
     }
-    std::vector<T> elements(bytes_ / size);
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-      std::memcpy(&elements[i], &now[lead_ + i * size], size);
-    }
+    std::vector<T> elements(bytes_ / sizeof(T));
+    std::copy_n(now.data() + lead_, bytes_, reinterpret_cast<unsigned char*>(elements.data()));
     return elements;
   }
 
@@ -65,6 +73,7 @@ class loaded {
  public:
   loaded(const scatter_subject& subject, const scatter_load& load, std::size_t lead)
       : size_(subject.table.cell_size),
+        finds_positions_(subject.call.finds_positions),
         load_(load),
         out_(load.before.size() * size_, lead * size_),
         positions_(load.before.size() * sizeof(long long), lead * sizeof(long long)),
@@ -72,11 +81,11 @@ class loaded {
         values_(load.given.size() * subject.call.term_size, 3 * lead * subject.call.term_size),
         from_(load.from.size() * sizeof(int), sizeof(int)),
         weights_(load.weights.size() * size_, size_) {
-    out_.upload(load.before, size_);
+    out_.upload(load.before, size_, load.palette);
     index_.upload(load.to, sizeof(int));
     from_.upload(load.from, sizeof(int));
     weights_.upload(load.weights, size_);
-    values_.upload(load.given, subject.call.term_size);
+    values_.upload(load.given, subject.call.term_size, load.palette);
     positions_.restore();
   }
 
@@ -112,24 +121,16 @@ class loaded {
   bool is_unchanged() const { return out_.is_unchanged() && positions_.is_unchanged(); }
 
   /// Checks the results, and restores the old values.
-  void check(const scatter_reference& right) const {
-    const auto found = out_.download<bits>(size_);
-    for (std::size_t at = 0; at < found.size(); ++at) {
-      if (!right.allows(at, found[at])) FAIL(right.describe(at) << ", not " << hex{found[at]});
-    }
+  void check(const scatter_oracle& right) const {
+    right.check(out_.download<unsigned char>(),
+                finds_positions_ ? positions_.download<long long>() : std::vector<long long>{});
     out_.restore();
-    if (right.positions().empty()) return;
-    const auto positions = positions_.download<long long>(sizeof(long long));
-    for (std::size_t at = 0; at < positions.size(); ++at) {
-      if (positions[at] != right.positions()[at]) {
-        FAIL(right.describe(at) << " from " << right.positions()[at] << ", not " << positions[at]);
-      }
-    }
-    positions_.restore();
+    if (finds_positions_) positions_.restore();
   }
 
  private:
   std::size_t size_;
+  bool finds_positions_;
   const scatter_load& load_;
   device_bytes out_;
   device_bytes positions_;

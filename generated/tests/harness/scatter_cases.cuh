@@ -120,10 +120,28 @@ cudaError_t run_scatter(scatter_job& work) {
   }
 }
 
+template <class A>
+constexpr method_set methods_of() {
+  using detail::scattering::sharing;
+  if constexpr (A::shares == sharing::own_tables) {
+    return A::has_atomics ? method_set::of_records
+           : A::has_table ? method_set::of_records_without_atomics
+                          : method_set::only_grouped;
+  } else {
+    return A::shares == sharing::sparse_totals ? method_set::of_exact_sums : method_set::all;
+  }
+}
+
 template <class Op, class T, bool Wide, bool FindsPositions, class Term = T,
           term_source From = term_source::array>
 scatter_call scatter_call_of(const char* term_type) {
-  scatter_call call{nullptr, build_plan, FindsPositions, From, term_type, sizeof(Term)};
+  scatter_call call{nullptr,
+                    build_plan,
+                    FindsPositions,
+                    From,
+                    term_type,
+                    sizeof(Term),
+                    methods_of<detail::scattering::accumulator_for<Op, T, void>>()};
   if constexpr (!Wide || all_have_wide_cells) {
     call.run = run_scatter<Op, T, FindsPositions, Term, From>;
   }

@@ -59,6 +59,9 @@ struct scatter_call {
   /// The reference's name for the type of the terms, and its size.
   const char* term_type;
   unsigned int term_size;
+  method_set methods;
+  /// For an operation that the config defines.
+  const struct fold_subject* folds = nullptr;
 };
 
 bool add_scatter_case(test_case subject, scatter_call call, const char* file, int line);

@@ -2,7 +2,9 @@
 #include "scatter_reference.hpp"
 
 #include <algorithm>
+#include <catch2/catch_test_macros.hpp>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <sstream>
 
@@ -116,6 +118,18 @@ scatter_reference::scatter_reference(const scatter_subject& subject, const scatt
     };
     const auto first = std::find_if(places_[at].begin(), places_[at].end(), wins);
     if (first != places_[at].end()) positions_[at] = static_cast<long long>(*first / load.width);
+  }
+}
+
+void scatter_reference::check(const std::vector<unsigned char>& table,
+                              const std::vector<long long>& positions) const {
+  for (std::size_t at = 0; at < results_.size(); ++at) {
+    bits found = 0;
+    std::memcpy(&found, &table[at * subject_.cell_size], subject_.cell_size);
+    if (found != results_[at] && !allows_other(at, found))
+      FAIL(describe(at) << ", not " << hex{found});
+    if (!positions_.empty() && positions[at] != positions_[at])
+      FAIL(describe(at) << " from " << positions_[at] << ", not " << positions[at]);
   }
 }
 

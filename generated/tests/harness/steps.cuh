@@ -35,17 +35,22 @@ cusmith_FUNCTION value value_of(T cell) {
   }
 }
 
-/// The bits of a `T` that are no padding, where the host's compiler can tell.
+/// Zeroes the padding in the bytes of a `T`, where the host's compiler can tell which that is.
+template <class T>
+void clear_padding([[maybe_unused]] void* object) {
+#if !cusmith_SM && __has_builtin(__builtin_clear_padding)
+  if constexpr (__is_class(T) && __is_trivially_copyable(T)) {
+    asm volatile("" : : "r"(object) : "memory");
+    __builtin_clear_padding(static_cast<T*>(object));
+    asm volatile("" : : "r"(object) : "memory");
+  }
+#endif
+}
+
 template <class T>
 value significant_bits() {
   alignas(16) value ones{~0ULL, ~0ULL};
-#if !cusmith_SM && __has_builtin(__builtin_clear_padding)
-  if constexpr (__is_class(T) && __is_trivially_copyable(T)) {
-    asm volatile("" : : "r"(&ones) : "memory");
-    __builtin_clear_padding(reinterpret_cast<T*>(&ones));
-    asm volatile("" : : "r"(&ones) : "memory");
-  }
-#endif
+  clear_padding<T>(&ones);
   return ones;
 }
 

@@ -5,8 +5,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 #include <map>
+#include <optional>
 
 #include "scatter_arrays.hpp"
+#include "scatter_folds.hpp"
 
 namespace cusmith::testing {
 namespace {
@@ -36,10 +38,11 @@ std::size_t sampling_period() {
 /// The checks of one load, with the old values taken in one way.
 class load_check {
  public:
-  load_check(const scatter_subject& subject, const scatter_load& load, old_value old)
+  load_check(const scatter_subject& subject, const scatter_load& load, old_value old,
+             const scatter_oracle& right)
       : call_(subject.call),
         old_(old),
-        right_(subject, load, old),
+        right_(right),
         arrays_{{subject, load, 0}, {subject, load, 1}} {}
 
   bool is_served(const tuning& tuned) const {
@@ -131,17 +134,19 @@ class load_check {
   }
 
   /// Fails if a byte around it has changed.
-  static void require_intact(const device_bytes& scratch) { scratch.download<unsigned char>(1); }
+  static void require_intact(const device_bytes& scratch) { scratch.download<unsigned char>(); }
 
   scatter_call call_;
   old_value old_;
-  scatter_reference right_;
+  const scatter_oracle& right_;
   loaded arrays_[2];
 };
 
 void check_scatter(const test_case& table, bool) {
   const scatter_subject subject{table, calls().at(table.name)};
-  const std::vector<way> ways = scatter_ways(std::string(table.operation) == "exact_sum");
+  const std::vector<way> ways = scatter_ways(subject.call.methods);
+  std::optional<folder> folds;
+  if (subject.call.folds != nullptr) folds.emplace(*subject.call.folds, true);
   // The name seeds the draws, so that variants which share kernels make different checks.
   const std::string name = table.name;
   std::seed_seq seed(name.begin(), name.end());
@@ -152,11 +157,15 @@ void check_scatter(const test_case& table, bool) {
   const std::pair<old_value, const char*> olds[] = {{old_value::included, "included"},
                                                     {old_value::replaced, "replaced"},
                                                     {old_value::ignored, "ignored"}};
-  for (const scatter_load& load : scatter_loads(subject)) {
+  for (const scatter_load& load :
+       folds ? fold_loads(subject.call, *folds) : scatter_loads(subject)) {
     INFO("load: " << load.name);
     for (const auto& [old, old_name] : olds) {
       INFO("initial: " << old_name);
-      load_check check(subject, load, old);
+      std::unique_ptr<scatter_oracle> right;
+      if (folds) right = std::make_unique<scatter_fold>(*folds, load, old);
+      if (!folds) right = std::make_unique<scatter_reference>(subject, load, old);
+      load_check check(subject, load, old, *right);
       const auto try_one = [&](const tuning* tuned, std::size_t rarity) {
         const std::size_t sixteenths[] = {0, 1, 3, 8, 15, 64};
         if (one_in(1)) check.run(tuned, random() % 2 == 0);

@@ -34,6 +34,8 @@ struct scatter_load {
   std::vector<int> to;
   std::vector<int> from;
   std::vector<bits> weights;
+  /// If there is one, all values are numbers of its entries.
+  std::vector<std::vector<unsigned char>> palette;
 };
 
 /// Each has values that give one result in any order, provided that narrow floats are kept in f32.

@@ -5,22 +5,26 @@
 
 namespace cusmith::testing {
 
-class scatter_reference {
+class scatter_oracle {
+ public:
+  virtual ~scatter_oracle() = default;
+
+  /// Fails the test unless these are right. `positions` is empty unless the call finds some.
+  virtual void check(const std::vector<unsigned char>& table,
+                     const std::vector<long long>& positions) const = 0;
+};
+
+/// For a built-in operation.
+class scatter_reference : public scatter_oracle {
  public:
   scatter_reference(const scatter_subject& subject, const scatter_load& load, old_value old);
 
-  /// Whether the contract lets element `at` end as `found`.
-  bool allows(std::size_t at, bits found) const {
-    return found == results_[at] || allows_other(at, found);
-  }
-
-  /// What that element should have become, for a message.
-  std::string describe(std::size_t at) const;
-
-  /// Empty unless the call finds positions.
-  const std::vector<long long>& positions() const { return positions_; }
+  void check(const std::vector<unsigned char>& table,
+             const std::vector<long long>& positions) const override;
 
  private:
+  /// What an element should have become, for a message.
+  std::string describe(std::size_t at) const;
   /// An included old value is the first.
   std::vector<bits> terms_of(std::size_t at) const;
   bits result_of(const std::vector<bits>& terms) const;

@@ -15,8 +15,11 @@ struct way {
   tuning tuned;
 };
 
+/// What a variant's accumulator can take.
+enum class method_set { all, of_exact_sums, of_records, of_records_without_atomics, only_grouped };
+
 /// Those that serve a variant. The first forces nothing.
-inline std::vector<way> scatter_ways(bool is_exact_sum) {
+inline std::vector<way> scatter_ways(method_set methods) {
   using detail::scattering::verdict;
   using detail::scattering::when;
   std::vector<way> all;
@@ -31,18 +34,22 @@ inline std::vector<way> scatter_ways(bool is_exact_sum) {
     tuned.forced_verdict = forced;
   };
   add("automatic", method::automatic);
-  add("privatized", method::privatized);
-  add_partitioned("partitioned", verdict::partition);
-  add("selected", method::partitioned).forced_selecting = when::always;
+  const bool of_words = methods == method_set::all || methods == method_set::of_exact_sums;
+  if (methods != method_set::only_grouped) {
+    add("privatized", method::privatized);
+    add_partitioned("partitioned", verdict::partition);
+  }
+  if (of_words) add("selected", method::partitioned).forced_selecting = when::always;
   add("grouped", method::grouped).forced_hashing = when::never;
   add("hashed", method::grouped).forced_hashing = when::always;
-  if (is_exact_sum) {
+  if (methods == method_set::of_exact_sums) {
     add_partitioned("ordered", verdict::automatic);
     all.back().tuned.fewest_for_order_check = 0;
-    return all;
   }
+  if (methods != method_set::all && methods != method_set::of_records) return all;
   add("direct", method::direct);
   add("hot", method::direct).forced_verdict = verdict::skewed;
+  if (!of_words) return all;
   add("chunked", method::chunked);
   add("merged", method::chunked).forced_verdict = verdict::skewed;
   add_partitioned("surveyed", verdict::automatic);

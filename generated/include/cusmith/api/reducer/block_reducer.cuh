@@ -18,6 +18,7 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
   static_assert(sizeof(detail::conditional<detail::is_defined<configured>, int,
                                            detail::missing_reducer<Op, T>>) != 0);
   using parted = detail::parted<configured>;
+  using element = typename parted::element;
   friend detail::updates<block_reducer, Op, T>;
 
  public:
@@ -25,7 +26,7 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
   /// Elements of under 32 bits take 32 here. So narrow floats sum in f32, which needs room for all.
   cusmith_DEVICE block_reducer(reducer<Op, T, Scope> target, void* storage, detail::size_t bytes)
       : block_reducer(target, storage, bytes, false) {
-    if constexpr (detail::is_same<Op, op::add> && detail::is_narrow_float<T>) {
+    if constexpr (detail::partials<element>::sums_narrow_floats && !detail::is_same<Op, op::mul>) {
       // What a cache misses would be added in the target's own type, where a sum stalls.
       cusmith_ENSURE(!words_.caching(),
                      "a block_reducer sums narrow floats in f32: give it 4 aligned bytes for each "
@@ -67,7 +68,7 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
 #endif
   }
 
-  detail::block_range<typename parted::element, detail::reducing<decltype(Scope)>> words_;
+  detail::block_range<element, detail::reducing<decltype(Scope)>> words_;
 };
 
 }  // namespace cusmith

@@ -69,9 +69,9 @@ class updates {
     const auto& self = static_cast<const Self&>(*this);
     const auto operand = [values](int k) { return operand_at<bits, T>(values, k); };
     if constexpr (Checked) {
-      ensure_elements<N>(index, self.size(), same_bits<chunk<sizeof(bits)>>(operand(0)).parts[0]);
+      ensure_elements<N>(index, self.size(), some_word_of(operand(0)));
     }
-    cusmith_REQUIRE(has_alignment(self.data(), sizeof(bits)),
+    cusmith_REQUIRE(has_alignment(self.data(), alignof(bits)),
                     "a reducer's range is not aligned for its type");
     cusmith_REQUIRE(takes_atomics(self.data()),
                     "a reducer's range is in neither global nor shared memory");

@@ -22,7 +22,7 @@ struct ordered_float {
   cusmith_FUNCTION static bool is_nan(Bits a) { return magnitude(a) > Largest; }
 
   /// An unsigned key in the numbers' order, with -0 below +0, and its inverse.
-  cusmith_FUNCTION static Bits key(Bits a) { return Bits((a & sign) != 0 ? ~a : a | sign); }
+  cusmith_FUNCTION static Bits key(Bits a) { return Bits(a ^ (Bits(0 - Bits(a / sign)) | sign)); }
   cusmith_FUNCTION static Bits from_key(Bits k) { return Bits((k & sign) != 0 ? k ^ sign : ~k); }
 
   // Among equals and among NaNs the stored value stays, so that a retry loop needn't write.

@@ -23,8 +23,8 @@ cusmith_DEVICE bool deposit_leftovers(Word* slots, batch<Word, N>& left) {
     for (int j = 1; j < N; ++j) {
       const bool idle = value == Rule::vacant();
       key = idle ? left.keys[j] : key;
-      value = idle ? left.values[j] : value;
-      left.values[j] = idle ? Rule::vacant() : left.values[j];
+      value = choose(idle, left.values[j], value);
+      left.values[j] = choose(idle, Rule::vacant(), left.values[j]);
     }
     const lane_set busy = ballot(whole_warp, value != Rule::vacant());
     if (busy == 0) return crowded;
@@ -36,21 +36,26 @@ cusmith_DEVICE bool deposit_leftovers(Word* slots, batch<Word, N>& left) {
       Word merged[] = {value};
       const bool leads =
           merge_team<Rule::merge>(whole_warp, is_busy ? same_key : 1U << this_lane(), merged);
-      value = leads ? merged[0] : Rule::vacant();
+      value = choose(leads, merged[0], Rule::vacant());
     }
     if (value != Rule::vacant()) value = Rule::deposit(slots + key, value);
     sync_lanes(whole_warp);
   }
 }
 
-/// The whole warp merges each value into `slots[key]`. Keys from `count` on are those of spare
-/// slots, which take the updates that are to be ignored: that costs less than a branch around each.
-/// Gives whether many lanes met in a slot.
+/// Words that are to be ignored go to a spare slot for each thread, after the `count` others: that
+/// costs less than a branch around each. Records have no spare slots.
+template <class Word>
+cusmith_DEVICE u32 ignored_key(u32 count) {
+  return is_record<Word> ? no_key : count + threadIdx.x;
+}
+
+/// The whole warp merges each value into `slots[key]`, and gives whether many lanes met in a slot.
 template <class Rule, class Word, int N>
 cusmith_DEVICE bool deposit_batch(Word* slots, u32 count, batch<Word, N>& held) {
-  // Once long runs are merged, a warp has few updates left, and needn't deposit the ignored ones.
   if (Rule::by_exchange &&
       count_lanes(ballot(whole_warp, held.keys[N - 1] - count >= blockDim.x)) <= 1) {
+    // Once long runs are merged, a warp has few updates left, and needn't deposit the ignored ones.
     cusmith_UNROLL
     for (int j = 0; j < N; ++j)
       held.values[j] = held.keys[j] - count >= blockDim.x ? held.values[j] : Rule::vacant();
@@ -65,6 +70,13 @@ cusmith_DEVICE bool deposit_batch(Word* slots, u32 count, batch<Word, N>& held) 
     sync_lanes(whole_warp);
     return false;
   }
+}
+
+/// A record's rule has its own way.
+template <class Rule, size_t Bytes, size_t Align, int N>
+cusmith_DEVICE bool deposit_batch(record<Bytes, Align>* slots, u32,
+                                  batch<record<Bytes, Align>, N>& held) {
+  return Rule::deposit_all(slots, held);
 }
 
 }  // namespace cusmith::detail

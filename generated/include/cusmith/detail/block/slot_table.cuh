@@ -7,6 +7,7 @@
 // lane.
 #pragma once
 
+#include "busy_key.cuh"
 #include "deposit.cuh"
 #include "scan.cuh"
 
@@ -36,11 +37,18 @@ class slot_table {
   using word = typename Rule::partial;
   static constexpr u32 word_bytes = sizeof(word);
   /// The keys that may be elected. A key's hash names the one place that it can have among them.
-  static constexpr u32 most_hitters = Rule::by_exchange ? hitter_bytes / 32 / word_bytes : 0;
+  static constexpr u32 most_hitters =
+      Rule::by_exchange ? hitter_bytes / 32 / word_bytes / 4 * 4 : 0;
+  static constexpr u32 spare_slots = is_record<word> ? 0 : most_threads;
 
  public:
   cusmith_FUNCTION static constexpr table_footprint footprint() {
-    return {(most_threads + 32 * most_hitters) * word_bytes + most_hitters * 4, 8 * word_bytes};
+    return {(spare_slots + 32 * most_hitters) * word_bytes + most_hitters * 4, 8 * word_bytes};
+  }
+
+  /// The most copies that `bytes` hold.
+  cusmith_DEVICE static u32 copies_in(u32 bytes, u32 keys) {
+    return 1U << last_lane(smaller(footprint().keys_in(bytes) / keys, most_threads) | 1);
   }
 
   /// `copies` is a power of two. From 32 copies on, each lane has a bank to itself.
@@ -58,16 +66,23 @@ class slot_table {
   /// table are ignored.
   template <int N, class Next>
   cusmith_DEVICE void reduce(Next next) {
-    fill_shared(slots_, count_ + most_threads, Rule::vacant());
+    fill_shared(slots_, count_ + spare_slots, Rule::vacant());
     block::sync();
     [[maybe_unused]] bool crowded = false;
+    // A batch of words comes with its repeats merged. One of records would take too many registers.
+    [[maybe_unused]] busy_key<Rule> busy;
     for (u32 until_vote = 1;; --until_vote) {
       sync_lanes(whole_warp);
       batch<word, N> updates;
       const bool more = next(updates);
-      cusmith_UNROLL
-      for (u32& key : updates.keys)
-        key = smaller(key * copies_ + (threadIdx.x & (copies_ - 1)), count_ + threadIdx.x);
+      if constexpr (is_record<word>) {
+        const auto send = [this](batch<word, 1> one) {
+          to_slots(one);
+          deposit_batch<Rule>(slots_, count_, one);
+        };
+        more ? busy.absorb(updates, send) : busy.flush(send);
+      }
+      to_slots(updates);
       if (!more || (Rule::by_exchange && until_vote == 0)) {
         if (!any_in_block(more)) break;
         if constexpr (Rule::by_exchange) {
@@ -88,11 +103,23 @@ class slot_table {
   }
 
  private:
+  template <int N>
+  cusmith_DEVICE void to_slots(batch<word, N>& updates) const {
+    cusmith_UNROLL
+    for (u32& key : updates.keys) {
+      key = key * copies_ + (threadIdx.x & (copies_ - 1));
+      const u32 ignored = ignored_key<word>(count_);
+      key = is_record<word> ? choose(key < count_, key, ignored) : smaller(key, ignored);
+    }
+  }
+
   /// Leaves each key's result in its first copy. A thread merges up to 32 slots, starting in a bank
   /// of its own, and then the lanes with one key merge theirs.
   cusmith_DEVICE void fold_copies() const {
     if (copies_ == 1) return;
-    const u32 run = smaller(copies_, 32);
+    // Records take so long to merge that all threads had better share the work.
+    const u32 shared_out = 1U << last_lane(larger(count_ / blockDim.x, copies_ / 32) | 1);
+    const u32 run = smaller(copies_, is_record<word> ? smaller(shared_out, 32) : 32);
     const u32 skew = this_lane() * run / 32;
     cusmith_NO_UNROLL
     for (u32 start = 32 * this_warp() * run; start < count_; start += blockDim.x * run) {
@@ -111,7 +138,7 @@ class slot_table {
     return key * 0x9E3779B1U / (~0U / range + 1);
   }
 
-  cusmith_DEVICE u32 first_hitter_slot() const { return count_ + most_threads; }
+  cusmith_DEVICE u32 first_hitter_slot() const { return count_ + spare_slots; }
 
   template <int N>
   cusmith_DEVICE void redirect_hitters(batch<word, N>& updates) const {
@@ -139,7 +166,7 @@ class slot_table {
   /// to the key that reached the highest count, which is kept above the key's 16 bits.
   template <int N>
   cusmith_DEVICE void elect(batch<word, N> sample, bool has_sample) {
-    constexpr u32 tallies = hitter_bytes / sizeof(u32);
+    constexpr u32 tallies = 32 * most_hitters * word_bytes / sizeof(u32);
     if (elected_) fold_hitters();
     auto* const counts = reinterpret_cast<u32*>(slots_ + first_hitter_slot());
     fill_shared(counts, tallies, 0);

@@ -27,3 +27,6 @@
 #define cusmith_HAS_TMA (cusmith_SM >= 90)  // the copy engine for tiles, cp.async.bulk.tensor
 #define cusmith_HAS_WMMA_INTEGERS (cusmith_SM >= 72)  // wmma fragments of 8- and 32-bit integers
 #define cusmith_HAS_WMMA_BF16_F64 (cusmith_SM >= 80)  // wmma fragments of bf16 and f64
+
+// A multiprocessor holds at least so many threads.
+#define cusmith_RESIDENT_THREADS (cusmith_SM == 75 ? 1024 : 1536)

@@ -91,14 +91,20 @@ cusmith_FUNCTION void undoing_carries(u32* word, u32 operands, Access how) {
   if (operands != 0) native<Add>(word, operands, how);
 }
 
+/// An access by a caller that has read the cell already.
+template <class Word, class Access>
+struct after_reading {
+  Word seen;
+};
+
 /// Float min or max by integer instructions: non-negative floats are ordered like signed integers,
 /// and negative ones like unsigned integers, reversed. The cell only ever moves one way, so a read
 /// of any age can rule the operand out. `WinningNan` is the NaN that both instructions keep,
 /// or 0 where a NaN loses.
 template <class Float, auto Merge, class Signed, class Unsigned, typename Float::bits WinningNan,
           class Word, class Access>
-cusmith_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
-  const Word seen = peek_word(cell);
+cusmith_FUNCTION void by_sign(Word* cell, Word operand, after_reading<Word, Access> read) {
+  const Word seen = read.seen;
   const Word merged = Merge(seen, operand);
   if (merged == seen || (Float::is_nan(merged) && Float::is_nan(seen))) return;
   if constexpr (WinningNan != 0) {
@@ -108,10 +114,17 @@ cusmith_FUNCTION void by_sign(Word* cell, Word operand, Access how) {
     return;  // Had the swap failed, a number would have replaced the NaN.
   }
   if ((operand & Float::sign) == 0) {
-    native<Signed>(cell, operand, how);
+    native<Signed>(cell, operand, Access{});
   } else {
-    native<Unsigned>(cell, operand, how);
+    native<Unsigned>(cell, operand, Access{});
   }
+}
+
+template <class Float, auto Merge, class Signed, class Unsigned, typename Float::bits WinningNan,
+          class Word, class Access>
+cusmith_FUNCTION void by_sign(Word* cell, Word operand, Access) {
+  by_sign<Float, Merge, Signed, Unsigned, WinningNan>(cell, operand,
+                                                      after_reading<Word, Access>{peek_word(cell)});
 }
 
 /// absmax by an unsigned max, which is right once the cell has lost its sign.

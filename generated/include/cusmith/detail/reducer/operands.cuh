@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../platform/index_check.cuh"
+#include "../platform/record.cuh"
 #include "../types/narrow-floats.cuh"
 
 namespace cusmith::detail {
@@ -58,6 +59,16 @@ cusmith_FUNCTION void ensure_elements(Index index, size_t count, Word word) {
                N == 1 ? "cusmith: a reducer's index is out of range"
                       : "cusmith: a reducer's row is out of range",
                static_cast<shown>(index), count, word);
+}
+
+/// For `ensure_elements`. A record's parts come by several loads, so it has something of each.
+template <class Bits>
+cusmith_FUNCTION auto some_word_of(Bits operand) {
+  const auto all = same_bits<record_of<Bits>>(operand);
+  auto word = all.parts[0];
+  cusmith_UNROLL
+  for (u32 k = 1; k < all.units && is_record<Bits>; ++k) word |= all.parts[k];
+  return word;
 }
 
 /// Whether a reducer of `T` takes a `Given` and widens it.

@@ -34,8 +34,8 @@ inline constexpr bool is_float_format = false;
 template <class Arithmetic>
 inline constexpr bool is_float_format<Arithmetic, enable_if<(Arithmetic::sign != 0)>> = true;
 
-/// The slots of a block_table for `Reduction`.
-template <class Reduction>
+/// The slots of a block_table or a slot_table for `Reduction`. For an aggregate see aggregate.cuh.
+template <class Reduction, class = int>
 struct partials {
   using Arithmetic = typename Reduction::arithmetic;
   using given = typename Reduction::partial;
@@ -44,20 +44,47 @@ struct partials {
   using bits = typename Reduction::bits;
   using slot = typename partial::bits;
 
+  static constexpr bool by_exchange = partial::by_exchange;
+  /// Its slots have a precision that the range lacks.
+  static constexpr bool sums_narrow_floats = sizeof(bits) < 4 && is_float_format<Arithmetic> &&
+                                             !Reduction::settles && !Reduction::is_expression;
   /// Hardware lets only the lanes of one warp delay each other; a loop lets any threads.
-  static constexpr u32 copies = partial::by_exchange ? 1024 : 32;
-  static constexpr u32 cached_copies = partial::by_exchange ? 16 : 1;
+  static constexpr u32 copies = by_exchange ? 1024 : 32;
+  static constexpr u32 cached_copies = by_exchange ? 16 : 1;
 
-  cusmith_FUNCTION static void clear(slot& own) { own = partial::identity(); }
-  cusmith_FUNCTION static bool is_clear(slot own) { return own == partial::identity(); }
+  cusmith_FUNCTION static void clear(slot& own) { own = vacant(); }
+  cusmith_FUNCTION static bool is_clear(slot own) { return own == vacant(); }
   cusmith_FUNCTION static bool absorb(slot& own, slot other) {
     if (!is_clear(other)) own = partial::merge(own, other);
     return true;
   }
 
+  // As merge_batch.cuh and deposit.cuh ask.
+
+  cusmith_FUNCTION static slot vacant() { return partial::identity(); }
+
+  cusmith_FUNCTION static slot lift(bits term) {
+    const slot lifted = from_operand(term);
+    return guards_vacant ? partial::merge(vacant(), lifted) : lifted;
+  }
+
+  cusmith_FUNCTION static slot merge(slot a, slot b) {
+    const slot merged = partial::merge(a, b);
+    return guards_vacant ? choose(a == vacant(), b, choose(b == vacant(), a, merged)) : merged;
+  }
+
+  cusmith_FUNCTION static slot deposit(slot* own, slot value) {
+    if constexpr (by_exchange) {
+      return take_and_put_once<merge>(own, value, vacant(), reducing<block_t>{});
+    } else {
+      if (!guards_vacant || value != vacant()) partial::update(own, value, reducing<block_t>{});
+      return vacant();
+    }
+  }
+
   cusmith_FUNCTION static slot from_operand(bits operand) {
     slot wide;
-    if constexpr (sizeof(bits) == sizeof(slot)) {
+    if constexpr (sizeof(bits) == sizeof(slot) || Reduction::is_expression) {
       wide = operand;
     } else if constexpr (is_float_format<Arithmetic>) {
       wide = Arithmetic::widen(operand);
@@ -70,7 +97,8 @@ struct partials {
   }
 
   cusmith_FUNCTION static bits to_operand(slot own) {
-    if constexpr (sizeof(bits) < sizeof(slot) && is_float_format<Arithmetic>) {
+    if constexpr (sizeof(bits) < sizeof(slot) && is_float_format<Arithmetic> &&
+                  !Reduction::is_expression) {
       // `narrow` would clamp the infinity of an fp8.
       const auto largest =
           bits(Arithmetic::largest | ((own & f32::sign) != 0 ? Arithmetic::sign : 0));
@@ -79,6 +107,10 @@ struct partials {
       return static_cast<bits>(own);
     }
   }
+
+ private:
+  /// The identity of absmax isn't neutral, so it must stay out of merges to stand for no updates.
+  static constexpr bool guards_vacant = !Reduction::neutral && !by_exchange;
 };
 
 /// So many lanes that fail at once are taken to have met each other, not other warps.
@@ -90,11 +122,11 @@ inline constexpr u32 merges_worth_repeating = 6;
 
 /// Merges `value` into a slot in shared memory. Lanes act alone until many of them fail together,
 /// or unless they start `crowded`; then those that share a slot merge first. Says whether many did.
-template <auto Merge, class Word>
+template <auto Merge, bool Branches, class Word>
 cusmith_OUT_OF_LINE bool exchange_to_the_end(Word* own, Word value, Word identity, bool crowded) {
   bool many_merged = false;
   for (; value != identity; crowded = false) {
-    const lane_set lanes = active_lanes();
+    const lane_set lanes = lanes_around<Branches>();
     if (any(lanes, either(crowded, count_lanes(lanes) >= failures_worth_merging))) {
       const bool leads = merge_repeats<Merge>(lanes, own, value, count_lanes(lanes) / 2);
       many_merged |= count_lanes(ballot(lanes, !leads)) >= merges_worth_repeating;

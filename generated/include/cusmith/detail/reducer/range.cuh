@@ -19,20 +19,22 @@ struct range {
 
   /// From any lanes.
   cusmith_FUNCTION void update(size_t index, bits operand) const {
-    if constexpr (Reduction::direct && Reduction::settles) {
-      if (count <= cached_range_bytes / sizeof(bits)) {
+    // A user's operation reads the cell in any case, and takes longer to merge.
+    if constexpr ((Reduction::direct || Reduction::is_expression) && Reduction::settles) {
+      if (Reduction::is_expression || count <= cached_range_bytes / sizeof(bits)) {
         const bits seen = peek_word(data + index);
         if (Reduction::merge(seen, operand) == seen) return;
       }
     }
-    const lane_set lanes = active_lanes();
+    const lane_set lanes = lanes_around<Reduction::is_expression>();
     if constexpr (Reduction::merges_words) {
       const field<bits> mine(data + index);
       u32 operands = mine.put(broadcast(Reduction::identity()), operand);
       if (merge_lanes<each_field<Reduction::merge>, Compact>(lanes, mine.address, operands)) {
         update_fields(index, operands);
       }
-    } else if (merge_lanes<Reduction::merge, Compact>(lanes, data + index, operand)) {
+    } else if (merge_lanes<Reduction::merge, Compact, Reduction::is_expression>(lanes, data + index,
+                                                                                operand)) {
       update_alone(index, operand);
     }
     rejoin(lanes);

@@ -46,7 +46,7 @@ cusmith_FUNCTION void merge_and_send(const Range& target, size_t index,
   constexpr auto merge = unit_merge<reduction>();
   Bits* const row = target.data + index;
   if constexpr (!halves_rows<reduction, N>) {
-    const lane_set lanes = active_lanes();
+    const lane_set lanes = lanes_around<reduction::is_expression>();
     const lane_set following = followers(lanes, row);
     if (2 * count_lanes(following) >= count_lanes(lanes)) {
       if (merge_runs<merge>(lanes, following, values.units)) send_in_pieces(target, index, values);
@@ -55,7 +55,7 @@ cusmith_FUNCTION void merge_and_send(const Range& target, size_t index,
   }
 
   // Read afresh, for the reason that merge_lanes.cuh gives.
-  const lane_set lanes = active_lanes();
+  const lane_set lanes = lanes_around<reduction::is_expression>();
   bool merged = false;
   if (N * sizeof(Bits) >= window_bytes_worth_matching || rows_may_repeat(lanes, row)) {
     const lane_set team = find_team(lanes, row);
@@ -91,9 +91,8 @@ cusmith_FUNCTION void update_window(const Range& target, size_t index, const Bit
   rejoin(lanes);
 }
 
-/// From any lanes. `operand(k)` gives the row's k-th element, as a word.
 template <int N, class Range, class Operand>
-cusmith_FUNCTION void update_row(const Range& target, size_t index, Operand operand) {
+cusmith_FUNCTION void update_by_windows(const Range& target, size_t index, Operand operand) {
   using bits = typename Range::bits;
   constexpr int most = window_bytes / sizeof(bits);
   constexpr int rest = N % most;
@@ -111,6 +110,16 @@ cusmith_FUNCTION void update_row(const Range& target, size_t index, Operand oper
     cusmith_UNROLL
     for (int k = 0; k < rest; ++k) window[k] = operand(N - rest + k);
     update_window<rest>(target, index + N - rest, window);
+  }
+}
+
+/// From any lanes. `operand(k)` gives the row's k-th element, as a word or a record.
+template <int N, class Range, class Operand>
+cusmith_FUNCTION void update_row(const Range& target, size_t index, Operand operand) {
+  if constexpr (is_record<typename Range::bits>) {
+    for (int k = 0; k < N; ++k) target.update(index + k, operand(k));
+  } else {
+    update_by_windows<N>(target, index, operand);
   }
 }
 

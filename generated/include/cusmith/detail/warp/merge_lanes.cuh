@@ -3,7 +3,7 @@
 //
 // No set of lanes is used across the turns of a loop, or after a branch has parted them. It would
 // need `after_branch`, whose test costs more than the shuffles do. So all lanes work out each
-// merge, which must itself have no branch.
+// merge. If that may branch, as a user's may, the caller's lanes come from `lanes_around`.
 #pragma once
 
 #include "../arithmetic/apply.cuh"
@@ -111,20 +111,20 @@ struct merged_value {
   bool leads;
 };
 
-template <auto Merge, class Word>
+template <auto Merge, bool Branches, class Word>
 cusmith_OUT_OF_LINE merged_value<Word> merge_out_of_line(const void* address, Word value);
 
 /// `merge_repeats` for any lanes. One vote looks for two cheap signs of repeats: the address of the
 /// lane below (sorted or segmented indices), and that of the last lane (few distinct ones). The
 /// vote may err, as it only picks a method. With `Compact`, the merge is a call.
-template <auto Merge, bool Compact = false, class Word>
+template <auto Merge, bool Compact = false, bool Branches = false, class Word>
 cusmith_FUNCTION bool merge_lanes(lane_set lanes, const void* address, Word& value) {
   const u32 low = low_half(address);
   const u32 below = shuffle(lanes, low, this_lane() - 1);
   const u32 last = shuffle(lanes, low, last_lane(lanes));
   if (count_lanes(ballot(lanes, low == below || low == last)) < repeats_worth_merging) return true;
   if constexpr (Compact) {
-    const auto merged = merge_out_of_line<Merge>(address, value);
+    const auto merged = merge_out_of_line<Merge, Branches>(address, value);
     value = merged.value;
     return merged.leads;
   } else {
@@ -134,9 +134,9 @@ cusmith_FUNCTION bool merge_lanes(lane_set lanes, const void* address, Word& val
 }
 
 /// It votes again, as lanes of several calls may arrive together.
-template <auto Merge, class Word>
+template <auto Merge, bool Branches, class Word>
 cusmith_OUT_OF_LINE merged_value<Word> merge_out_of_line(const void* address, Word value) {
-  const bool leads = merge_lanes<Merge>(active_lanes(), address, value);
+  const bool leads = merge_lanes<Merge>(lanes_around<Branches>(), address, value);
   return {value, leads};
 }
 

@@ -12,7 +12,7 @@ CUSMITH_FUNCTION Value operand_type(Value (*)(Value, Value));
 template <auto Function, class Word>
 CUSMITH_FUNCTION Word apply(Word a, Word b) {
   using value = decltype(detail::operand_type(Function));
-  return to_word(Function(same_bits<value>(a), same_bits<value>(b)));
+  return same_bits<Word>(Function(same_bits<value>(a), same_bits<value>(b)));
 }
 
 }  // namespace cusmith::detail

@@ -21,7 +21,7 @@ struct ordered_float {
   CUSMITH_FUNCTION static bool is_nan(Bits a) { return magnitude(a) > Largest; }
 
   /// An unsigned key in the numbers' order, with -0 below +0, and its inverse.
-  CUSMITH_FUNCTION static Bits key(Bits a) { return Bits((a & sign) != 0 ? ~a : a | sign); }
+  CUSMITH_FUNCTION static Bits key(Bits a) { return Bits(a ^ (Bits(0 - Bits(a / sign)) | sign)); }
   CUSMITH_FUNCTION static Bits from_key(Bits k) { return Bits((k & sign) != 0 ? k ^ sign : ~k); }
 
   // Among equals and among NaNs the stored value stays, so that a retry loop needn't write.

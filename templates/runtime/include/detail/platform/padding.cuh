@@ -78,10 +78,17 @@ template <class T>
 inline constexpr bool may_have_padding =
     !__has_unique_object_representations(T) && !is_seen_to_keep_bytes<T> && !is_only_floats<T>;
 
+template <class T>
+inline constexpr bool lacks_padding = !may_have_padding<T>;
+
 #else
 
 template <class T>
 inline constexpr bool may_have_padding = false;
+
+/// Where the compiler can't tell, a type is taken neither to have padding nor to lack it.
+template <class T>
+inline constexpr bool lacks_padding = false;
 
 #endif
 

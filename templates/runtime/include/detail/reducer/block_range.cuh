@@ -13,7 +13,6 @@ template <class Reduction, class Access>
 class block_range {
   using bits = typename Reduction::bits;
   using slots = partials<Reduction>;
-  using partial = typename slots::partial;
   using slot = typename slots::slot;
 
   /// Storage of a narrow type can't hold partials, so it is a range of its own. That needs an
@@ -40,8 +39,11 @@ class block_range {
 
   CUSMITH_DEVICE void flush() const {
     if (!is_narrow()) {
-      return table_.drain(
-          [this](u32 index, slot own) { target.update(index, slots::to_operand(own)); });
+      return table_.drain([this](u32 index, slot own) {
+        // Padding can hide that a slot of a cache is clear, and such a one has no element.
+        if (!Reduction::is_expression || index < target.count)
+          target.update(index, slots::to_operand(own));
+      });
     }
     sync_whole_block();
     for (u32 i = block::rank(); i < narrow_.count; i += block::size()) {
@@ -72,7 +74,7 @@ class block_range {
 
   template <int N, class Operand>
   CUSMITH_DEVICE void update_short_row(size_t index, Operand operand) const {
-    if constexpr (N % 2 == 0 && partial::by_exchange && sizeof(slot) == 4) {
+    if constexpr (N % 2 == 0 && slots::by_exchange && is_same<slot, u32>) {
       if (update_pairs<N>(index, operand)) return;
     }
     if (!table_.caching()) {
@@ -89,7 +91,7 @@ class block_range {
       slot* own;
       const bool hit = table_.find(index + k, own);
       accumulate(hit, own, operand(k));
-      missed[k] = hit && N > 1 ? Reduction::identity() : operand(k);
+      missed[k] = choose(hit && N > 1, Reduction::identity(), operand(k));
       any_missed |= !hit;
     }
     if (any_missed) update_row<N>(target, index, [&](int k) { return missed[k]; });
@@ -97,14 +99,27 @@ class block_range {
   }
 
   CUSMITH_DEVICE void accumulate(bool hit, slot* own, bits operand) const {
-    const slot value = slots::from_operand(operand);
-    if constexpr (partial::by_exchange) {
-      exchange<partial::merge>(own, hit ? value : partial::identity(), partial::identity());
-    } else if constexpr (partial::direct) {
-      if (hit) partial::update(own, value, reducing<block_t>{});
+    if constexpr (is_record<bits>) {
+      const lane_set lanes = slots::has_loops ? active_lanes() : 0;
+      const auto update = [this](auto one, auto* word, auto value, auto) {
+        this->template update_slot<typename decltype(one)::slots::partial>(true, word, value);
+      };
+      if (hit) Reduction::template for_each_change<true>(own, slots::lift(operand), update);
+      rejoin(lanes);
+    } else {
+      update_slot<typename slots::partial>(hit, own, slots::from_operand(operand));
+    }
+  }
+
+  template <class Partial, class Word>
+  CUSMITH_DEVICE void update_slot(bool hit, Word* own, Word value) const {
+    if constexpr (Partial::by_exchange) {
+      exchange<Partial::merge>(own, hit ? value : Partial::identity(), Partial::identity());
+    } else if constexpr (Partial::direct) {
+      if (hit) Partial::update(own, value, reducing<block_t>{});
     } else {
       const lane_set lanes = active_lanes();
-      if (hit) partial::update(own, value, reducing<block_t>{});
+      if (hit) Partial::update(own, value, reducing<block_t>{});
       rejoin(lanes);
     }
   }
@@ -116,13 +131,14 @@ class block_range {
     }
     const lane_set lanes = active_lanes();
     if (any(lanes, value != identity)) {
-      crowded_ = exchange_to_the_end<Merge>(own, value, identity, crowded_ != 0);
+      crowded_ =
+          exchange_to_the_end<Merge, Reduction::is_expression>(own, value, identity, crowded_ != 0);
       rejoin(lanes);
     }
   }
 
   CUSMITH_FUNCTION static two<u32> merge_pairs(two<u32> a, two<u32> b) {
-    return {partial::merge(a.low, b.low), partial::merge(a.high, b.high)};
+    return {slots::merge(a.low, b.low), slots::merge(a.high, b.high)};
   }
 
   /// Exchanges two slots at a time, if the row starts on such a pair.
@@ -130,7 +146,7 @@ class block_range {
   CUSMITH_DEVICE bool update_pairs(size_t index, Operand operand) const {
     if (table_.caching() || !has_alignment(table_.copy_of(index), 8)) return false;
     auto* const own = reinterpret_cast<u64*>(table_.copy_of(index));
-    const u64 identity = to_word(two<u32>{partial::identity(), partial::identity()});
+    const u64 identity = to_word(two<u32>{slots::vacant(), slots::vacant()});
     CUSMITH_UNROLL
     for (int k = 0; k < N; k += 2) {
       const two<u32> pair{slots::from_operand(operand(k)), slots::from_operand(operand(k + 1))};

@@ -19,6 +19,8 @@ struct reduction_on {
   static constexpr bool neutral = true;
   /// An update often changes nothing, as with max.
   static constexpr bool settles = false;
+  /// The config gives `merge` as C++, which may branch, and which knows only the type itself.
+  static constexpr bool is_expression = false;
   /// An update is one instruction on 4 or 8 bytes, so it pays to rearrange a row among the lanes.
   static constexpr bool direct = false;
   /// It has `update_word(word, operands, how)`, for all the narrow elements of an aligned word.
@@ -56,6 +58,10 @@ struct parted<Whole, enable_if<(Whole::parts > 1)>> {
   using element = typename Whole::part;
   static constexpr int parts = Whole::parts;
 };
+
+/// What the reducer of an operation runs on each part of a value.
+template <class Op, class Tag>
+using reduction_of = typename parted<reduction<Op, Tag>>::element;
 
 template <class Op, class T>
 using parts_of = parted<reduction<Op, tag_of<T>>>;

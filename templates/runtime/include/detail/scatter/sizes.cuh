@@ -18,6 +18,11 @@ CUSMITH_FUNCTION constexpr T power_of_two_up_to(T n) {
   return power;
 }
 
+/// An odd number of `unit`s spreads a table's slots over all banks of shared memory.
+CUSMITH_FUNCTION constexpr size_t odd_multiple(size_t bytes, size_t unit) {
+  return (divide_up(bytes, unit) | 1) * unit;
+}
+
 /// `n`, but within `[least, most]`.
 CUSMITH_FUNCTION constexpr u32 clamped(u64 n, u64 least, u64 most) {
   return static_cast<u32>(larger(smaller(n, most), least));

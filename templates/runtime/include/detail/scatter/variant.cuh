@@ -11,10 +11,6 @@ namespace cusmith::detail::scattering {
 template <class Op, class Tag>
 struct variant;
 
-/// What the reducer of an operation runs on each part of a value.
-template <class Op, class Tag>
-using reduction_of = typename parted<reduction<Op, Tag>>::element;
-
 // The accumulators. Each has a file of its name in accumulators/.
 
 template <class Reduction>
@@ -31,5 +27,16 @@ struct log_sum_exp;
 
 template <class Format, class Term = Format>
 struct exact;
+
+template <class Partials, class Reduction = void>
+struct records;
+
+// What `records` keeps.
+
+template <class T, auto Merge, auto Identity>
+struct locked;
+
+template <class Reduction>
+struct memberwise;
 
 }  // namespace cusmith::detail::scattering

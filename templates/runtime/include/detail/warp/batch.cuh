@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../platform/lanes.cuh"
+#include "../platform/record.cuh"
 #include "../platform/streaming.cuh"
 
 namespace cusmith::detail {
@@ -21,11 +22,22 @@ struct batch {
   Word values[N];
 };
 
-/// Adjacent elements that one instruction loads or stores, unless they are `float3`s.
+/// The alignment at which one instruction moves `length` adjacent elements. Those of other sizes
+/// than a word's, and records, take several anyway.
+template <class Word>
+CUSMITH_FUNCTION constexpr size_t packet_alignment(u32 length) {
+  const bool is_word = is_power_of_two(sizeof(Word)) && !is_record<Word>;
+  return is_word ? smaller(sizeof(Word) * length, 16) : alignof(Word);
+}
+
 template <class Word, u32 Length>
-struct alignas(sizeof(Word) == 12 ? alignof(Word) : smaller(sizeof(Word) * Length, 16)) packet {
+struct alignas(packet_alignment<Word>(Length)) packet {
   Word elements[Length];
 };
+
+/// A packet as whole words, which narrow values stay packed in while their load is in flight.
+template <class Word, u32 Length>
+using packed = conditional<is_record<Word>, Word, chunk<sizeof(Word) * Length>>;
 
 /// Where this lane's `j`-th update lies among the warp's, if lanes take `Run` at a time in turn.
 template <int Run>

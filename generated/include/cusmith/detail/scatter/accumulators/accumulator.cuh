@@ -10,7 +10,7 @@
 //   total, no_total(), add(total, term), merge(total, total)
 //   finish(total, count, includes_old, element)    where it has seen all of an element's terms
 //
-// For a block that takes updates element by element, if the accumulator is plain or exact:
+// For a block that takes updates element by element, unless it has dense totals:
 //
 //   partial, lift(term), merge_repeats(batch)      what travels in a batch
 //   reduce_block<N>(job, output, make_reader)      a reader has `bool read(batch&)`, for a warp
@@ -30,6 +30,10 @@ using on_device = reducing<device_t>;
 
 enum class initial { included, replaced, ignored };
 
+/// Threads take packets as wide as the table's elements and a source's `Raw` values both allow.
+template <class A, class Raw>
+inline constexpr u32 packet_length = clamped(16 / sizeof(Raw), 1, A::packet_length);
+
 /// Whether `add` also takes the update's number, and `position` gives that of the result.
 template <class A>
 inline constexpr bool finds_positions = false;
@@ -41,13 +45,22 @@ enum class sharing {
   /// By an atomic on a wider total in scratch. Those are small enough to have for a whole table.
   dense_totals,
   /// The same, but totals are large, so only the rows and buckets that are split get some.
-  sparse_totals
+  sparse_totals,
+  /// Each block leaves its own table in scratch, and a last kernel merges them.
+  own_tables
 };
 
 /// What an update of global memory is made of.
-enum class atomic_kind { instruction, read_first, loop };
+enum class atomic_kind { instruction, read_first, loop, members, none };
 
 struct accumulator_traits {
+  /// Whether an element's result needs all its terms in one pass.
+  constexpr bool rounds_once() const {
+    return shares == sharing::dense_totals || shares == sharing::sparse_totals;
+  }
+  /// What a partition moves for each update: a partial result, or the update's number.
+  constexpr u32 sorted_bytes() const { return shares == sharing::own_tables ? 4 : partial_bytes; }
+
   sharing shares;
   atomic_kind atomic;
   bool has_vector_atomics;
@@ -55,6 +68,7 @@ struct accumulator_traits {
   u32 partial_bytes;
   /// The most elements of a row that one thread takes.
   u32 packet_length;
+  /// All zero if a block can have no table.
   table_footprint table;
   /// A thread's total.
   u32 total_bytes;
@@ -63,6 +77,15 @@ struct accumulator_traits {
   u32 total_planes = 0;
   bool counts_terms = false;
   u64 most_terms = ~u64{0};
+  u32 atomics_for_element = 1;
+};
+
+/// A block's own table, which is the `part`-th of `parts` for a range of keys.
+struct table_share {
+  u32 first_key;
+  u32 keys;
+  u32 part;
+  u32 parts;
 };
 
 /// Totals in scratch. They come in slots, each for a row or a bucket of the table.
@@ -94,6 +117,8 @@ struct totals_table {
   /// How many slots are in use, and the row or bucket of each. Null where all are, in order.
   u32* used = nullptr;
   u32* owners = nullptr;
+  /// What each slot is, where they are blocks' own tables.
+  table_share* shares = nullptr;
   /// For a mean: each slot's number of terms, as a sum over `count_planes` arrays.
   u32* counts = nullptr;
   u32 count_planes = 0;
@@ -138,6 +163,9 @@ struct block_job {
   u32 terms;
   /// The first of the keys' totals; or `no_key`, if no other block has terms for them.
   u32 first_total;
+  /// Which of the blocks that share the keys this is. Only own tables need it.
+  u32 part = 0;
+  u32 parts = 1;
 };
 
 }  // namespace cusmith::detail::scattering

@@ -25,12 +25,11 @@ struct plain {
   using term_format = format;
   /// Partial results are those of a block_reducer, which have at least 32 bits.
   using slots = partials<Reduction>;
-  using in_shared = typename slots::partial;
   using partial = typename slots::slot;
   using total = partial;
 
   static constexpr sharing shares = sharing::in_place;
-  static constexpr bool by_exchange = in_shared::by_exchange;
+  static constexpr bool by_exchange = slots::by_exchange;
   static constexpr u32 packet_length = smaller(16 / sizeof(element), 8);
 
   static constexpr accumulator_traits traits() {
@@ -48,7 +47,7 @@ struct plain {
   /// The identity of a float sum is -0, and that of absmax too. Their empty value is +0.
   cusmith_FUNCTION static element empty() {
     const element identity = Reduction::identity();
-    if constexpr (is_float_format<format>) {
+    if constexpr (is_float_format<format> && !Reduction::is_expression) {
       if (identity == format::sign) return 0;
     }
     return identity;
@@ -56,25 +55,11 @@ struct plain {
 
   // Partial results, as merge_batch.cuh and deposit.cuh ask.
 
-  cusmith_FUNCTION static partial vacant() { return in_shared::identity(); }
-
-  cusmith_DEVICE static partial lift(element term) {
-    const partial lifted = slots::from_operand(term);
-    return guards_vacant ? in_shared::merge(vacant(), lifted) : lifted;
-  }
-
-  cusmith_FUNCTION static partial merge(partial a, partial b) {
-    const partial merged = in_shared::merge(a, b);
-    return guards_vacant ? choose(a == vacant(), b, choose(b == vacant(), a, merged)) : merged;
-  }
-
+  cusmith_FUNCTION static partial vacant() { return slots::vacant(); }
+  cusmith_DEVICE static partial lift(element term) { return slots::lift(term); }
+  cusmith_FUNCTION static partial merge(partial a, partial b) { return slots::merge(a, b); }
   cusmith_DEVICE static partial deposit(partial* slot, partial value) {
-    if constexpr (by_exchange) {
-      return take_and_put_once<merge>(slot, value, vacant(), reducing<block_t>{});
-    } else {
-      if (!guards_vacant || value != vacant()) in_shared::update(slot, value, reducing<block_t>{});
-      return vacant();
-    }
+    return slots::deposit(slot, value);
   }
 
   template <int N>
@@ -165,8 +150,7 @@ struct plain {
   template <int N, class MakeReader>
   cusmith_DEVICE static void reduce_block(const block_job& job, const output<element>& to,
                                           MakeReader make_reader) {
-    const u32 room = slot_table<plain>::footprint().keys_in(job.bytes);
-    const u32 copies = power_of_two_up_to(smaller(room / job.keys, most_threads));
+    const u32 copies = slot_table<plain>::copies_in(job.bytes, job.keys);
     element* const elements = to.table + job.first_key;
     slot_table<plain> table(job.memory, job.keys, copies);
     auto reader = make_reader();
@@ -188,9 +172,6 @@ struct plain {
   }
 
  private:
-  /// The identity of absmax isn't neutral, so it must stay out of merges to stand for no updates.
-  static constexpr bool guards_vacant = !Reduction::neutral && !by_exchange;
-
   /// A reducer's min and max of a word of narrow floats may rewrite a neighbour's NaN.
   static constexpr bool sends_words =
       Reduction::has_words && !(Reduction::settles && is_float_format<format>);
@@ -201,17 +182,19 @@ struct plain {
     constexpr u32 held = held_for_buckets<partial>;
     for (u32 first = threadIdx.x; first < keys; first += held * blockDim.x) {
       partial sums[held];
+      bool touched[held];
       element values[held];
       cusmith_UNROLL
       for (u32 j = 0; j < held; ++j) {
         const u32 key = first + j * blockDim.x;
         sums[j] = key < keys ? table.total(key) : vacant();
-        values[j] = sums[j] != vacant() ? elements[key] : element{};
+        touched[j] = key < keys && sums[j] != vacant();
+        values[j] = touched[j] ? elements[key] : element{};
       }
       cusmith_UNROLL
       for (u32 j = 0; j < held; ++j) {
         finish(sums[j], 0, true, values[j]);
-        if (sums[j] != vacant()) elements[first + j * blockDim.x] = values[j];
+        if (touched[j]) elements[first + j * blockDim.x] = values[j];
       }
     }
   }

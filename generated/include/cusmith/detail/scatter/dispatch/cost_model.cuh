@@ -59,10 +59,12 @@ class cost_model {
     const double touched = smaller(sweeps * keys_ * size_.traits.element_bytes, elements_ * 64);
     const double table = sweeps * keys_ * private_key() + 2 * unit_.byte * touched;
     const double updates = (setup.rounds != 0 ? elements_ : real(size_.elements())) *
-                           ((size_.traits.partial_bytes + 2) * unit_.partitioned_byte +
-                            (exact_ ? unit_.exact_update / 2 : 0));
+                           ((size_.traits.sorted_bytes() + 2) * unit_.partitioned_byte +
+                            (exact_ ? unit_.exact_update / 2 : 0) + reading_by_number(setup));
     const double calls =
-        (setup.rounds + sweeps) * (unit_.partitioned_call + (exact_ ? 2 * unit_.exact_job : 0));
+        (setup.rounds + sweeps) *
+        (unit_.partitioned_call * (size_.traits.shares == sharing::own_tables ? 2 : 1) +
+         (exact_ ? 2 * unit_.exact_job : 0));
     return real(setup.cut.windows) * (calls + scale_ * (updates + rounds * read())) +
            scale_ * table;
   }
@@ -127,6 +129,13 @@ class cost_model {
            unit_.byte;
   }
 
+  /// A bucket's block reads and merges a record's term. Each wave of blocks reads the input anew.
+  double reading_by_number(const partitioned_setup& setup) const {
+    if (size_.traits.shares != sharing::own_tables) return 0;
+    const double waves = real(setup.layout.buckets) / on_.gpu.multiprocessors;
+    return private_update() + smaller(waves * 8 * unit_.byte, unit_.uncached_sector / 2);
+  }
+
   /// The share of random accesses to so many bytes that miss the L2 cache.
   double missing(double bytes) const { return larger(1 - on_.cached_bytes() / bytes, 0); }
 
@@ -154,8 +163,9 @@ class cost_model {
   /// Atomics on so many rows are bound by their sectors or by their bytes.
   double atomics(double rows) const {
     const double sectors = 1 + (row_bytes_ - size_.traits.element_bytes) / 32;
-    const double cached = larger(sectors * unit_.cached_sector * atomic_factor(),
-                                 real(size_.width) * atomic_element());
+    const double cached =
+        larger(sectors * unit_.cached_sector * atomic_factor() * size_.traits.atomics_for_element,
+               real(size_.width) * atomic_element());
     return rows * (cached + missing(keys_ * size_.traits.element_bytes) * miss());
   }
 
@@ -165,7 +175,8 @@ class cost_model {
     const double distinct = distinct_rows(in_block) / in_block;
     const double sent = updates_ * (distinct < 0.75 ? distinct : 1);
     const double lines = larger(keys_ * size_.traits.element_bytes / 128, 1);
-    const double waiting = sent * larger(row_bytes_ / 128, 1) * unit_.same_line / lines;
+    const double waiting = sent * atomic_factor() * size_.traits.atomics_for_element *
+                           larger(row_bytes_ / 128, 1) * unit_.same_line / lines;
     return scale_ * larger(real(cut.windows) * larger(reading, read()), atomics(sent)) + waiting;
   }
 

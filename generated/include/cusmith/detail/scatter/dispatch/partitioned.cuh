@@ -86,6 +86,25 @@ cudaError_t run_partitioned(const request<A, Index, Source>& all, arena scratch,
   });
 }
 
+/// For records: see own_tables.cuh.
+template <class A, class Index, class Source>
+cudaError_t run_by_numbers(const request<A, Index, Source>& all, arena scratch, launcher& on) {
+  partitioned_setup setup(all.size, on, scratch, false);
+  return all.for_each(setup.cut, [&](auto to, const auto& in) {
+    setup.layout.tiles = divide_up(in.elements(), setup.layout.tile_size);
+    to.totals = setup.totals;
+    cusmith_TRY(fill(setup.layout.sizes, setup.cleared_counters, 0, on));
+    cusmith_TRY(on.launch(partition_kernel<element_numbers, pass<Index, element_numbers>>,
+                          {setup.blocks, setup.threads, tile_sorter_bytes(setup.layout, 4)}, {},
+                          {in.index, {in.width}, in.width, in.by_width}, setup.layout, {}));
+    launch_shape shape = bucket_shape(setup, on);
+    shape.threads = numbered_threads;
+    cusmith_TRY(on.launch(numbered_buckets_kernel<A, pass<Index, Source>>, shape, to, in,
+                          setup.layout, setup.bucket_bytes));
+    return finish_totals<A>(to, setup.layout.bucket_keys, on);
+  });
+}
+
 template <class A, class Index, class Source>
 cudaError_t choose_windows(const request<A, Index, Source>& window, const partitioned_setup& setup,
                            launcher& on) {

@@ -65,8 +65,11 @@ class planned_call {
         (given_.scratch != nullptr && bytes_for(most, slice_for(most, limit)) > limit))
       return cudaErrorInvalidValue;
     report_target target;
-    if (!plan_.report.read(expected) && most != 0)
-      cusmith_TRY(plan_.report.open(on_.ordinal, on_.stream, target));
+    if (!plan_.report.read(expected) && most != 0) {
+      bool capturing = false;
+      cusmith_TRY(is_capturing(on_.stream, capturing));
+      if (!capturing) cusmith_TRY(plan_.report.open(on_.ordinal, target));
+    }
 
     const u32 pieces = joined_pieces(expected);
     const u64 slice = slice_for(pieces, limit);
@@ -94,8 +97,7 @@ class planned_call {
       }
       return cudaSuccess;
     };
-    if (bytes == 0 || given_.scratch != nullptr) return work(given_.scratch);
-    return with_allocated(bytes, on_.ordinal, on_.stream, work);
+    return with_scratch(given_.scratch, bytes, on_.ordinal, on_.stream, work);
   }
 
  private:

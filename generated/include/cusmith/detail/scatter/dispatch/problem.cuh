@@ -147,7 +147,7 @@ inline u32 table_bytes(u32 keys, u64 terms, u32 most_copies, u32 most_bytes, con
 /// The most slots of `slot_cells` totals that `bytes` hold.
 inline u64 slots_in(u64 bytes, u64 slot_cells, const accumulator_traits& traits) {
   const u64 planes = traits.total_planes;
-  const u64 slot_bytes = slot_cells * traits.total_word_bytes * planes + 3 * sizeof(u32);
+  const u64 slot_bytes = slot_cells * traits.total_word_bytes * planes + sizeof(table_share);
   return smaller((bytes - smaller(16 * planes, bytes)) / slot_bytes, (u64{1} << 30) / slot_cells);
 }
 
@@ -161,6 +161,14 @@ inline totals_table take_totals(arena& scratch, u64 slots, u64 slot_cells,
   made.plane_count = traits.total_planes;
   made.plane_chunks = divide_up(slots * slot_cells * made.word_bytes, 16);
   made.planes = scratch.take<chunk<16>>(made.plane_chunks * made.plane_count);
+  return made;
+}
+
+/// The same for blocks' own tables.
+inline totals_table take_tables(arena& scratch, u64 tables, u64 keys,
+                                const accumulator_traits& traits) {
+  totals_table made = take_totals(scratch, tables, keys, traits);
+  made.shares = scratch.take<table_share>(tables);
   return made;
 }
 

@@ -2,18 +2,9 @@
 // Where a call's scratch comes from.
 #pragma once
 
-// The standard library doesn't compile under macros of these names, such as those of windows.h.
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
-#include <mutex>
-#include <vector>
-#pragma pop_macro("min")
-#pragma pop_macro("max")
-
 #include "../../platform/launch.cuh"
 #include "../tuning/tuning.cuh"
+#include "libraries.cuh"
 
 namespace cusmith::detail::scattering {
 
@@ -61,19 +52,28 @@ class scratch_pools {
 
 namespace {
 
-/// Calls `work(scratch)` with `bytes` that are allocated before it on the stream, and freed after.
+inline cudaError_t is_capturing(cudaStream_t stream, bool& capturing) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  const cudaError_t status = cudaStreamIsCapturing(stream, &capture);
+  capturing = capture != cudaStreamCaptureStatusNone;
+  return status;
+}
+
+/// Calls `work(scratch)` with the `given` scratch; or, where that is null, with `bytes` that are
+/// allocated before it on the stream, and freed after.
 template <class Work>
-cudaError_t with_allocated(size_t bytes, int device, cudaStream_t stream, Work work) {
+cudaError_t with_scratch(void* given, size_t bytes, int device, cudaStream_t stream, Work work) {
+  if (given != nullptr || bytes == 0) return work(given);
   const relaxed_capture relaxed;
   int has_pools = 0;
-  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  bool capturing = false;
   cusmith_TRY(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device));
-  cusmith_TRY(cudaStreamIsCapturing(stream, &capture));
+  cusmith_TRY(is_capturing(stream, capturing));
   void* scratch = nullptr;
-  const bool on_stream = has_pools != 0 || capture != cudaStreamCaptureStatusNone;
+  const bool on_stream = has_pools != 0 || capturing;
   if (!on_stream) {
     cusmith_TRY(cudaMalloc(&scratch, bytes));
-  } else if (capture != cudaStreamCaptureStatusNone) {
+  } else if (capturing) {
     // A graph owns its allocations, and needs no pool of ours.
     cusmith_TRY(cudaMallocAsync(&scratch, bytes, stream));
   } else {

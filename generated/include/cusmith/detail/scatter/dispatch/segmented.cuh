@@ -26,7 +26,7 @@ struct segmented_reduction {
   }
 
   cudaError_t reduce(launcher& on) const {
-    constexpr u32 length = smaller(A::packet_length, 16 / sizeof(typename Source::stored));
+    constexpr u32 length = packet_length<A, typename Source::stored>;
     if (to.width % length == 0 && to.pitch % length == 0 && source.loads_packets(length) &&
         has_alignment(to.table, length * sizeof(typename A::element)))
       return reduce_by<thread_columns<length, 1>>(on);

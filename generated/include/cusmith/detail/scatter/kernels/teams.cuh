@@ -136,13 +136,13 @@ cusmith_DEVICE bool add_updates(const Source& source, const u32* order, share mi
     if (!complete) return false;
   }
 
-  // As whole words, which narrow values stay packed in while their load is in flight.
-  chunk<sizeof(stored)> values[Held][Columns::packets];
+  using words = packed<typename Source::stored, Columns::length>;
+  words values[Held][Columns::packets];
   cusmith_UNROLL
   for (u32 j = 0; j < Held; ++j) {
     cusmith_UNROLL
     for (u32 k = 0; k < Columns::packets; ++k)
-      values[j][k] = same_bits<chunk<sizeof(stored)>>(source.template fetch<Columns::length>(
+      values[j][k] = same_bits<words>(source.template fetch<Columns::length>(
           Whole ? at[j] : source.readable(at[j]), columns[k * Columns::length]));
   }
   cusmith_UNROLL

@@ -194,8 +194,7 @@ class call {
       return then(all);
     };
     const size_t bytes = larger(first.scratch_bytes, last.scratch_bytes);
-    if (bytes == 0 || given_.scratch != nullptr) return work(given_.scratch);
-    return with_allocated(bytes, on_.ordinal, on_.stream, work);
+    return with_scratch(given_.scratch, bytes, on_.ordinal, on_.stream, work);
   }
 
   arguments given_;

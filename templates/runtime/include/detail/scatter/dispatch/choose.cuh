@@ -27,41 +27,46 @@ inline schedule choose_method(const problem& size, const machine& on, const aren
   const tuning& tuned = on.tuned;
   const cost_model cost(size, on);
   const bool in_place = size.traits.shares == sharing::in_place;
-  const bool by_elements = size.traits.shares != sharing::dense_totals && !size.sliced;
+  const bool of_records = size.traits.shares == sharing::own_tables;
+  const bool by_elements = size.traits.shares != sharing::dense_totals && !size.sliced &&
+                           size.traits.table.bits_per_key != 0;
   schedule best;
-  bool applies_initial = false;
-  // `setup(arena)` gives a method's cost, which is infinite if it can't be set up.
-  const auto consider = [&](method how, bool serves, auto setup, bool selects = false) {
+  // `set_up(arena, schedule)` gives a method's cost, which is infinite if it can't be set up.
+  const auto consider = [&](method how, bool serves, auto set_up) {
     if (!serves || (tuned.forced_method != method::automatic && tuned.forced_method != how)) return;
     arena taken = scratch;
-    applies_initial = false;
-    double time = setup(taken);
-    if (!applies_initial) time += cost.of_preparing();
-    if (taken.fits() && time < best.cost)
-      best = {how, selects, false, time, taken.bytes(), 0, applies_initial};
+    schedule tried{how};
+    tried.cost = set_up(taken, tried);
+    if (!tried.applies_initial) tried.cost += cost.of_preparing();
+    tried.scratch_bytes = taken.bytes();
+    if (taken.fits() && tried.cost < best.cost) best = tried;
   };
   const auto cost_of = [&](const auto& setup) {
     return setup.possible ? cost.of(setup) : HUGE_VAL;
   };
 
-  consider(method::direct, in_place && by_elements,
-           [&](arena&) { return cost.of(direct_setup(size, on, packets_in_row(size))); });
+  consider(
+      method::direct,
+      by_elements && (in_place || (of_records && size.traits.atomic != atomic_kind::none)),
+      [&](arena&, schedule&) { return cost.of(direct_setup(size, on, packets_in_row(size))); });
   // No other method could be as fast, and a small call should cost the host little too.
   if (best.cost <= tuned.costs.chunked_call + cost.of_preparing()) return best;
-  consider(method::chunked, in_place,
-           [&](arena&) { return cost.of(chunked_setup(size, on, packets_in_row(size))); });
+  consider(method::chunked, in_place, [&](arena&, schedule&) {
+    return cost.of(chunked_setup(size, on, packets_in_row(size)));
+  });
   consider(method::privatized, by_elements,
-           [&](arena& taken) { return cost_of(privatized_setup(size, on, taken)); });
+           [&](arena& taken, schedule&) { return cost_of(privatized_setup(size, on, taken)); });
   for (const bool selects : {false, true}) {
-    consider(
-        method::partitioned,
-        by_elements && tuned.forced_selecting != (selects ? when::never : when::always),
-        [&](arena& taken) { return cost_of(partitioned_setup(size, on, taken, selects)); },
-        selects);
+    const bool allowed = tuned.forced_selecting != (selects ? when::never : when::always);
+    consider(method::partitioned, by_elements && allowed && !(selects && of_records),
+             [&](arena& taken, schedule& tried) {
+               tried.selects = selects;
+               return cost_of(partitioned_setup(size, on, taken, selects));
+             });
   }
-  consider(method::grouped, !size.is_inner, [&](arena& taken) {
+  consider(method::grouped, !size.is_inner, [&](arena& taken, schedule& tried) {
     const grouped_setup setup(size, on, taken);
-    applies_initial = setup.applies_initial;
+    tried.applies_initial = setup.applies_initial;
     return cost_of(setup);
   });
   return best;

@@ -12,16 +12,21 @@ cudaError_t run_privatized(const request<A, Index, Source>& all, arena scratch, 
   const privatized_setup setup(all.size, on, scratch);
   return all.for_each_window(setup.cut, [&](request<A, Index, Source> window) {
     window.to.totals = setup.totals;
-    if (setup.totals.slots != 0)
+    // Blocks add to an exact sum's totals in every pass, and write their own tables afresh.
+    constexpr bool adds = A::shares == sharing::sparse_totals;
+    if (adds && setup.totals.slots != 0)
       CUSMITH_TRY(on.launch(clear_totals_kernel<totals_table>, shape_for(setup.totals, 2, on),
                             setup.totals));
     CUSMITH_TRY(window.for_each_pass(setup.cut, [&](const auto& in) {
       const dim3 grid(setup.blocks, divide_up(in.keys(), setup.layout.band));
-      return on.launch(privatized_kernel<A, pass<Index, Source>>,
-                       {grid, most_threads, setup.layout.shared_bytes}, window.to, in,
-                       setup.layout);
+      CUSMITH_TRY(on.launch(privatized_kernel<A, pass<Index, Source>>,
+                            {grid, most_threads, setup.layout.shared_bytes}, window.to, in,
+                            setup.layout));
+      if (adds || setup.layout.alone) return cudaSuccess;
+      window.to.totals.slots = grid.x * grid.y;
+      return finish_totals<A>(window.to, window.to.pitch, on);
     }));
-    return finish_totals<A>(window.to, window.to.pitch, on);
+    return adds ? finish_totals<A>(window.to, window.to.pitch, on) : cudaSuccess;
   });
 }
 

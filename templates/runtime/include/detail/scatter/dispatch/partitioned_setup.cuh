@@ -15,14 +15,15 @@ class partitioned_setup {
         most_in_bucket(size.traits.table.keys_in(on.shared_bytes() - list_bytes)),
         cut(passes::of_elements(size, on.tuned,
                                 selects ? ~u64{0} : u64{on.most_buckets()} * most_in_bucket)) {
-    const u32 update_bytes = size.traits.partial_bytes + 2;
+    const u32 update_bytes = size.traits.sorted_bytes() + 2;
     const u64 keys = cut.rows * size.width;
     const u64 least_rounds =
         selects ? size.elements() / (scratch.room() / update_bytes + 1) + 1 : 1;
     cut_into_buckets(keys, least_rounds, size, on);
     if (size.traits.shares == sharing::sparse_totals) take_split_totals(size, on, scratch, selects);
-    const bool checks_order = size.traits.shares != sharing::in_place && !selects &&
-                              size.elements() >= on.tuned.fewest_for_order_check;
+    if (size.traits.shares == sharing::own_tables) take_own_tables(size, on, scratch);
+    const bool checks_order =
+        size.traits.rounds_once() && !selects && size.elements() >= on.tuned.fewest_for_order_check;
     cleared_counters = checks_order ? 2 * layout.counters() + 1 : layout.counters();
     layout.sizes = scratch.take<u32>(cleared_counters);
     if (checks_order && layout.sizes != nullptr)
@@ -41,13 +42,13 @@ class partitioned_setup {
       cut = passes::of_elements(size, on.tuned, keys, most_tiles * layout.tile_size);
       layout.tiles = static_cast<u32>(divide_up(cut.updates * size.width, layout.tile_size));
       blocks = on.blocks_for(layout.tiles, 1, most_threads / threads);
-      possible &= size.traits.shares == sharing::in_place || cut.for_each_window == 1;
+      possible &= !size.traits.rounds_once() || cut.for_each_window == 1;
     }
     possible &= selects || all_buckets == layout.buckets;
     layout.starts = scratch.take<u16>(size_t{layout.tiles} * (layout.buckets + 1));
     layout.offsets = scratch.take<u16>(size_t{layout.tiles} * layout.tile_size);
     layout.values =
-        scratch.take<u8>(size_t{layout.tiles} * layout.tile_size * size.traits.partial_bytes);
+        scratch.take<u8>(size_t{layout.tiles} * layout.tile_size * size.traits.sorted_bytes());
     bucket_bytes =
         table_bytes(layout.bucket_keys, cut.updates * size.width / on.gpu.multiprocessors / 8,
                     on.tuned.most_bucket_copies, on.shared_bytes() - list_bytes, size, on);
@@ -86,12 +87,12 @@ class partitioned_setup {
     layout.buckets = smaller(all_buckets, on.most_buckets());
     layout.least_in_job = on.tuned.least_in_job;
 
-    const auto held = static_cast<u32>(held_for_partition(size.traits.partial_bytes));
+    const auto held = static_cast<u32>(held_for_partition(size.traits.sorted_bytes()));
     const u64 each = power_of_two_up_to(size.elements() / on.gpu.multiprocessors / held);
     if (layout.buckets <= on.tuned.most_buckets_for_small_blocks)
       threads = clamped(each, 128, most_threads / 2);
     for (layout.tile_size = threads * held;
-         threads > 32 && tile_sorter_bytes(layout, size.traits.partial_bytes) > on.shared_bytes();
+         threads > 32 && tile_sorter_bytes(layout, size.traits.sorted_bytes()) > on.shared_bytes();
          threads /= 2)
       layout.tile_size /= 2;
   }
@@ -105,6 +106,16 @@ class partitioned_setup {
     totals = take_totals(scratch, larger(slots, selects ? 1 : 0), layout.bucket_keys, size.traits);
     totals.owners = scratch.take<u32>(totals.slots + 1);
     totals.used = totals.owners == nullptr ? nullptr : totals.owners + totals.slots;
+  }
+
+  /// A quarter of scratch at most. With fewer tables, jobs are larger.
+  void take_own_tables(const problem& size, const machine& on, arena& scratch) {
+    const u64 useful =
+        smaller(size.elements() / (layout.least_in_job + 1) * 2, 4 * on.gpu.multiprocessors);
+    totals = take_tables(
+        scratch, smaller(useful, slots_in(scratch.room() / 4, layout.bucket_keys, size.traits)),
+        layout.bucket_keys, size.traits);
+    totals.used = scratch.take<u32>(1);
   }
 
   void set_up_selection(u64 most_tiles, const problem& size, const machine& on, arena& scratch) {

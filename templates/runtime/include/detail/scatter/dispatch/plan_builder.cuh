@@ -1,21 +1,9 @@
 // Builds a plan: checks the arguments, finds memory, sorts the updates by row, and lists segments.
 #pragma once
 
-// Clang doesn't look where CUDA 13 keeps CUB, and only `build` needs it.
-#if !defined(CUSMITH_NO_CUB) && __has_include(<cub/device/device_radix_sort.cuh>)
-#define CUSMITH_HAS_CUB
-// As for the standard library in scratch.cuh.
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
-#include <cub/device/device_radix_sort.cuh>
-#pragma pop_macro("min")
-#pragma pop_macro("max")
-#endif
-
 #include "../kernels/plan_building.cuh"
 #include "arguments.cuh"
+#include "libraries.cuh"
 #include "plan_layout.cuh"
 #include "plan_memory.cuh"
 #include "request.cuh"
@@ -55,8 +43,7 @@ class plan_builder {
         return list(searched_offsets{scratch.sorted_rows, count()}, made);
       });
     };
-    if (given_.scratch != nullptr || given_.count == 0) return work(given_.scratch);
-    return with_allocated(measured.bytes(), on_.ordinal, on_.stream, work);
+    return with_scratch(given_.scratch, measured.bytes(), on_.ordinal, on_.stream, work);
   }
 
   template <class Offsets>
@@ -92,8 +79,9 @@ class plan_builder {
 #else
     // CUB would take an error that the caller has yet to read for its own, and erase it.
     CUSMITH_TRY(cudaPeekAtLastError());
-    int bits = 1;
-    while ((given_.cells + (given_.skip ? 1 : 0)) > u64{1} << bits) ++bits;
+    // A skipped update has the key `cells`.
+    const u64 last_key = given_.skip ? given_.cells : larger(given_.cells, 1) - 1;
+    const auto bits = static_cast<int>(bits_up_to(last_key) + 1);
     return CUB_NS_QUALIFIER::DeviceRadixSort::SortPairs(with.for_cub, with.cub_bytes, rows,
                                                         with.sorted_rows, with.numbers, order,
                                                         count(), 0, bits, on_.stream);
@@ -140,14 +128,14 @@ class plan_builder {
     const bool reads_itself = input.overlaps({memory.start(), memory.bytes()});
     plan_memory fresh;
     CUSMITH_TRY(memory.find_room(bytes, on_.ordinal, !reads_itself, fresh));
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    CUSMITH_TRY(cudaStreamIsCapturing(on_.stream, &capture));
+    bool capturing = false;
+    CUSMITH_TRY(is_capturing(on_.stream, capturing));
 
     arena room(bytes, fresh.start() != nullptr ? fresh.start() : memory.start());
     plan_layout made(room, given_.cells, given_.count, sorts, on_.tuned);
     made.device = on_.ordinal;
     // A graph may build it anew at any time, with other lists.
-    if (capture == cudaStreamCaptureStatusNone) made.report = plan_report::next();
+    if (!capturing) made.report = plan_report::next();
     plan = {};
     CUSMITH_TRY(launch(made));
     plan = made;

@@ -37,14 +37,12 @@ class plan_report {
     return true;
   }
 
-  /// Where the current device is to write it; nowhere if it can't, or if `stream` is capturing.
-  cudaError_t open(int device, cudaStream_t stream, report_target& target) const {
+  /// Where the current device is to write it; nowhere if it can't.
+  cudaError_t open(int device, report_target& target) const {
+    if (slot_ == nullptr) return cudaSuccess;
     int can_pin = 0;
     CUSMITH_TRY(cudaDeviceGetAttribute(&can_pin, cudaDevAttrHostRegisterSupported, device));
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    CUSMITH_TRY(cudaStreamIsCapturing(stream, &capture));
-    if (slot_ == nullptr || can_pin == 0 || capture != cudaStreamCaptureStatusNone)
-      return cudaSuccess;
+    if (can_pin == 0) return cudaSuccess;
     ring& all = the_ring();
     const std::lock_guard<std::mutex> lock(all.mutex);
     const relaxed_capture relaxed;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../kernels/elementwise.cuh"
+#include "../kernels/own_tables.cuh"
 #include "../kernels/totals.cuh"
 #include "choose.cuh"
 #include "launcher.cuh"
@@ -93,7 +94,12 @@ inline launch_shape shape_for(const totals_table& totals, u32 held, const machin
 /// The slots of `to.totals` are `pitch` elements apart in the table.
 template <class A>
 cudaError_t finish_totals(const output<typename A::element>& to, u64 pitch, launcher& on) {
-  if constexpr (A::shares != sharing::in_place) {
+  if constexpr (A::shares == sharing::own_tables) {
+    if constexpr (!A::sends_tables) {
+      if (to.totals.slots != 0)
+        return on.launch(merge_tables_kernel<A>, shape_for(to.totals, 1, on), to);
+    }
+  } else if constexpr (A::shares != sharing::in_place) {
     const launch_shape shape =
         shape_for(to.totals, A::shares == sharing::dense_totals ? held_for_finishing : 1, on);
     if (to.totals.slots != 0) return on.launch(finish_totals_kernel<A>, shape, to, pitch);

@@ -7,10 +7,6 @@
 namespace cusmith::detail::scattering {
 namespace {
 
-/// Threads take packets as wide as the table's elements and the source's both allow.
-template <class A, class Source>
-inline constexpr u32 packet_length = smaller(A::packet_length, 16 / sizeof(typename Source::raw));
-
 /// The methods that take updates element by element.
 template <class A, class Index, class Source>
 cudaError_t run_by_elements(const request<A, Index, Source>& all, const schedule& chosen,
@@ -26,7 +22,7 @@ cudaError_t run_in_place(const request<A, Index, Source>& all, const schedule& c
   const bool is_direct = chosen.how == method::direct;
   if (!is_direct && chosen.how != method::chunked) return run_by_elements(all, chosen, scratch, on);
   // Without an atomic for a whole packet, adjacent lanes had better send adjacent elements.
-  constexpr u32 length = packet_length<A, Source>;
+  constexpr u32 length = packet_length<A, typename Source::raw>;
   if constexpr (sizeof(typename A::element) < 4 || A::traits().has_vector_atomics) {
     const bool sends_packets = sizeof(typename A::element) < 4 || on.gpu.code.has_vector_atomics();
     if (sends_packets && all.takes_packets(length))
@@ -85,6 +81,21 @@ cudaError_t run_on_totals(const request<A, Index, Source>& all, const schedule& 
   });
 }
 
+/// Any method but `grouped`, for records.
+template <class A, class Index, class Source>
+cudaError_t run_on_records(const request<A, Index, Source>& all, const schedule& chosen,
+                           arena scratch, launcher& on) {
+  if constexpr (A::has_atomics) {
+    if (chosen.how == method::direct) return run_direct<1>(all, on);
+  }
+  if constexpr (A::has_table) {
+    return chosen.how == method::privatized ? run_privatized(all, scratch, on)
+                                            : run_by_numbers(all, scratch, on);
+  } else {
+    return cudaErrorNotSupported;
+  }
+}
+
 template <class A, class Index, class Source>
 cudaError_t run_schedule(const request<A, Index, Source>& all, const schedule& chosen,
                          void* scratch, launcher& on) {
@@ -94,6 +105,8 @@ cudaError_t run_schedule(const request<A, Index, Source>& all, const schedule& c
     return run_in_place(all, chosen, all_scratch, on);
   } else if constexpr (A::shares == sharing::dense_totals) {
     return run_on_totals(all, chosen, all_scratch, on);
+  } else if constexpr (A::shares == sharing::own_tables) {
+    return run_on_records(all, chosen, all_scratch, on);
   } else {
     return run_by_elements(all, chosen, all_scratch, on);
   }

@@ -33,6 +33,9 @@ struct privatized_setup {
     blocks = clamped(
         smaller(static_cast<u64>(2 * sqrt(alone_time / sending_time)), divide_up(elements, 4096)),
         1, on.gpu.multiprocessors / bands);
+    const bool leaves_tables = size.traits.shares == sharing::own_tables;
+    if (leaves_tables)
+      blocks = clamped(slots_in(scratch.room(), band_of(keys), size.traits) / bands, 1, blocks);
     if (exact) {
       const bool has_room = slots_in(scratch.room(), size.width, size.traits) >= cut.rows;
       const bool pays = alone_time > alone_time / blocks + 3 * costs.launch + sending_time * blocks;
@@ -45,10 +48,14 @@ struct privatized_setup {
     }
     // A block that has all the input anyway can leave some of the keys to idle multiprocessors.
     if (layout.alone) bands = larger(bands, on.blocks_for(keys, most_threads));
-    layout.band = static_cast<u32>(round_up(divide_up(keys, bands), 32));
+    layout.band = band_of(keys);
+    if (leaves_tables && !layout.alone)
+      totals = take_tables(scratch, u64{blocks} * bands, layout.band, size.traits);
     layout.shared_bytes =
         table_bytes(layout.band, elements / blocks, most_threads, on.shared_bytes(), size, on);
   }
+
+  u32 band_of(u64 keys) const { return static_cast<u32>(round_up(divide_up(keys, bands), 32)); }
 
   u32 most_in_band;
   passes cut;
@@ -66,9 +73,11 @@ inline u64 packets_in_row(const problem& size) {
 }
 
 /// The signs of hot rows that make a block merge, given `usual` for an atomic instruction. A retry
-/// loop's time grows with the square of its rivals, so the first signs are enough there.
+/// loop's time grows with the square of its rivals, and an aggregate's members all wait for one
+/// line, so the first signs are enough there.
 inline u32 signs_for_merging(const problem& size, u32 usual) {
-  return size.traits.atomic == atomic_kind::loop ? smaller(usual, 2) : usual;
+  const atomic_kind atomic = size.traits.atomic;
+  return atomic == atomic_kind::loop || atomic == atomic_kind::members ? smaller(usual, 2) : usual;
 }
 
 struct direct_setup {
@@ -132,7 +141,7 @@ struct grouped_setup {
   grouped_setup(const problem& size, const machine& on, arena& scratch)
       : cut(size, on.tuned.most_in_window, on.tuned.most_in_pass), order(size, on.tuned) {
     const tuning& tuned = on.tuned;
-    possible = size.traits.shares == sharing::in_place || cut.for_each_window == 1;
+    possible = !size.traits.rounds_once() || cut.for_each_window == 1;
     const u64 count = cut.updates;
     is_hashed = tuned.forced_hashing == when::automatic
                     ? cut.rows > tuned.sparsest_unhashed * count + tuned.fewest_hashed_rows

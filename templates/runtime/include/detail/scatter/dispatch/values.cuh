@@ -133,6 +133,8 @@ struct sources_for {
 
   template <class Values, class Weights>
   auto of(const weighted_values<Values, Weights>& given) const {
+    static_assert(!is_same<Format, void>,
+                  "a type of your own has no product, so it takes no weights");
     constexpr bool widens = kind_of<Format>.is_float && sizeof(Element) < 4;
     using product = conditional<widens, f32, Format>;
     using W = typename iterated<Weights, T>::type;

@@ -6,7 +6,7 @@
 namespace cusmith::detail::scattering {
 
 /// Of one bucket, the tiles `part`, `part + parts` and so on. A bucket with more than its share of
-/// the updates is split into several parts, and `slot` then numbers it among the split ones.
+/// the updates is split into several parts, and `slot` is then its first slot of totals.
 struct bucket_job {
   u32 bucket;
   u32 part;
@@ -14,39 +14,47 @@ struct bucket_job {
   u32 slot;
 };
 
+/// What has a slot of totals, where a bucket is split.
+enum class slot_for { bucket, job };
+
 /// Numbers the jobs, alike in every block, and hands each to the first block that asks.
 class job_list {
  public:
   /// The whole block calls this, with shared memory for `buckets + 1` words. The jobs are for
-  /// `blocks` blocks, and at most `most_split` buckets are split.
-  CUSMITH_DEVICE job_list(const partition_layout& layout, u32 blocks, u32 most_split, u32* before)
+  /// `blocks` blocks, and take at most `most_slots`.
+  CUSMITH_DEVICE job_list(const partition_layout& layout, u32 blocks, u32 most_slots, u32* before,
+                          slot_for each = slot_for::bucket)
       : next_(layout.jobs_taken()), before_(before), buckets_(layout.buckets) {
     u32 mine = 0;
     for (u32 b = threadIdx.x; b < buckets_; b += blockDim.x) mine += layout.sizes[b];
     const u32 updates = scan_threads(mine).total;
     if (updates == 0) return;
-    const u32 unsplit = larger(updates / (most_split + 1) + 1, layout.least_in_job);
+    const bool by_job = each == slot_for::job;
+    // The jobs of a split bucket have over half the quota on average.
+    const u32 unsplit =
+        larger((updates / (most_slots + 1) + 1) * (by_job ? 2 : 1), layout.least_in_job);
+    const u32 least = by_job ? unsplit : layout.least_in_job;
     // One job for each block if that suffices; else smaller ones, which even out better.
-    u32 quota = larger(updates / blocks + updates / blocks / 8, layout.least_in_job);
+    u32 quota = larger(updates / blocks + updates / blocks / 8, least);
     CUSMITH_NO_UNROLL
     for (u32 round = 0; round < 2 && (round == 0 || jobs() > blocks); ++round) {
       for (u32 b = threadIdx.x; b <= buckets_; b += blockDim.x) {
         const u32 size = b < buckets_ ? layout.sizes[b] : 0;
         const u32 parts = size > unsplit ? divide_up(size, quota) : smaller(size, 1);
-        before[b] = parts + (parts > 1 ? one_split : 0);
+        before[b] = parts + (parts > 1 ? one_slot * (by_job ? parts : 1) : 0);
       }
       block::sync();
       total_ = scan_in_place(before, buckets_ + 1);
-      quota = larger(quota / 2, layout.least_in_job);
+      quota = larger(quota / 2, least);
     }
   }
 
-  CUSMITH_DEVICE u32 jobs() const { return total_ % one_split; }
-  CUSMITH_DEVICE u32 split_buckets() const { return total_ / one_split; }
+  CUSMITH_DEVICE u32 jobs() const { return total_ % one_slot; }
+  CUSMITH_DEVICE u32 slots() const { return total_ / one_slot; }
 
   CUSMITH_DEVICE bucket_job first_of(u32 bucket) const {
-    return {bucket, 0, (before_[bucket + 1] - before_[bucket]) % one_split,
-            before_[bucket] / one_split};
+    return {bucket, 0, (before_[bucket + 1] - before_[bucket]) % one_slot,
+            before_[bucket] / one_slot};
   }
 
   /// The whole block gets its next job, or false. It has a barrier.
@@ -59,16 +67,16 @@ class job_list {
     u32 bucket = 0;
     for (u32 end = buckets_; end - bucket > 1;) {
       const u32 middle = (bucket + end) / 2;
-      (before_[middle] % one_split <= mine ? bucket : end) = middle;
+      (before_[middle] % one_slot <= mine ? bucket : end) = middle;
     }
     taken = first_of(bucket);
-    taken.part = mine - before_[bucket] % one_split;
+    taken.part = mine - before_[bucket] % one_slot;
     return true;
   }
 
  private:
-  /// One scan counts jobs in the low half of a word, and split buckets in the high half.
-  static constexpr u32 one_split = 1 << 16;
+  /// One scan counts jobs in the low half of a word, and slots in the high half.
+  static constexpr u32 one_slot = 1 << 16;
 
   u32* next_;
   u32* before_;
@@ -79,10 +87,10 @@ class job_list {
 /// A warp's part of a job's updates, batch by batch. Each lane looks up the bucket's segment of
 /// one tile. Segments may have any length, so the lanes then share out all their aligned runs
 /// afresh.
-template <class Partial>
+template <class Partial, int Held = held_for_buckets<Partial>>
 class segment_reader {
  public:
-  static constexpr int held = held_for_buckets<Partial>;
+  static constexpr int held = Held;
   static constexpr u32 groups = held / run_length;
 
   /// Adjacent tiles go to different warps. If the bucket's updates all lie in a few tiles, several

@@ -36,7 +36,7 @@ __global__ __launch_bounds__(most_threads) void split_buckets_kernel(partition_l
   layout = layout.after_check();
   const job_list jobs(layout, blocks, totals.slots, static_cast<u32*>(pinned_dynamic_memory()));
   const key_window window = layout.window != nullptr ? *layout.window : key_window{};
-  const u32 used = window.oversize ? 1 : jobs.split_buckets();
+  const u32 used = window.oversize ? 1 : jobs.slots();
   totals.clear(used * totals.slot_cells);
   if (blockIdx.x != 0) return;
   if (threadIdx.x == 0) *totals.used = used;

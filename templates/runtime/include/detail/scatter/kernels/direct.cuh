@@ -41,7 +41,8 @@ CUSMITH_DEVICE bool merge_threads(u32 key, u32 far_key, typename A::partial (&va
     batch<typename A::partial, N> given;
     CUSMITH_UNROLL
     for (u32 k = 0; k < N; ++k) {
-      given.keys[k] = follows ? k * blockDim.x + leader : N * blockDim.x + threadIdx.x;
+      given.keys[k] =
+          follows ? k * blockDim.x + leader : ignored_key<typename A::partial>(N * blockDim.x);
       given.values[k] = values[k];
     }
     deposit_batch<A>(slots, N * blockDim.x, given);

@@ -36,7 +36,7 @@ CUSMITH_DEVICE bool merge_pieces(tally<A, 1>& mine, const piece_scratch& scratch
   };
   CUSMITH_NO_UNROLL
   for (;;) {
-    constexpr u32 held = held_for_joining;
+    constexpr u32 held = held_for_joining<typename A::total>;
     const u32 children = children_of(node);
     mine = {};
     CUSMITH_NO_UNROLL

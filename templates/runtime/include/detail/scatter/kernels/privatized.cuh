@@ -16,8 +16,8 @@ struct input_reader {
     if (start >= end) return false;
     held = read_batch<A, N>(in, start);
     start += step;
-    // Exact sums take long enough for memory to fall idle.
-    if constexpr (A::shares == sharing::sparse_totals) prefetch_batch<N>(in, start);
+    // Exact sums and records take long enough for memory to fall idle.
+    if constexpr (A::shares != sharing::in_place) prefetch_batch<N>(in, start);
     CUSMITH_UNROLL
     for (u32& key : held.keys) key -= first_key;
     return true;
@@ -46,19 +46,25 @@ template <class A, class Pass>
 __global__ __launch_bounds__(most_threads) void privatized_kernel(output<typename A::element> to,
                                                                   Pass in,
                                                                   privatized_layout layout) {
-  constexpr int held = A::shares == sharing::in_place ? held_for_privatized<typename A::partial>
-                                                      : held_for_buckets<typename A::partial>;
+  constexpr int held = A::shares != sharing::sparse_totals
+                           ? held_for_privatized<typename A::partial>
+                           : held_for_buckets<typename A::partial>;
   follow_previous_kernel();
   if (layout.window != nullptr && !layout.window->oversize) return;
   const u32 in_window = blockIdx.y * layout.band;
   const u32 first_key = in_window + (layout.window != nullptr ? layout.window->first_key : 0);
   const u32 step = gridDim.x * most_threads * held;
+  const u32 first_total = A::shares == sharing::own_tables
+                              ? in_window * gridDim.x + blockIdx.x * layout.band
+                              : in_window;
   const block_job job{pinned_dynamic_memory(),
                       layout.shared_bytes,
                       first_key,
                       smaller(layout.band, in.keys() - first_key),
                       smaller(divide_up(in.elements(), step) * most_threads * held, in.elements()),
-                      layout.alone ? no_key : in_window};
+                      layout.alone ? no_key : first_total,
+                      blockIdx.x,
+                      gridDim.x};
   A::template reduce_block<held>(job, to, [&] {
     const u32 start = (blockIdx.x * most_threads + 32 * this_warp()) * held;
     return input_reader<A, Pass, held>{in, start, in.elements(), step, first_key};

@@ -1,6 +1,7 @@
 // Where a segmented reduction's results go.
 #pragma once
 
+#include "../../platform/copy_chunk.cuh"
 #include "teams.cuh"
 
 namespace cusmith::detail::scattering {
@@ -20,7 +21,7 @@ template <class A, class Columns>
 class table_row {
   using element = typename A::element;
   using elements = packet<element, Columns::length>;
-  using words = chunk<sizeof(elements)>;
+  using words = packed<element, Columns::length>;
 
  public:
   /// Starts to read the old values, if they take part and the thread is to store `some` terms.
@@ -32,8 +33,12 @@ class table_row {
     CUSMITH_UNROLL
     for (u32 k = 0; k < Columns::packets; ++k) {
       old_[k] = same_bits<words>(empty);
-      if (some && to.old_values == initial::included)
+      if (!some || to.old_values != initial::included) continue;
+      if constexpr (is_record<words>) {
+        old_[k] = *address(k);
+      } else {
         copy_chunk(old_ + k, reinterpret_cast<const words*>(address(k * Columns::length)));
+      }
     }
   }
 
@@ -64,9 +69,13 @@ class table_row {
         for (u32 n = 0, c = k * Columns::length; n < Columns::length; ++n, ++c)
           to_.positions[address(c) - to_.table] = A::position(mine.sums[c], values.elements[n]);
       }
-      if (mine.terms != 0 || to_.old_values == initial::ignored)
+      if (mine.terms == 0 && to_.old_values != initial::ignored) continue;
+      if constexpr (is_record<words>) {
+        *address(k) = values.elements[0];
+      } else {
         store_once(reinterpret_cast<words*>(address(k * Columns::length)),
                    same_bits<words>(values));
+      }
     }
     return unsettled;
   }

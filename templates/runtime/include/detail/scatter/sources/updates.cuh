@@ -119,11 +119,19 @@ CUSMITH_DEVICE void read_raw(const pass<Index, Source>& in, u32 start,
     for (int j = 0; j < N; ++j) indices[j] = load_index(in.index, in.by_width(element(j)));
   }
   if constexpr (!Source::is_array) {
-    CUSMITH_UNROLL
-    for (int j = 0; j < N; ++j) {
-      const u32 update = in.by_width(element(j));
-      read.values[j] =
-          in.source.template load<1>(update, element(j) - update * in.width).elements[0];
+    const auto load = [&](int j, u32 update, u32 column) {
+      read.values[j] = in.source.template load<1>(update, column).elements[0];
+    };
+    // A record's rows are mostly of one, and its kernels are bound by their instructions.
+    if (is_record<typename Source::raw> && simple) {
+      CUSMITH_UNROLL
+      for (int j = 0; j < N; ++j) load(j, start + position_in_warp<Run>(j), 0);
+    } else {
+      CUSMITH_UNROLL
+      for (int j = 0; j < N; ++j) {
+        const u32 update = in.by_width(element(j));
+        load(j, update, element(j) - update * in.width);
+      }
     }
   } else if (whole) {
     load_runs<Run>(in.source.data, 0, start, read.values);
@@ -142,8 +150,9 @@ CUSMITH_DEVICE void read_raw(const pass<Index, Source>& in, u32 start,
   }
 }
 
-/// The same, as the partial results of the accumulator `A`.
-template <class A, int N, int Run = run_length, class Index, class Source>
+/// The same, as the partial results of the accumulator `A`. A record is wide enough by itself.
+template <class A, int N, int Run = is_record<typename A::partial> ? 1 : run_length, class Index,
+          class Source>
 CUSMITH_DEVICE batch<typename A::partial, N> read_batch(const pass<Index, Source>& in, u32 start) {
   // So many indices of 64 bits would overflow the registers, so they are read in two halves.
   constexpr int at_once =

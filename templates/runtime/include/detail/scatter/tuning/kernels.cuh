@@ -1,7 +1,7 @@
 // What the kernels are compiled for. But for two, these numbers only affect speed.
 #pragma once
 
-#include "../../platform/base.cuh"
+#include "../../platform/numbers.cuh"
 
 namespace cusmith::detail::scattering {
 
@@ -17,12 +17,22 @@ inline constexpr int held_for_placing = 2;
 inline constexpr int held_for_finishing = 4;
 inline constexpr int held_for_rows = 8;
 template <class Partial>
-inline constexpr int held_for_privatized = sizeof(Partial) <= 8 ? 8 : 4;
+inline constexpr int held_for_privatized = sizeof(Partial) <= 8    ? 8
+                                           : sizeof(Partial) <= 40 ? 4
+                                                                   : 2;
 template <class Partial>
 inline constexpr int held_for_buckets = sizeof(Partial) <= 4 ? 8 : 4;
 CUSMITH_FUNCTION constexpr int held_for_partition(size_t partial_bytes) {
   return static_cast<int>(64 / larger(partial_bytes, 4));
 }
+
+/// A block that reads records by their numbers needs more registers than 1,024 threads have.
+inline constexpr u32 numbered_threads = 512;
+/// So many rounds more than it has updates tell a warp that some locks are busy.
+inline constexpr u32 rounds_when_crowded = 5;
+
+/// The largest partial result that a block keeps a table of, in bytes.
+inline constexpr size_t largest_in_table = 72;
 
 /// A cache has so many slots for each update of a tile, so that few keys want the same slot.
 inline constexpr u32 slots_per_update = 2;
@@ -49,9 +59,9 @@ inline constexpr u32 segmented_threads = 128;
 /// The threads on a multiprocessor that leave each the registers for its loads and its totals.
 CUSMITH_FUNCTION constexpr u32 resident_for_walking(size_t total_bytes, u32 columns, u32 packets,
                                                     size_t location_bytes) {
-  if (CUSMITH_SM == 75) return 1024;  // It has room for no more.
+  if (total_bytes > 16) return total_bytes > 64 ? 256 : 512;
   if (total_bytes * columns > 16 || total_bytes > 8 || packets > 1) return 1024;
-  return columns == 1 && location_bytes <= 4 ? 1536 : 1280;
+  return smaller(columns == 1 && location_bytes <= 4 ? 1536 : 1280, CUSMITH_RESIDENT_THREADS);
 }
 /// A team takes so many adjacent updates at a time. This one does decide the order of merges.
 inline constexpr u32 updates_in_run = 4;
@@ -65,7 +75,8 @@ inline constexpr u32 spread_columns = 4;
 /// Where the pieces of a row are merged, each team takes a power of two of them. This too decides
 /// an order.
 inline constexpr u32 children_for_team_bits = 5;
-inline constexpr u32 held_for_joining = 8;
+template <class Total>
+inline constexpr u32 held_for_joining = sizeof(Total) <= 16 ? 8 : 2;
 
 /// An exact sum's window leaves at least so many places beyond those of its sample.
 inline constexpr int places_above_sample = 7;
