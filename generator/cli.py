@@ -84,7 +84,9 @@ def _parser() -> argparse.ArgumentParser:
         "--force", action="store_true", help="also replace or remove edited and foreign files"
     )
     instead = commands["list"].add_mutually_exclusive_group().add_argument
-    instead("--inputs", action="store_true", help="print the files and folders that it is made from")
+    instead(
+        "--inputs", action="store_true", help="print the files and folders that it is made from"
+    )
     instead("--include-dirs", action="store_true", help="print the config's include_dirs")
     option = commands["explain"].add_argument
     option("--type", metavar="T", help="only this type")

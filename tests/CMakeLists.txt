@@ -11,6 +11,13 @@ target_include_directories(custom_types INTERFACE device/custom)
 target_sources(custom_types_tests PRIVATE device/custom/less_aligned.cu)
 target_compile_definitions(custom_types INTERFACE CUSMITH_CHECKED)
 
+add_tested_library(own_operations device/own/config.yaml)
+target_compile_definitions(own_operations INTERFACE CUSMITH_CHECKED)
+shard_device_test(own_operations_tests)
+if(NOT CUSMITH_QUICK_BUILD)
+  target_sources(own_operations_tests PRIVATE device/own/calls.cu)
+endif()
+
 add_tested_library(fast_math device/fast_math.yaml)
 target_compile_options(fast_math INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>")
 target_compile_definitions(fast_math INTERFACE

@@ -5,7 +5,7 @@ from dataclasses import replace
 from generator.catalog.architectures import ORDERS, SCOPES, SHARED_KIB
 from generator.catalog.banks import FRAGMENTS, PIECE_BYTES
 from generator.catalog.operations import atomic_operations
-from generator.catalog.reducers import reducer_operations
+from generator.catalog.reducers import CELL_OPERATIONS, reducer_operations
 from generator.catalog.scatter import scatter_operations
 from generator.catalog.types import TYPES
 from generator.config.custom import LIKE_TYPES
@@ -46,7 +46,34 @@ class _Drawer:
         }
         some = random.choice([None, [], [90, *self._some(SHARED_KIB)]])
         architectures = some if self._has_sm_90 else [75]
-        return self._thinned(sections) | {"architectures": architectures, "custom_types": custom}
+        config = self._thinned(sections) | {"architectures": architectures, "custom_types": custom}
+        return self._with_own_operations(config) if random.random() < 0.5 else config
+
+    def _with_own_operations(self, config):
+        """A user's operation on a built-in type, a struct of any size, and an aggregate."""
+        random = self._random
+        numbers = [name for name, type_ in LIKE_TYPES.items() if type_.size <= 8]
+        number, align = random.choice(numbers), random.choice([1, 4, 16])
+        size = align * random.randint(1, 256 // align)
+        own = {"expression": "b", "identity": "{}", "settles": random.random() < 0.5}
+        fields = {"own": {"type": number, "operation": "last"}}
+        for name in self._some(numbers):
+            named = [
+                each for each in reducer_operations(TYPES[name]) if each not in CELL_OPERATIONS
+            ]
+            field = {"type": name, "operation": random.choice(named)}
+            fields[f"of_{name}"] = field | self._thinned({"count": "3"})
+        block = {"cpp": f"Like<{size}, {align}>", "header": "mine.h", "size": size, "align": align}
+        config["custom_types"] = (config["custom_types"] or {}) | {"block": block}
+        config["custom_operations"] = {"last": own | {"types": [number, "block"]}}
+        config["aggregates"] = {"all_of": fields}
+        section, name = random.choice(
+            [("scatter", "block"), ("buffers", "block"), ("atomics", number)]
+            + [(each, name) for each in ("reducers", "scatter") for name in (number, "all_of")]
+        )
+        operations = {"operations": "merge" if name == "all_of" else "last"}
+        entry = {"types": name} | (operations if section != "buffers" else {})
+        return config | {section: [*(config.get(section) or []), entry]}
 
     def _some(self, choices):
         choices = list(choices)

@@ -52,19 +52,22 @@ function(choose_test_files library)
 endfunction()
 
 # Adds a config's headers as `library`, and its chosen tests as the program `<library>_tests`.
-# All configs have the default namespace, so they share the harness of the first.
+# All configs have the default namespace, so they share what the first has of the harness.
 function(add_tested_library library config)
   cusmith_add_library(${library} CONFIG ${config} TESTS)
   set(program ${library}_tests)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/_cusmith/${library}.dir/generated/tests")
   get_target_property(cases ${program} SOURCES)
 
+  set(own_harness ${cases})
+  list(FILTER own_harness INCLUDE REGEX "\\.cpp$")
   if(NOT TARGET harness)
-    set(sources ${cases})
-    list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    add_library(harness OBJECT ${sources})
+    add_library(harness OBJECT ${own_harness})
     target_link_libraries(harness PRIVATE ${library} Catch2::Catch2 CUDA::cudart_static)
   endif()
+  get_target_property(shared harness SOURCES)
+  list(TRANSFORM shared REPLACE "^.*/(harness/.*)" "${folder}/\\1")
+  list(REMOVE_ITEM own_harness ${shared})
 
   list(FILTER cases INCLUDE REGEX "\\.cu$")
   set(for_plans ${cases})
@@ -76,13 +79,14 @@ function(add_tested_library library config)
   else()
     list(APPEND others ${for_plans})
   endif()
-  set_property(TARGET ${program} PROPERTY SOURCES ${chosen} $<TARGET_OBJECTS:harness>)
+  set_property(TARGET ${program} PROPERTY SOURCES ${chosen} ${own_harness} $<TARGET_OBJECTS:harness>)
   target_include_directories(${program} PRIVATE "${folder}")
 
   if(others)
     add_library(${library}_others OBJECT EXCLUDE_FROM_ALL ${others})
     target_link_libraries(${library}_others PRIVATE ${library})
-    target_include_directories(${library}_others PRIVATE "${folder}")
+    target_include_directories(${library}_others PRIVATE
+      "$<TARGET_PROPERTY:${program},INCLUDE_DIRECTORIES>")
     target_compile_definitions(${library}_others PRIVATE CUSMITH_NO_CUB)
     target_compile_options(${library}_others PRIVATE --fdevice-syntax-only)
     set_target_properties(${library}_others PROPERTIES

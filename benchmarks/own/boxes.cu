@@ -37,12 +37,15 @@ struct cloud {
   unsigned int count;
 };
 
+template <bool Checks>
 __global__ void __launch_bounds__(large_block, 2)
     by_block_reducer(box* out, unsigned int cells, cloud in) {
   extern __shared__ box boxes[];
   const cusmith::block_reducer mine(cusmith::make_reducer<cusmith::op::merge>(out, cells), boxes);
   mine.clear();
-  in.for_each([&](int cluster, box one) { mine.update(cluster, one); });
+  in.for_each([&](int cluster, box one) {
+    Checks ? mine.update(cluster, one) : mine.update_unchecked(cluster, one);
+  });
   mine.flush();
 }
 
@@ -84,7 +87,9 @@ void race_clusters(const std::string& work, const groups& by) {
   into("", by_hand<false>, right.data()).launch();
   race(
       work, by.pattern, [&] { fill(out, box::identity()); },
-      {into("cusmith", by_block_reducer, out.data()), into("by hand", by_hand<false>, out.data()),
+      {into("cusmith", by_block_reducer<true>, out.data()),
+       into("cusmith unchecked", by_block_reducer<false>, out.data()),
+       into("by hand", by_hand<false>, out.data()),
        into("by hand, reading first", by_hand<true>, out.data()),
        reading({{by.index.data(), by.index.bytes()}, {points.data(), points.bytes()}})},
       [&] { return same_bytes(out.data(), right.data(), out.bytes()); });

@@ -11,8 +11,6 @@ SHARED_KIB = {
     70: 96, 72: 96, 75: 64, 80: 163, 86: 99, 87: 163, 88: 99, 89: 99,
     90: 227, 100: 227, 101: 227, 103: 227, 110: 227, 120: 99, 121: 99,
 }  # fmt: skip
-# The threads that a multiprocessor holds, on those that have fewer than all the others' least.
-RESIDENT_THREADS, FEWER_RESIDENT_THREADS = 1536, {75: 1024}
 BANK_BYTES = 4
 # What dynamic shared memory is sure to start on. A larger declared alignment doesn't hold on every
 # toolchain after static variables.
@@ -33,6 +31,7 @@ class Feature:
 ASYNC_COPY = Feature("async_copy", "cp.async", 80)
 BF16_MATH = Feature("bf16_math", "fma.bf16", 80)
 FLOAT_EXTREMES = Feature("float_extremes", "min and max of floats in registers, with .NaN too", 80)
+MANY_THREADS = Feature("many_threads", "1,536 threads or more on each multiprocessor", 80)
 CLUSTERS = Feature("clusters", "clusters of blocks, which share their shared memory", 90)
 BF16_ATOMICS = Feature("bf16_atomics", "atomic add of bf16x2", 90)
 DEPENDENT_LAUNCH = Feature("dependent_launch", "griddepcontrol", 90, (12, 3))
@@ -51,6 +50,7 @@ FEATURES = (
     ASYNC_COPY,
     BF16_MATH,
     FLOAT_EXTREMES,
+    MANY_THREADS,
     CLUSTERS,
     BF16_ATOMICS,
     DEPENDENT_LAUNCH,

@@ -15,7 +15,7 @@ from .buffers import buffer_family
 from .family import Family, code_for, plain_header, plain_tests
 from .foundation import foundation
 from .reducers import reducer_family
-from .render import File, Renderer
+from .render import File, renderer_for
 from .scatter import scatter_family
 from .shared import shared_family
 from .subjects import subject_tests
@@ -29,7 +29,7 @@ _IN_EVERY_OUTPUT = (
 
 def output_files(plan: Plan, folder: Path = Path()) -> dict[str, str]:
     """Only the paths to the config's `include_dirs` depend on `folder`, where the files will be."""
-    renderer = Renderer(plan.config.namespace)
+    renderer = renderer_for(plan.config.namespace)
     families = [family for make in _FAMILIES if (family := make(plan)).members]
     members = [member for family in families for member in family.members]
     used = [type_ for _, types in members for type_ in types]

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..catalog import architectures
-from ..catalog.architectures import ORDERS, SCOPES
+from ..catalog.architectures import BANK_BYTES, DYNAMIC_ALIGNMENT, FEATURES, ORDERS, SCOPES
 from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS
 from ..catalog.reducers import CELL_OPERATIONS
@@ -19,7 +18,7 @@ from .render import File
 
 
 def foundation(config: Config, used: Iterable[Type]) -> Iterator[File]:
-    facts = {"hardware": architectures}
+    facts = {"features": FEATURES, "bank_bytes": BANK_BYTES, "dynamic_alignment": DYNAMIC_ALIGNMENT}
     for name in ("features", "banks"):
         yield File(f"detail/platform/{name}.cuh", f"platform/{name}.cuh", facts)
     for bits in (8, 16, 32, 64):

@@ -43,7 +43,7 @@ FAULTS = [
     Fault(
         "totals that are not cleared",
         "dispatch/methods.cuh",
-        "if (setup.totals.slots != 0) CUSMITH_TRY(on.launch(clear_totals_kernel",
+        "if (adds && setup.totals.slots != 0) CUSMITH_TRY(on.launch(clear_totals_kernel",
         "if (false) CUSMITH_TRY(on.launch(clear_totals_kernel",
         "scatter_f64",
     ),

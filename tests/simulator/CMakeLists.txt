@@ -10,7 +10,7 @@ cusmith_add_library(scatter_classes CONFIG scatter.yaml)
 set(out "${CMAKE_CURRENT_BINARY_DIR}/programs")
 set(cases scatter_bf16 scatter_f16 scatter_f32 scatter_f64 scatter_i16 scatter_i32
   scatter_u128 scatter_u8 scatter_calls scatter_choices scatter_gathered scatter_mocks
-  scatter_neighbours scatter_plan_calls scatter_sources)
+  scatter_neighbours scatter_plan_calls scatter_sources scatter_matrix scatter_summary fold_summary)
 list(JOIN cases " " cases)
 add_custom_target(simulated_scatter ALL
   COMMAND "${CUSMITH_MAKE}" -s -j2 -f "${CMAKE_CURRENT_SOURCE_DIR}/Makefile"

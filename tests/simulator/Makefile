@@ -19,7 +19,7 @@ CXXFLAGS ?= -O1
 SM ?= 90
 
 flags = -std=c++17 $(CXXFLAGS) -MMD -MP -pthread -I$(HERE) -I$(GENERATED)/include -I$(GENERATED)/tests \
-  -isystem $(CUDA)/include
+  -I$(HERE)../device/own -isystem $(CUDA)/include
 harness = $(notdir $(basename $(wildcard $(addprefix $(GENERATED)/tests/harness/, \
   run.cpp inputs*.cpp reference*.cpp check_atomic*.cpp check_reducer*.cpp check_arg_cell.cpp \
   check_sums.cpp exact_reference.cpp check_routine.cpp *fold.cpp))))
@@ -43,7 +43,7 @@ else
 endif
 
 vpath %.cpp $(HERE) $(GENERATED)/tests/harness
-vpath %.cu $(GENERATED)/tests $(GENERATED)/tests/harness $(HERE) $(HERE)../device
+vpath %.cu $(GENERATED)/tests $(GENERATED)/tests/harness $(HERE) $(HERE)../device $(HERE)../device/own
 
 ifdef PROGRAM
 program = $(OUT)/$(notdir $(basename $(PROGRAM)))

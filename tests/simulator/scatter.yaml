@@ -11,5 +11,20 @@ scatter:
   - {types: i16, operations: mean}
   - {types: u128, operations: [add, min]}
   - {types: c64, operations: [add, mul]}
+  - {types: [matrix, summary], operations: merge}
+
+custom_types:
+  matrix:
+    cpp: stats::Sums<float, 4>
+    header: stats.h
+    size: 16
+    align: 4
+    operations: {merge: {expression: a + b, identity: "{}"}}
+
+aggregates:
+  summary:
+    total: {type: f64, operation: add}
+    high: {type: f64, operation: max}
+    low: {type: f32, operation: min, count: 2}
 
 atomics: [{types: pointer, operations: add}]

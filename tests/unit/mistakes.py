@@ -189,10 +189,10 @@ MISTAKES = [
         ]
     ),
     (
-        custom("cpp: T, size: 12"),
+        custom("cpp: T, size: 264"),
         "2:21",
-        "needs a size of 1, 2, 4, 8 or 16",
-        ["12 -> 16", "size: 12 -> like: f32"],
+        "needs a size from 1 to 256",
+        ["264 -> 256", "size: 264 -> like: f32"],
     ),
     (
         custom("cpp: 'T; int x', size: 4"),
@@ -240,10 +240,10 @@ MISTAKES = [
         ["a = b; a.n *= 2; a -> [&] { a = b; a.n *= 2; return a; }(); // a;b"],
     ),
     (
-        custom("cpp: T, like: f32x3, operations: {f: b}"),
-        "2:41",
-        "no atomic covers 12 bytes",
-        [", operations: {f: b} -> ", "f32x3 -> f32x4"],
+        custom("cpp: T, like: f32x3, operations: {f: b}", "atomics: {types: t, operations: f}"),
+        "3:33",
+        "no atomic can hold 12 bytes",
+        ["f32x3 -> f32x4"],
     ),
     (
         "reducers: {types: ptr, operations: add}",
@@ -267,8 +267,11 @@ MISTAKES = [
     (
         custom(SIZED, "reducers: {types: t, operations: all}"),
         "3:19",
-        "`atomics` instead, or say",
-        ["reducers -> atomics", "size: 4 -> like: f32"],
+        "give its operation an `identity`, which promises that order doesn't matter, or list it",
+        [
+            "reducers -> atomics",
+            "size: 4 -> size: 4, operations: {f: {expression: a, identity: b}}",
+        ],
     ),
     (
         "format: {style: missing}",

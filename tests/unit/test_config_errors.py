@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from own_mistakes import OWN_MISTAKES
 
 from mistakes import MISTAKES
 from support import SMALL
@@ -15,7 +16,7 @@ def offered_edits(message):
 
 
 @pytest.mark.usefixtures("each_parser")
-@pytest.mark.parametrize(("config", "place", "message", "edits"), MISTAKES)
+@pytest.mark.parametrize(("config", "place", "message", "edits"), [*MISTAKES, *OWN_MISTAKES])
 def test_a_mistake_is_named_once_and_each_remedy_works(errors, read, config, place, message, edits):
     [found] = errors(config)
     assert found.startswith(f"{place}: ")

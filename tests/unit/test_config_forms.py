@@ -106,8 +106,8 @@ def test_a_comment_that_would_swallow_code_is_refused(errors, text):
     ],
 )
 def test_a_harmless_comment_leaves_the_whole_expression(read, text):
-    [type_] = read(with_expression(text)).atomics
-    code = re.sub(r"(?s:/\*.*?\*/)|//.*", "", dict(type_.custom.expressions)["f"])
+    [own] = read(with_expression(text)).expressions.values()
+    code = re.sub(r"(?s:/\*.*?\*/)|//.*", "", own["f"].text)
     assert re.sub("[ \n]", "", code) == "a+b"
 
 
@@ -183,7 +183,7 @@ def test_an_expression_is_copied_and_never_evaluated(output):
         "namespace: acme\natomics: {types: t, operations: all}\n"
         f"custom_types: {{t: {{cpp: T, size: 4, operations: {{odd: '{expression}'}}}}}}"
     )
-    assert f"return {expression};" in files["include/acme/detail/types/t.cuh"]
+    assert f"return {expression};" in files["include/acme/detail/types/t-operations.cuh"]
 
 
 def test_a_less_aligned_type_is_like_a_built_in(read):

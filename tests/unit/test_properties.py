@@ -67,7 +67,10 @@ def mangled_values(data, random):
 
 
 @pytest.mark.parametrize("mangle", [mangled_bytes, mangled_values])
-@pytest.mark.parametrize("source", ["templates/starter.yaml", "tests/device/custom/config.yaml"])
+@pytest.mark.parametrize(
+    "source",
+    ["templates/starter.yaml", *(f"tests/device/{name}/config.yaml" for name in ("custom", "own"))],
+)
 def test_a_mangled_config_generates_or_gets_located_errors(plan, mangle, source):
     data = (ROOT / source).read_bytes()
     messages, seen = [], set()

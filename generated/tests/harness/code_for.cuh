@@ -11,6 +11,7 @@ struct code_for {
   constexpr bool has_async_copy() const { return sm >= 80; }
   constexpr bool has_bf16_math() const { return sm >= 80; }
   constexpr bool has_float_extremes() const { return sm >= 80; }
+  constexpr bool has_many_threads() const { return sm >= 80; }
   constexpr bool has_clusters() const { return sm >= 90; }
   constexpr bool has_bf16_atomics() const { return sm >= 90; }
   constexpr bool has_dependent_launch() const { return sm >= 90 && cusmith_TOOLKIT >= 1203; }

@@ -8,6 +8,7 @@
 #define cusmith_HAS_BF16_MATH (cusmith_SM >= 80)  // fma.bf16
 // min and max of floats in registers, with .NaN too
 #define cusmith_HAS_FLOAT_EXTREMES (cusmith_SM >= 80)
+#define cusmith_HAS_MANY_THREADS (cusmith_SM >= 80)  // 1,536 threads or more on each multiprocessor
 // clusters of blocks, which share their shared memory
 #define cusmith_HAS_CLUSTERS (cusmith_SM >= 90)
 #define cusmith_HAS_BF16_ATOMICS (cusmith_SM >= 90)  // atomic add of bf16x2
@@ -27,6 +28,3 @@
 #define cusmith_HAS_TMA (cusmith_SM >= 90)  // the copy engine for tiles, cp.async.bulk.tensor
 #define cusmith_HAS_WMMA_INTEGERS (cusmith_SM >= 72)  // wmma fragments of 8- and 32-bit integers
 #define cusmith_HAS_WMMA_BF16_F64 (cusmith_SM >= 80)  // wmma fragments of bf16 and f64
-
-// A multiprocessor holds at least so many threads.
-#define cusmith_RESIDENT_THREADS (cusmith_SM == 75 ? 1024 : 1536)

@@ -31,7 +31,7 @@ cusmith_FUNCTION word_of<T>* open_cell(const T* cell) {
   cusmith_REQUIRE(has_alignment(cell, sizeof(T)), "an atomic cell is not aligned to its size");
   cusmith_REQUIRE(takes_atomics(cell), "an atomic cell is in neither global nor shared memory");
   begin_access<Access>();
-  return word_at(const_cast<T*>(cell));
+  return reinterpret_cast<word_of<T>*>(const_cast<T*>(cell));
 }
 
 }  // namespace cusmith::detail

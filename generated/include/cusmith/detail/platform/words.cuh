@@ -77,11 +77,6 @@ cusmith_FUNCTION word_of<T> to_word(T value) {
   return same_bits<word_of<T>>(value);
 }
 
-template <class T>
-cusmith_FUNCTION word_of<T>* word_at(T* cell) {
-  return reinterpret_cast<word_of<T>*>(cell);
-}
-
 /// Two values of one type, the lower address first.
 template <class Part>
 struct alignas(2 * sizeof(Part)) two {

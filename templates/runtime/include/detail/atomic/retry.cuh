@@ -82,13 +82,11 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
   using first_read =
       access<true, relaxed_t, conditional<may_skip, typename Access::scope, block_t>>;
 
+  const auto lanes_here = [] { return Branches ? after_branch(active_lanes()) : active_lanes(); };
+
   const slot<Bits> mine(cell);
   auto seen = mine.template load<first_read>();
-  if constexpr (may_skip && Branches) {
-    // A user's operation has no instruction for most calls to end with, so this is their way out.
-    if (update(mine.get(seen)) == mine.get(seen)) return mine.get(seen);
-  }
-  lane_set lanes = lanes_around<Branches>();
+  lane_set lanes = lanes_here();
   lane_set following = followers(lanes, mine.address);
   Bits old = mine.get(seen);
   const Bits next = update(old);
@@ -102,7 +100,7 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
       const lane_set staying = slot<Bits>::halves ? busy | (busy << 1 & following) : busy;
       if ((staying >> this_lane() & 1) == 0) return old;
       // A lane that left may be back already with another cell, so the runs are found again.
-      lanes = lanes_around<Branches>();
+      lanes = lanes_here();
       following = followers(lanes, mine.address);
     }
     // Adjacent lanes make the first teams, since matching addresses is slow.
@@ -121,7 +119,7 @@ CUSMITH_FUNCTION Bits retry_bits(Bits* cell, Update update) {
     }
     sync_lanes(after_branch(lanes));
     if (done) return old;
-    lanes = lanes_around<Branches>();
+    lanes = lanes_here();
     const lane_set team = matching_lanes(lanes, mine.address);
     done = try_as_team<may_skip, Access>(mine, lanes, team, seen, old, update);
   }

@@ -55,12 +55,6 @@ CUSMITH_FUNCTION lane_set matching_lanes(lane_set lanes, const void*) { return l
 /// a loop can come in, and sm_90 then hangs. A set that depends on the lane is tested at each use.
 CUSMITH_FUNCTION lane_set after_branch(lane_set lanes) { return lanes | 1U << this_lane(); }
 
-/// The active lanes, for use before and after code that `Branches` or doesn't.
-template <bool Branches>
-CUSMITH_FUNCTION lane_set lanes_around() {
-  return Branches ? after_branch(active_lanes()) : active_lanes();
-}
-
 /// The `value` of lane `source`, which counts modulo 32. A lane outside `lanes` gives any value.
 template <class Word>
 CUSMITH_FUNCTION Word shuffle(lane_set lanes, Word value, u32 source) {

@@ -30,7 +30,7 @@ CUSMITH_FUNCTION word_of<T>* open_cell(const T* cell) {
   CUSMITH_REQUIRE(has_alignment(cell, sizeof(T)), "an atomic cell is not aligned to its size");
   CUSMITH_REQUIRE(takes_atomics(cell), "an atomic cell is in neither global nor shared memory");
   begin_access<Access>();
-  return word_at(const_cast<T*>(cell));
+  return reinterpret_cast<word_of<T>*>(const_cast<T*>(cell));
 }
 
 }  // namespace cusmith::detail

@@ -17,6 +17,12 @@ namespace cusmith::detail {
 /// With fewer repeated addresses in a warp, memory merges them sooner than the lanes could.
 inline constexpr u32 repeats_worth_merging = 8;
 
+/// The active lanes, for use before and after code that `Branches` or doesn't.
+template <bool Branches>
+CUSMITH_FUNCTION lane_set lanes_around() {
+  return Branches ? after_branch(active_lanes()) : active_lanes();
+}
+
 /// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
 /// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
 /// here, since paths have joined.

@@ -62,7 +62,9 @@ cusmith_FUNCTION constexpr u32 resident_for_walking(size_t total_bytes, u32 colu
                                                     size_t location_bytes) {
   if (total_bytes > 16) return total_bytes > 64 ? 256 : 512;
   if (total_bytes * columns > 16 || total_bytes > 8 || packets > 1) return 1024;
-  return smaller(columns == 1 && location_bytes <= 4 ? 1536 : 1280, cusmith_RESIDENT_THREADS);
+  // The host only sizes grids by this.
+  if (cusmith_SM && !cusmith_HAS_MANY_THREADS) return 1024;
+  return columns == 1 && location_bytes <= 4 ? 1536 : 1280;
 }
 /// A team takes so many adjacent updates at a time. This one does decide the order of merges.
 inline constexpr u32 updates_in_run = 4;
