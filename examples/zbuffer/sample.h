@@ -1,5 +1,7 @@
 #pragma once
 
+#include <math.h>
+
 namespace geo {
 
 struct alignas(8) Sample {

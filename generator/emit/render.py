@@ -38,7 +38,6 @@ class Renderer:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
-            optimized=False,  # Folding constants takes longer than it saves.
         )
         self._environment.filters |= {
             "comment": _comment,

@@ -11,28 +11,34 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(*languages):
-    """Each block of code, with the last config above it on its page."""
+    """Each block of code, with the last config and all the headers above it on its page."""
     for page in PAGES:
-        config = None
+        config, headers = None, {}
         found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), flags=re.M | re.S)
         for number, (language, code) in enumerate(found):
             config = code if language == "yaml" else config
-            if language in languages:
-                yield pytest.param(code, config, id=f"{page.name}-{number}")
+            if header := re.match(r"// (\w+\.h)\n", code):
+                headers = headers | {header[1]: code}
+            elif language in languages:
+                yield pytest.param(code, config, headers, id=f"{page.name}-{number}")
 
 
-@pytest.mark.parametrize(("code", "config"), list(blocks("cpp", "yaml")))
-def test_a_config_generates_and_cpp_compiles(tmp_path, code, config):
+@pytest.mark.parametrize(("code", "config", "headers"), list(blocks("cpp", "yaml")))
+def test_a_config_generates_and_cpp_compiles(tmp_path, code, config, headers):
+    for name, text in headers.items():
+        write(tmp_path / name, text)
     folder = tmp_path / "generated" if config else GENERATED
     if config:
         cusmith("generate", write(tmp_path / "config.yaml", config))
     if code == config:
         code = f'#include "{next(folder.rglob("all.cuh"))}"'
-    nvcc(tmp_path, code, "-c", f"-I{ROOT}/examples/zbuffer", include=f"-I{folder}/include")
+    # Code generation is slow and has tests of its own, and only a plan's `build` needs CUB.
+    quick = ["-ptx", "--fdevice-syntax-only"] + ["-DCUSMITH_NO_CUB"] * (".build(" not in code)
+    nvcc(tmp_path, code, *quick, f"-I{ROOT}/examples/zbuffer", f"-I{tmp_path}", include=f"-I{folder}/include")
 
 
-@pytest.mark.parametrize(("code", "_config"), list(blocks("cmake")))
-def test_cmake_builds(tmp_path, code, _config):
+@pytest.mark.parametrize(("code", "_config", "_headers"), list(blocks("cmake")))
+def test_cmake_builds(tmp_path, code, _config, _headers):
     (tmp_path / "cusmith").symlink_to(ROOT)
     cusmith("generate", write(tmp_path / "config.yaml", SMALL), "-o", tmp_path / "third_party/gpu")
     include = "#include <cusmith/all.cuh>\n" * ("target_link_libraries" in code)

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "scatter_arrays.hpp"
 #include "scatter_folds.hpp"
@@ -166,12 +167,17 @@ void check_scatter(const test_case& table, bool) {
       if (folds) right = std::make_unique<scatter_fold>(*folds, load, old);
       if (!folds) right = std::make_unique<scatter_reference>(subject, load, old);
       load_check check(subject, load, old, *right);
-      const auto try_one = [&](const tuning* tuned, std::size_t rarity) {
+      // Plans are built only for a check that the sample has.
+      const auto try_one = [&](const tuning* tuned, std::size_t rarity, bool needs_plans = false) {
+        const auto ready = [&]() -> const load_check& {
+          if (std::exchange(needs_plans, false)) check.make_plans(tuned);
+          return check;
+        };
         const std::size_t sixteenths[] = {0, 1, 3, 8, 15, 64};
-        if (one_in(1)) check.run(tuned, random() % 2 == 0);
-        if (one_in(rarity)) check.run_with_scratch(tuned, sixteenths[random() % 6]);
-        if (one_in(2 * rarity)) check.run_on_streams(tuned);
-        if (one_in(2 * rarity)) check.run_in_graph(tuned);
+        if (one_in(1)) ready().run(tuned, random() % 2 == 0);
+        if (one_in(rarity)) ready().run_with_scratch(tuned, sixteenths[random() % 6]);
+        if (one_in(2 * rarity)) ready().run_on_streams(tuned);
+        if (one_in(2 * rarity)) ready().run_in_graph(tuned);
       };
       try_one(nullptr, 2);
       for (const way& each : ways) {
@@ -190,8 +196,7 @@ void check_scatter(const test_case& table, bool) {
         const tuning tuned = cramped({}, limits, table.cell_size);
         const tuning* const own = round == 0 ? nullptr : &tuned;
         INFO("by a plan" << (own != nullptr ? ", cramped by " + std::to_string(limits) : ""));
-        check.make_plans(own);
-        try_one(own, 2);
+        try_one(own, 2, true);
       }
     }
   }
