@@ -30,8 +30,24 @@ if(CUSMITH_QUICK_BUILD)
   list(FILTER test_classes EXCLUDE REGEX "/scatter_")
 endif()
 
-# Takes the files that no test program has through nvcc's front end, which is far quicker.
+# Takes the files that no test program has through nvcc's front end, which is far quicker. In a quick
+# build it also has the programs that only a GPU can run.
 add_custom_target(other_variants)
+
+function(needs_a_gpu)
+  if(CUSMITH_QUICK_BUILD)
+    set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(other_variants ${ARGN})
+  endif()
+endfunction()
+
+# A test that needs a GPU, and exits with 77 without one. A quick build may lack its program.
+function(add_device_test name)
+  add_test(NAME ${name}.device COMMAND ${ARGN})
+  if(NOT CUSMITH_REQUIRE_GPU)
+    set_tests_properties(${name}.device PROPERTIES SKIP_RETURN_CODE 77 DISABLED ${CUSMITH_QUICK_BUILD})
+  endif()
+endfunction()
 
 # Sets `chosen` and `others` to a library's generated test files that are built, and the rest.
 function(choose_test_files library)
@@ -52,6 +68,7 @@ function(choose_test_files library)
 endfunction()
 
 # Adds a config's headers as `library`, and its chosen tests as the program `<library>_tests`.
+# With SAMPLED, the files that aren't chosen are left to `test-all`.
 # All configs have the default namespace, so they share what the first has of the harness.
 function(add_tested_library library config)
   cusmith_add_library(${library} CONFIG ${config} TESTS)
@@ -82,7 +99,7 @@ function(add_tested_library library config)
   set_property(TARGET ${program} PROPERTY SOURCES ${chosen} ${own_harness} $<TARGET_OBJECTS:harness>)
   target_include_directories(${program} PRIVATE "${folder}")
 
-  if(others)
+  if(others AND NOT SAMPLED IN_LIST ARGN)
     add_library(${library}_others OBJECT EXCLUDE_FROM_ALL ${others})
     target_link_libraries(${library}_others PRIVATE ${library})
     target_include_directories(${library}_others PRIVATE

@@ -21,6 +21,7 @@ endfunction()
 
 add_executable(scatter_out_of_range device/scatter_out_of_range.cu)
 target_link_libraries(scatter_out_of_range PRIVATE cusmith_matrix)
+needs_a_gpu(scatter_out_of_range)
 target_include_directories(scatter_out_of_range PRIVATE
   "$<TARGET_PROPERTY:cusmith_matrix_tests,INCLUDE_DIRECTORIES>")
 foreach(way IN LISTS out_of_range_ways)
@@ -35,6 +36,7 @@ foreach(part IN ITEMS first second)
   set_property(TARGET scatter_${part}_part PROPERTY POSITION_INDEPENDENT_CODE ON)
   add_library(scatter_${part}_library SHARED $<TARGET_OBJECTS:scatter_${part}_part>)
   target_link_libraries(scatter_${part}_library PRIVATE CUDA::cudart_static)
+  needs_a_gpu(scatter_${part}_part scatter_${part}_library)
 endforeach()
 target_compile_definitions(scatter_first_part PRIVATE PART=first_part OPERATION=max)
 target_compile_definitions(scatter_second_part PRIVATE PART=second_part OPERATION=absmax
@@ -45,5 +47,6 @@ foreach(kind IN ITEMS part library)
   add_executable(scatter_in_each_${kind} device/scatter_parts/main.cpp)
   target_link_libraries(scatter_in_each_${kind} PRIVATE
     scatter_first_${kind} scatter_second_${kind} CUDA::cudart_static)
+  needs_a_gpu(scatter_in_each_${kind})
   add_device_test(scatter_in_each_${kind} scatter_in_each_${kind})
 endforeach()

@@ -8,15 +8,19 @@ find_program(CUSMITH_MAKE NAMES gmake make REQUIRED)
 cusmith_add_library(scatter_classes CONFIG scatter.yaml)
 
 set(out "${CMAKE_CURRENT_BINARY_DIR}/programs")
-set(cases scatter_bf16 scatter_f16 scatter_f32 scatter_f64 scatter_i16 scatter_i32
-  scatter_u128 scatter_u8 scatter_calls scatter_choices scatter_gathered scatter_mocks
-  scatter_neighbours scatter_plan_calls scatter_sources scatter_matrix scatter_summary fold_summary)
+# The longest starts first.
+set(cases together scatter_f64 scatter_i16 scatter_i32 scatter_u128 scatter_u8 scatter_matrix
+  scatter_summary fold_summary)
+set(together scatter_bf16 scatter_f16 scatter_f32 scatter_calls scatter_choices scatter_gathered
+  scatter_mocks scatter_neighbours scatter_plan_calls scatter_sources)
 list(JOIN cases " " cases)
+list(JOIN together " " together)
 add_custom_target(simulated_scatter ALL
   COMMAND "${CUSMITH_MAKE}" -s -j2 -f "${CMAKE_CURRENT_SOURCE_DIR}/Makefile"
     "CXX=${CMAKE_CXX_COMPILER}" "CUDA=${CUDAToolkit_INCLUDE_DIRS}/.." "OUT=${out}"
     "GENERATED=${CMAKE_CURRENT_BINARY_DIR}/_cusmith/scatter_classes.dir/generated"
-    CXXFLAGS=-Og "CASES=${cases}" "PROGRAM=${PROJECT_SOURCE_DIR}/tests/device/scatter_out_of_range.cu"
+    CXXFLAGS=-Og "CASES=${cases}" "TOGETHER=${together}"
+    "PROGRAM=${PROJECT_SOURCE_DIR}/tests/device/scatter_out_of_range.cu"
     "${out}/cases" "${out}/scatter_out_of_range"
   COMMENT "Building scatter for the simulator"
   VERBATIM)

@@ -56,6 +56,13 @@ endif
 $(OUT)/cases: $(patsubst %,$(OUT)/%.o,$(CASES) main $(device) $(harness)) always
 	$(CXX) -pthread $(link) $(LDFLAGS) $(filter %.o,$^) -o $@
 
+# The case `together` has the files that TOGETHER names, so kernels that they share are compiled once.
+$(OUT)/together.cu: $(TOGETHER:%=%.cu) $(HERE)umbrella.sh | $(OUT)
+	sh $(HERE)umbrella.sh $(abspath $(filter %.cu,$^)) > $@
+
+$(OUT)/together.o: $(OUT)/together.cu
+	$(CXX) $(flags) $(kernel_flags) -I$(HERE)../device -include cuda_language.hpp -x c++ -c $< -o $@
+
 $(OUT)/threads.o: flags += -O2
 
 $(OUT)/%.o: %.cpp | $(OUT)

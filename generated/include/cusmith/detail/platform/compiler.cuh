@@ -8,7 +8,7 @@
 
 #ifdef __CUDACC__
 // With -G, every inlined variable keeps a register, and a kernel soon has too many to launch.
-#if defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__)
+#if !defined(__CUDA_ARCH__) || (defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__))
 #define cusmith_FUNCTION __host__ __device__ inline
 #define cusmith_DEVICE __device__ inline
 #else

@@ -7,7 +7,7 @@
 
 #ifdef __CUDACC__
 // With -G, every inlined variable keeps a register, and a kernel soon has too many to launch.
-#if defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__)
+#if !defined(__CUDA_ARCH__) || (defined(__CUDACC_DEBUG__) && !defined(__CUDACC_RDC__))
 #define CUSMITH_FUNCTION __host__ __device__ inline
 #define CUSMITH_DEVICE __device__ inline
 #else
