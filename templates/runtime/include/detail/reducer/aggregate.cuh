@@ -8,7 +8,7 @@ namespace cusmith::detail {
 
 /// `Count` adjacent elements, which start `Offset` bytes into their aggregate.
 template <class Op, class Tag, u32 Offset, u32 Count = 1>
-struct member {
+struct aggregate_member {
   using reduction = reduction_of<Op, Tag>;
   using bits = typename reduction::bits;
   using arithmetic = typename reduction::arithmetic;
@@ -29,7 +29,7 @@ struct member {
     const auto first_slot = static_cast<u32>(round_up(before, sizeof(slot)));
     CUSMITH_UNROLL
     for (u32 k = 0; k < Count; ++k)
-      visit(member{}, Offset + k * u32{sizeof(bits)}, first_slot + k * u32{sizeof(slot)});
+      visit(aggregate_member{}, Offset + k * u32{sizeof(bits)}, first_slot + k * u32{sizeof(slot)});
     before = static_cast<u32>(slot_end(before));
   }
 };
