@@ -13,9 +13,11 @@ template <class Add>
 struct by_elements {
   Add add;
 
-  __device__ void update(unsigned int node, const cusmith::aligned_buffer<float, 2>& pair) const {
-    add(node, pair[0]);
-    add(node + 1, pair[1]);
+  __device__ void update(unsigned int corner,
+                         const cusmith::aligned_buffer<unsigned int, 8>& offsets,
+                         const cusmith::aligned_buffer<float, 8>& shares) const {
+#pragma unroll
+    for (int k = 0; k < 8; ++k) add(corner + offsets[k], shares[k]);
   }
 };
 
@@ -42,13 +44,14 @@ __global__ void deposit_by_runs(float* density, unsigned int side, const particl
   for (unsigned int step = 1; __any_sync(all_lanes, step <= followers) != 0; step *= 2) {
 #pragma unroll
     for (int k = 0; k < 8; ++k) {
-      const float other = __shfl_down_sync(all_lanes, mine.pairs[k / 2][k % 2], step);
-      if (step <= followers) mine.pairs[k / 2][k % 2] += other;
+      const float other = __shfl_down_sync(all_lanes, mine.shares[k], step);
+      if (step <= followers) mine.shares[k] += other;
     }
   }
   if (!first) return;
 #pragma unroll
-  for (int k = 0; k < 4; ++k) add_pair(density + mine.node(k), mine.pairs[k][0], mine.pairs[k][1]);
+  for (int k = 0; k < 8; k += 2)
+    add_pair(density + (mine.corner + mine.offsets[k]), mine.shares[k], mine.shares[k + 1]);
 }
 
 enum class order { sorted, drifted, shuffled };

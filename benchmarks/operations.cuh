@@ -109,6 +109,7 @@ BENCH_OPERATION(mul, mul, factors, none, none, product(a, b));
 BENCH_OPERATION(add_sat, add_sat, positive, none, none, T(a + b) < a ? T(~T{}) : T(a + b));
 BENCH_OPERATION(minimum, min, candidates, atomicMin, fetch_min, extreme<false>(a, b));
 BENCH_OPERATION(maximum, max, candidates, atomicMax, fetch_max, extreme<true>(a, b));
+BENCH_OPERATION(number_minimum, fmin, candidates, none, fetch_min, extreme<false>(a, b));
 BENCH_OPERATION(number_maximum, fmax, candidates, none, fetch_max, extreme<true>(a, b));
 BENCH_OPERATION(absmax, absmax, candidates, none, none, larger_magnitude(a, b));
 BENCH_OPERATION(bit_and, bit_and, any_bits, atomicAnd, fetch_and, a& b);

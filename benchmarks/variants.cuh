@@ -88,6 +88,9 @@ struct by_cas_loop {
   }
 };
 
+template <class Op>
+constexpr bool seeks_least = std::is_same_v<Op, minimum> || std::is_same_v<Op, number_minimum>;
+
 /// Floats order as signed integers if positive, and the other way as unsigned ones if negative.
 template <class Op>
 struct by_integer_order {
@@ -95,7 +98,7 @@ struct by_integer_order {
   __device__ static void update(T* out, unsigned int, unsigned int i, T b) {
     using whole = std::conditional_t<sizeof(T) == 4, int, long long>;
     using natural = std::make_unsigned_t<whole>;
-    constexpr bool smallest = std::is_same_v<Op, minimum>;
+    constexpr bool smallest = seeks_least<Op>;
     const whole bits = cusmith::reinterpret<whole>(std::is_same_v<Op, absmax> ? fabs(b) : b);
     auto* const as_whole = reinterpret_cast<whole*>(out + i);
     auto* const as_natural = reinterpret_cast<natural*>(out + i);
@@ -190,7 +193,7 @@ __device__ T first_value() {
   if (std::is_same_v<Op, bit_and>) return from_float<T>(-1);
   if (Op::wants != operands::candidates || std::is_same_v<Op, absmax>) return from_float<T>(0);
   const float bound = !is_integer<T> ? 2 : std::is_signed_v<T> ? 120 : 0;
-  return from_float<T>(std::is_same_v<Op, minimum> ? (bound == 0 ? -1 : bound) : -bound);
+  return from_float<T>(seeks_least<Op> ? (bound == 0 ? -1 : bound) : -bound);
 }
 
 template <class Op, class T>

@@ -45,6 +45,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
   cusmith_find_catch2()
   cusmith_add_tests(cusmith_tests ${all_headers}
+    tests/appender.cu
     tests/atomic_bf16.cu
     tests/atomic_bf16x2.cu
     tests/atomic_bool.cu

@@ -15,6 +15,8 @@ SUITE = Suite(
     ),
     targets=(
         Time(("block_reducer f32",), 1.3, _UNIFORM),
+        Speed(("block_reducer f32",), 0.95, _UNIFORM[3:7]),
+        Time(("block_reducer f32",), 2.5, ("zipf 16384", "sorted 16384")),
         Time(("block_reducer counts",), 1.3, _UNIFORM),
         Speed(("block_reducer counts",), 1, other="CUB"),
         Speed(_CACHING, 8, ("zipf 4194304",), "atomicAdd"),

@@ -45,6 +45,7 @@ _ONE_INSTRUCTION = (
     *_variants("atomic", "i32 f32 f64 f16x2 bf16x2"),
     "atomic f32 exchange",
 )
+_EXTREMES = _variants("atomic", "f32 f64", "min max fmin fmax absmax")
 _LOOPS = (*_variants("atomic", "f16 bf16 u8 u16"), "atomic f32 mul")
 _HALVES = _variants("reducer", "f16 bf16")
 _FLOATS = _variants("reducer", "f32 f64")
@@ -58,7 +59,10 @@ SUITE = Suite(
     about="One update a thread.",
     targets=(
         Speed(_ONE_INSTRUCTION, 0.97, other="built-in", label="atomics of one instruction"),
-        Speed(_variants("atomic", "f32 f64", "min max"), 1, averaged=True),
+        Speed(_EXTREMES, 1.1, averaged=True, label="atomic float extremes"),
+        Speed(_EXTREMES, 0.7, label="atomic float extremes"),
+        Speed(("reducer f64 max",), 0.8, ("channels",)),
+        Speed(("reducer f32 max",), 0.8, ("random",)),
         Speed(_BYTE_BITS, 3, averaged=True),
         Speed(_LOOPS, 20, ("one",)),
         Speed(_LOOPS, 5, ("runs",)),

@@ -1,3 +1,6 @@
 reducers:
   - types: f32
     operations: add
+
+buffers:
+  - types: u32

@@ -18,9 +18,8 @@ int main() {
   example::reference_sums expected(nodes);
   for (particle& p : all) {
     p = {position(), position(), position(), random() % 2 == 0 ? 1.0F : -1.0F};
-    const cloud shares(p, side);
-    for (int k = 0; k < 8; ++k)
-      expected.add(shares.node(k / 2) + k % 2, shares.pairs[k / 2][k % 2]);
+    const cloud mine(p, side);
+    for (int k = 0; k < 8; ++k) expected.add(mine.corner + mine.offsets[k], mine.shares[k]);
   }
 
   const auto check = [&](const char* what) {

@@ -2,6 +2,7 @@
 // nodes around it, by its nearness to each.
 #pragma once
 
+#include <cusmith/buffer/u32.cuh>
 #include <cusmith/reducer/f32.cuh>
 
 namespace particles {
@@ -12,28 +13,23 @@ struct alignas(16) particle {
   float charge;
 };
 
-/// A particle's shares, in four pairs. The two nodes of a pair are neighbours in memory.
+/// A particle's shares of the eight nodes from `corner` on.
 struct cloud {
-  unsigned int side;
   unsigned int corner;
-  cusmith::aligned_buffer<float, 2> pairs[4];
+  cusmith::aligned_buffer<unsigned int, 8> offsets;
+  cusmith::aligned_buffer<float, 8> shares;
 
-  __host__ __device__ cloud(const particle& p, unsigned int side) : side(side) {
+  __host__ __device__ cloud(const particle& p, unsigned int side) {
     const auto whole = [](float position) { return static_cast<unsigned int>(position); };
     corner = (whole(p.z) * side + whole(p.y)) * side + whole(p.x);
     const float x = p.x - floorf(p.x);
     const float y = p.y - floorf(p.y);
     const float z = p.z - floorf(p.z);
-    for (int k = 0; k < 4; ++k) {
-      const float share = p.charge * (k % 2 == 0 ? 1 - y : y) * (k / 2 == 0 ? 1 - z : z);
-      pairs[k][0] = share * (1 - x);
-      pairs[k][1] = share * x;
+    for (int k = 0; k < 8; ++k) {
+      offsets[k] = (k / 4 * side + k / 2 % 2) * side + k % 2;
+      const float share = p.charge * (k / 2 % 2 == 0 ? 1 - y : y) * (k / 4 == 0 ? 1 - z : z);
+      shares[k] = share * (k % 2 == 0 ? 1 - x : x);
     }
-  }
-
-  /// The first node of pair `k`.
-  __host__ __device__ unsigned int node(int k) const {
-    return corner + (k / 2 * side + k % 2) * side;
   }
 };
 
@@ -44,8 +40,7 @@ __global__ void deposit(Reducer density, unsigned int side, const particle* all,
   const unsigned int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= count) return;
   const cloud mine(all[i], side);
-#pragma unroll
-  for (int k = 0; k < 4; ++k) density.update(mine.node(k), mine.pairs[k]);
+  density.update(mine.corner, mine.offsets, mine.shares);
 }
 
 }  // namespace particles

@@ -2,6 +2,7 @@
 #include <cusmith/atomic/f32.cuh>
 
 #include "harness/atomic_cases.cuh"
+#include "harness/extreme_routines.cuh"
 
 namespace cusmith::testing {
 namespace {
@@ -47,14 +48,24 @@ CUSMITH_ATOMIC_CASE("atomic f32 mul", "mul", atomic::fetch_mul(cell, a),
     atomic::mul(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic f32 min", "min", atomic::fetch_min(cell, a),
     atomic::min(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f32 min beside an exchange",
+    beside_exchange<op::min, T, detail::f32::min>);
 CUSMITH_ATOMIC_CASE("atomic f32 max", "max", atomic::fetch_max(cell, a),
     atomic::max(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f32 max beside an exchange",
+    beside_exchange<op::max, T, detail::f32::max>);
 CUSMITH_ATOMIC_CASE("atomic f32 fmin", "fmin", atomic::fetch_fmin(cell, a),
     atomic::fmin(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f32 fmin beside an exchange",
+    beside_exchange<op::fmin, T, detail::f32::fmin>);
 CUSMITH_ATOMIC_CASE("atomic f32 fmax", "fmax", atomic::fetch_fmax(cell, a),
     atomic::fmax(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f32 fmax beside an exchange",
+    beside_exchange<op::fmax, T, detail::f32::fmax>);
 CUSMITH_ATOMIC_CASE("atomic f32 absmax", "absmax", atomic::fetch_absmax(cell, a),
     atomic::absmax(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f32 absmax beside an exchange",
+    beside_exchange<op::absmax, T, detail::f32::absmax>);
 }  // namespace spelling_1
 
 }  // namespace

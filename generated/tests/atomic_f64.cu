@@ -2,6 +2,7 @@
 #include <cusmith/atomic/f64.cuh>
 
 #include "harness/atomic_cases.cuh"
+#include "harness/extreme_routines.cuh"
 
 namespace cusmith::testing {
 namespace {
@@ -45,14 +46,24 @@ CUSMITH_ATOMIC_CASE("atomic f64 mul", "mul", atomic::fetch_mul(cell, a),
     atomic::mul(as_volatile(cell), a));
 CUSMITH_ATOMIC_CASE("atomic f64 min", "min", atomic::fetch_min(cell, a),
     atomic::min(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f64 min beside an exchange",
+    beside_exchange<op::min, T, detail::f64::min>);
 CUSMITH_ATOMIC_CASE("atomic f64 max", "max", atomic::fetch_max(cell, a),
     atomic::max(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f64 max beside an exchange",
+    beside_exchange<op::max, T, detail::f64::max>);
 CUSMITH_ATOMIC_CASE("atomic f64 fmin", "fmin", atomic::fetch_fmin(cell, a),
     atomic::fmin(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f64 fmin beside an exchange",
+    beside_exchange<op::fmin, T, detail::f64::fmin>);
 CUSMITH_ATOMIC_CASE("atomic f64 fmax", "fmax", atomic::fetch_fmax(cell, a),
     atomic::fmax(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f64 fmax beside an exchange",
+    beside_exchange<op::fmax, T, detail::f64::fmax>);
 CUSMITH_ATOMIC_CASE("atomic f64 absmax", "absmax", atomic::fetch_absmax(cell, a),
     atomic::absmax(as_volatile(cell), a));
+CUSMITH_ROUTINE_CASE("atomic f64 absmax beside an exchange",
+    beside_exchange<op::absmax, T, detail::f64::absmax>);
 }  // namespace spelling_1
 
 }  // namespace

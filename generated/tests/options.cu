@@ -417,6 +417,47 @@ CUSMITH_ATOMIC_CASE("atomic f32 add with order::seq_cst", "add",
     atomic::fetch_add(cell, a, order::seq_cst), atomic::add(as_volatile(cell), a, order::seq_cst));
 CUSMITH_MESSAGE_CASE("message by f32 add with release", "add", atomic::load(cell, order::acquire),
     atomic::add(as_volatile(cell), a, order::release));
+CUSMITH_ONE_BLOCK_CASE("atomic f32 min with order::acquire scope::block", "min",
+    atomic::fetch_min(cell, a, order::acquire, scope::block),
+    atomic::min(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32 min with order::release scope::cluster", "min",
+    atomic::fetch_min(cell, a, order::release, scope::cluster),
+    atomic::min(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32 min with order::acq_rel scope::system", "min",
+    atomic::fetch_min(cell, a, order::acq_rel, scope::system),
+    atomic::min(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32 min with order::seq_cst", "min",
+    atomic::fetch_min(cell, a, order::seq_cst), atomic::min(as_volatile(cell), a, order::seq_cst));
+CUSMITH_MESSAGE_CASE("message by f32 min with release", "min", atomic::load(cell, order::acquire),
+    atomic::min(as_volatile(cell), a, order::release));
+CUSMITH_ONE_BLOCK_CASE("atomic f32 fmin with order::acquire scope::block", "fmin",
+    atomic::fetch_fmin(cell, a, order::acquire, scope::block),
+    atomic::fmin(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32 fmin with order::release scope::cluster", "fmin",
+    atomic::fetch_fmin(cell, a, order::release, scope::cluster),
+    atomic::fmin(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32 fmin with order::acq_rel scope::system", "fmin",
+    atomic::fetch_fmin(cell, a, order::acq_rel, scope::system),
+    atomic::fmin(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32 fmin with order::seq_cst", "fmin",
+    atomic::fetch_fmin(cell, a, order::seq_cst),
+    atomic::fmin(as_volatile(cell), a, order::seq_cst));
+CUSMITH_MESSAGE_CASE("message by f32 fmin with release", "fmin", atomic::load(cell, order::acquire),
+    atomic::fmin(as_volatile(cell), a, order::release));
+CUSMITH_ONE_BLOCK_CASE("atomic f32 absmax with order::acquire scope::block", "absmax",
+    atomic::fetch_absmax(cell, a, order::acquire, scope::block),
+    atomic::absmax(as_volatile(cell), a, order::acquire, scope::block));
+CUSMITH_ONE_BLOCK_CASE("atomic f32 absmax with order::release scope::cluster", "absmax",
+    atomic::fetch_absmax(cell, a, order::release, scope::cluster),
+    atomic::absmax(as_volatile(cell), a, order::release, scope::cluster));
+CUSMITH_ATOMIC_CASE("atomic f32 absmax with order::acq_rel scope::system", "absmax",
+    atomic::fetch_absmax(cell, a, order::acq_rel, scope::system),
+    atomic::absmax(as_volatile(cell), a, order::acq_rel, scope::system));
+CUSMITH_ATOMIC_CASE("atomic f32 absmax with order::seq_cst", "absmax",
+    atomic::fetch_absmax(cell, a, order::seq_cst),
+    atomic::absmax(as_volatile(cell), a, order::seq_cst));
+CUSMITH_MESSAGE_CASE("message by f32 absmax with release", "absmax",
+    atomic::load(cell, order::acquire), atomic::absmax(as_volatile(cell), a, order::release));
 }  // namespace type_6
 
 namespace type_7 {

@@ -31,10 +31,13 @@ _GLOBALS = (
     "float2", "float3", "float4", "double2", "uint2", "uint4",
 )  # fmt: skip
 PUBLIC_NAMES = """
-detail testing op atomic order scope shared reducer block_reducer make_reducer arg_cell exact_sum
-fixed_sum scatter scatter_arg scatter_plan scatter_options scatter_scratch_bytes
-scatter_release_scratch initial terms gather weighted aligned_buffer aligned_size has_atomic
-has_reducer has_scatter is_native reinterpret as_word word_address size_in_bits warp_size start
+detail testing op atomic order scope shared wmma reducer block_reducer make_reducer arg_min arg_max
+exact_sum fixed_sum fixed_scale block_appender scatter scatter_arg scatter_plan scatter_options
+scatter_scratch_bytes scatter_release_scratch initial terms gather weighted aligned_buffer
+aligned_size_t basic_tile whole_pieces load_fragment copy warp_copy block_copy block_copy_async
+block_copy_wait block_load block_load_async block_store has_atomic has_reducer has_scatter is_native
+has_native_host_atomics reinterpret as_word word_address size_in_bits warp_size full_warp_mask
+lane_mask_t native_word_t promoted_size_t grid_dimension_t grid_block_dimension_t
 """.split()  # noqa: SIM905
 # The usual other names of built-in types, besides those such as int32_t.
 _ALIASES = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..catalog.architectures import FEATURES
 from ..catalog.types import Type
 from ..plan import Plan
-from .atomics import atomic_family
+from .atomics import appender_family, atomic_family
 from .buffers import buffer_family
 from .family import Family, code_for, plain_header, plain_tests
 from .foundation import foundation
@@ -21,7 +21,9 @@ from .shared import shared_family
 from .subjects import subject_tests
 from .traits import traits_header
 
-_FAMILIES = (atomic_family, reducer_family, scatter_family, buffer_family, shared_family)
+_FAMILIES = (
+    atomic_family, appender_family, reducer_family, scatter_family, buffer_family, shared_family,
+)  # fmt: skip
 _IN_EVERY_OUTPUT = (
     "tests.cmake", "common.cu", "harness/cases.cpp", "harness/run.cpp", "harness/check_routine.cpp",
 )  # fmt: skip

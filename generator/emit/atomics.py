@@ -11,7 +11,7 @@ from ..plan import Plan
 from ..plan import atomic_algorithms as algorithms
 from ..plan.records import Atomic, Ladder
 from .atomic_cases import option_cases
-from .family import Family, expression_paths, includes, plain_tests
+from .family import Family, expression_paths, includes, plain_header, plain_tests
 from .render import File
 
 # Where each algorithm is, besides those that every atomic has.
@@ -21,6 +21,7 @@ _HEADERS = {
     algorithms.OrByMin: "atomic/logical",
     algorithms.XorByInc: "atomic/logical",
     algorithms.Retry: "atomic/by_function",
+    algorithms.Extreme: "atomic/extremes",
 }
 
 
@@ -37,6 +38,20 @@ def atomic_family(plan: Plan) -> Family:
     family.tests += plain_tests(
         "harness/check_atomic.cpp", "harness/reference.cpp", "harness/inputs.cpp"
     )
+    return family
+
+
+def appender_family(plan: Plan) -> Family:
+    """A block_appender needs an atomic add for its size."""
+    family = Family("appender")
+    for type_, variants in plan.atomics.items():
+        adds = any(each.operation == OPERATIONS["add"] for each in variants)
+        if adds and type_.name in ("u32", "u64"):
+            header = _header(type_, variants, custom_call_headers(type_, variants))
+            family.members.append((header, [type_]))
+    if sizes := [types[0] for _, types in family.members]:
+        family.members.append((plain_header("api/atomic/block_appender.cuh"), []))
+        family.tests.append(File("appender.cu", "tests/appender.cu", {"sizes": sizes}))
     return family
 
 
@@ -88,7 +103,7 @@ def _header(type_: Type, variants: list[Atomic], calls: list[File]) -> File:
 def _details(type_: Type, variants: list[Atomic]) -> Iterator[str]:
     """The headers in detail/ that this type's atomics need, and that another's may not."""
     steps = [step for each in variants for step in _steps(each.ladder)]
-    yield from (path for kind, path in _HEADERS.items() if kind in map(type, steps))
+    yield from (path for kind, path in _HEADERS.items() if any(isinstance(s, kind) for s in steps))
     if type_.size < 4:
         yield "atomic/narrow"
     if type_.is_word:

@@ -1,5 +1,6 @@
 """The algorithms of the atomics. Every one of them is exact and linearizable."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 from ..catalog.instructions import Instruction
@@ -72,8 +73,64 @@ class Retry(Algorithm):
 
     @property
     def reason(self) -> str:
-        reads = " It only reads when nothing would change." * self.function.operation.settles
+        reads = " It only reads when nothing would change." * self.often_idle
         return f"{self.why}, so it is a retry loop in which contending lanes combine.{reads}"
+
+    @property
+    def often_idle(self) -> bool:
+        """Whether many updates change nothing. With the few bits of an fp8, many round away."""
+        type_, operation = self.function.type, self.function.operation
+        rounds_away = (type_.kind, type_.size) == ("float", 1) and not self.function.expression
+        return operation.settles or rounds_away
+
+
+@dataclass(frozen=True)
+class Extreme(Algorithm):
+    """A float's min, max, fmin, fmax or absmax. Each subclass has its own shortcut."""
+
+    method = "loop"
+    function: Function
+    instruction: Instruction
+
+    @property
+    def negative(self) -> bool:
+        """The sign of the numbers that win."""
+        return self.function.operation.name in ("min", "fmin")
+
+    @property
+    def reason(self) -> str:
+        return (
+            "A retry loop, which only reads when nothing would change. Without a result or an "
+            f"order, lanes merge first, and {self.shortcut}."
+        )
+
+    @property
+    @abstractmethod
+    def shortcut(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class AwayFromZero(Extreme):
+    @property
+    def shortcut(self) -> str:
+        sign = "negative" if self.negative else "non-negative"
+        return f"one {self.instruction.ptx} serves where the cell and the operand are {sign}"
+
+
+@dataclass(frozen=True)
+class ByMagnitudes(Extreme):
+    @property
+    def shortcut(self) -> str:
+        return f"one {self.instruction.ptx} serves once the cell has lost its sign"
+
+
+@dataclass(frozen=True)
+class OverNans(Extreme):
+    unsigned: Instruction
+
+    @property
+    def shortcut(self) -> str:
+        return f"one {self.instruction.ptx} or {self.unsigned.ptx} serves unless the cell is a NaN"
 
 
 @dataclass(frozen=True)
@@ -89,7 +146,10 @@ class WholeVector(Algorithm):
 
     @property
     def reason(self) -> str:
-        tiny = " It flushes subnormals, so an operand with a part below 2^-100 goes part by part."
+        tiny = (
+            " It flushes subnormals, so an operand with a part below 2^-100 goes by halves, and "
+            "that half part by part. A part of +0 then costs a read, and one of -0 nothing."
+        )
         return f"One hardware instruction, {self.shown[0]}.{tiny * self.guarded}"
 
 

@@ -1,19 +1,22 @@
 """Chooses each atomic's algorithm."""
 
 from ..catalog.expressions import Expression
-from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS
+from ..catalog.instructions import INSTRUCTIONS, VECTOR_INSTRUCTIONS, Instruction
 from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation
 from ..catalog.types import TYPES, Type
 from .atomic_algorithms import (
     AndByMin,
+    AwayFromZero,
     Basic,
     BasicLoop,
+    ByMagnitudes,
     EachPart,
     EachPartLooping,
     KeepingSubnormals,
     Masked,
     Native,
     OrByMin,
+    OverNans,
     Retry,
     WholeVector,
     XorByInc,
@@ -61,7 +64,26 @@ def exact_ladder(type_: Type, operation: Operation) -> Ladder:
         return (Masked(INSTRUCTIONS["u32", name]),)
     if name in BITWISE and type_.size == 2:
         return (Retry(loop.function, "A masked word could reach past the allocation's end"),)
-    return (_logical(type_, name) or loop,)
+    return (_logical(type_, name) or _extreme(loop.function) or loop,)
+
+
+def instructions_by_sign(function: Function) -> tuple[Instruction, Instruction]:
+    """What does a float's min or max for a non-negative operand, and for a negative one."""
+    greatest = function.operation.name in ("max", "fmax")
+    towards, away = ("max", "min") if greatest else ("min", "max")
+    width = function.type.width
+    return INSTRUCTIONS[f"i{width}", towards], INSTRUCTIONS[f"u{width}", away]
+
+
+def _extreme(function: Function) -> Algorithm | None:
+    type_, name = function.type, function.operation.name
+    if type_.kind != "float" or type_.size < 4:
+        return None
+    if name in ("fmin", "fmax"):
+        return OverNans(function, *instructions_by_sign(function))
+    growing = INSTRUCTIONS[f"{'i' if name == 'min' else 'u'}{type_.width}", "max"]
+    kind = {"min": AwayFromZero, "max": AwayFromZero, "absmax": ByMagnitudes}.get(name)
+    return kind(function, growing) if kind else None
 
 
 def _vector_ladder(type_: Type, operation: Operation) -> Ladder:

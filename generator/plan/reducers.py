@@ -7,7 +7,7 @@ from ..catalog.operations import OPERATIONS, Operation
 from ..catalog.reducers import ARG_OPERATIONS, EXACT_SUM, SUM_OPERATIONS, carries, independent_part
 from ..catalog.types import TYPES, Type
 from .atomic_algorithms import Masked, Native
-from .atomics import BITWISE, base_operation
+from .atomics import BITWISE, base_operation, instructions_by_sign
 from .identities import identity, is_neutral
 from .records import Algorithm, Function, Ladder, Variant, Verdict, up_to
 from .reducer_algorithms import (
@@ -85,6 +85,11 @@ class Reducer(Variant):
     @property
     def instructions(self) -> list[Instruction]:
         return self.reduction.instructions
+
+    @property
+    def ranked(self) -> bool:
+        """Whether lanes merge it as integers: see arithmetic/ranks.cuh."""
+        return self.type.like == "f64" and isinstance(self.ladder[0], BySign)
 
     @property
     def wide(self) -> bool:
@@ -181,10 +186,8 @@ def _packed_halves(half: str, name: str) -> Ladder:
 
 def _by_sign(merge: Function) -> Algorithm:
     width, name = merge.type.width, merge.operation.name
-    towards, away = ("max", "min") if name in ("max", "fmax") else ("min", "max")
     winning_nan = {"max": (1 << width - 1) - 1, "min": (1 << width) - 1}.get(name, 0)
-    signed, unsigned = INSTRUCTIONS[f"i{width}", towards], INSTRUCTIONS[f"u{width}", away]
-    return BySign(merge, signed, unsigned, winning_nan)
+    return BySign(merge, *instructions_by_sign(merge), winning_nan)
 
 
 def _partial(merge: Function) -> Reduction:

@@ -34,7 +34,14 @@ def test_a_config_generates_and_cpp_compiles(tmp_path, code, config, headers):
         code = f'#include "{next(folder.rglob("all.cuh"))}"'
     # Code generation is slow and has tests of its own, and only a plan's `build` needs CUB.
     quick = ["-ptx", "--fdevice-syntax-only"] + ["-DCUSMITH_NO_CUB"] * (".build(" not in code)
-    nvcc(tmp_path, code, *quick, f"-I{ROOT}/examples/zbuffer", f"-I{tmp_path}", include=f"-I{folder}/include")
+    nvcc(
+        tmp_path,
+        code,
+        *quick,
+        f"-I{ROOT}/examples/zbuffer",
+        f"-I{tmp_path}",
+        include=f"-I{folder}/include",
+    )
 
 
 @pytest.mark.parametrize(("code", "_config", "_headers"), list(blocks("cmake")))

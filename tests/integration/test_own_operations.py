@@ -2,6 +2,7 @@
 
 import pytest
 
+from compilers import nvrtc
 from support import ROOT, cusmith, run, write
 
 OWN = ROOT / "tests/device/own"
@@ -81,3 +82,18 @@ def test_a_planted_fault_is_caught(own, header, right, wrong, cases):
         assert "FAILED" in run_cases(own, cases).stdout
     finally:
         path.write_text(text)
+
+
+def test_an_aggregate_compiles_under_nvrtc(tmp_path):
+    cusmith("generate", ROOT / "examples/group_by/config.yaml", "-o", tmp_path)
+    source = """
+        #include <shop/reducer/prices.cuh>
+        __global__ void sum(shop::prices* table, const shop::prices* terms) {
+          __shared__ shop::prices storage[8];
+          const auto target = shop::make_reducer<shop::op::merge>(table, 8);
+          const shop::block_reducer mine(target, storage, sizeof storage);
+          mine.clear();
+          mine.update(threadIdx.x % 8, terms[threadIdx.x]);
+          mine.flush();
+        }"""
+    assert nvrtc(source, "-arch=sm_90", include=f"-I{tmp_path}/include") == ""

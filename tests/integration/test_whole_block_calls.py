@@ -9,8 +9,12 @@ reducers:
   - {types: [u8, f16, bf16, f8e4m3, f32], operations: add}
   - {types: f32, operations: [exact_sum, fixed_sum]}
 shared_memory: {types: f32}
+atomics: {types: u32, operations: add}
+buffers: {types: i32}
 """
 HEAD = """
+#include <cusmith/appender.cuh>
+#include <cusmith/buffer.cuh>
 #include <cusmith/reducer.cuh>
 #include <cusmith/shared.cuh>
 #include "harness/routines.cuh"
@@ -32,6 +36,14 @@ auto fixed(probe test) {
   return block_reducer(make_reducer<op::fixed_sum>(cells<fixed_sum<float>>(test), 4, scale),
                        storage.data(), 1024);
 }
+auto queue(probe test, unsigned int bytes = 1024) {
+  return block_appender(cells<float>(test) + 1, 9, cells<unsigned int>(test), &storage, bytes);
+}
+void stencil(probe test, int index, int first, int second) {
+  aligned_buffer<int, 2> offsets;
+  offsets[0] = first, offsets[1] = second;
+  target<float>(test).update(index, offsets, aligned_buffer<float, 2>{});
+}
 """
 LEAVE = "if (thread_in_block() == 3) return;"
 REDUCERS = {
@@ -46,6 +58,7 @@ WHOLE_BLOCK = {
     **{
         f"flush {name}": f"{made}.clear(); LEAVE {made}.flush();" for name, made in REDUCERS.items()
     },
+    "flush appender": "queue(test).clear(); LEAVE queue(test).flush();",
     "fill": "LEAVE shared::fill(storage.data(), 256, 1.0F);",
     "block_copy": "LEAVE block_copy(storage.data(), test.scratch, 1024);",
     "block_copy_wait": "LEAVE block_copy_async(&storage, test.scratch, 64); block_copy_wait();",
@@ -62,6 +75,9 @@ WRAPPED = """
   CUSMITH_EXPECT(tile(0, 0) == 0 && cells<float>(test)[0] == 1);"""
 ARRAY = "__shared__ float array[{length}]; block_reducer(target<float>(test), array).clear();"
 COUNTS = ("unsigned int", "unsigned long long", "__uint128_t", "int")
+# An index and two offsets, in a range of four.
+INSIDE = ("-1, 4, 1", "4, -4, -1")
+OUTSIDE = ("0, 0, 4", "0, 1, -1", "3, 1, 0", "1, -2147483647, 2147483647")
 ROUTINES = {
     **{f"{name} by some": body.replace("LEAVE", LEAVE) for name, body in WHOLE_BLOCK.items()},
     **{f"{name} by all": body.replace("LEAVE", "") for name, body in WHOLE_BLOCK.items()},
@@ -69,6 +85,10 @@ ROUTINES = {
     **{f"{name} in a copy": f"mine<{name}>(test, 16).clear();" for name in NARROW},
     **{f"wrapped {count}": WRAPPED.format(count=count) for count in COUNTS},
     **{f"{name} elements": ARRAY.format(length=name) for name in (3, 4)},
+    "tiny storage": "queue(test, 16).clear();",
+    "full size": "*cells<int>(test) = -2; queue(test).clear(); queue(test).push(1); "
+    "queue(test).flush();",
+    **{f"stencil {each}": f"stencil(test, {each});" for each in (*INSIDE, *OUTSIDE)},
     "odd address": "make_reducer<op::add>(reinterpret_cast<__half*>(test.scratch + 1), 4);",
     "long row": "block_load(tile, cells<float>(test), 8, 1, 3'000'000'000U);",
 }
@@ -124,3 +144,20 @@ def test_an_array_that_is_too_short_for_the_target_stops(routine):
 
 def test_halves_at_an_odd_address_stop(routine):
     assert_stops(routine("odd address", check=False), "not aligned for its type")
+
+
+@pytest.mark.parametrize("name", INSIDE)
+def test_only_the_sums_of_an_index_and_its_offsets_must_be_in_range(routine, name):
+    assert "1 cases passed" in routine(f"stencil {name}").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        *((f"stencil {each}", "index with its offsets is out of range") for each in OUTSIDE),
+        ("tiny storage", "storage is too small"),
+        ("full size", "size has overflowed"),
+    ],
+)
+def test_a_stencil_or_an_appender_stops_before_it_loses_anything(routine, name, message):
+    assert_stops(routine(name, check=False), message)

@@ -3,6 +3,7 @@
 
 #include "common.cuh"
 #include "atomic.cuh"
+#include "appender.cuh"
 #include "reducer.cuh"
 #include "scatter.cuh"
 #include "buffer.cuh"

@@ -17,7 +17,14 @@ struct value {
 /// memory of a cluster's first block, which all of its blocks update.
 enum class place { host, global, shared, generic_global, generic_shared, cluster };
 
-enum class form { idle, fetch, bare, row };
+enum class form { idle, fetch, bare, row, stencil };
+
+/// A stencil's terms go to its step's `cell`, the next element, and the one that its `a` says after
+/// that. Its call has the second as its index.
+constexpr int stencil_length = 3;
+/// A block_reducer passes a stencil on term by term, so only the case of a type with the longest
+/// rows has the code for that.
+constexpr unsigned int row_bytes_with_block_stencils = 64;
 
 /// How a bare step reaches the cell of a sum.
 enum sum_route { by_a_reducer, by_the_cell, by_merging };

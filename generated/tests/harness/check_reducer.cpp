@@ -75,11 +75,18 @@ class reducer_check {
           call % 32 >= 8, true, random_() % 4 != 0};
       work.steps.push_back(
           {indices.index(call, random_) * stride, takes_part[turn % 8] ? how : form::idle, {}, {}});
+      // Now and then, lanes with one index have different offsets.
+      if (how == form::stencil)
+        work.steps.back().a.low = turn % 5 == 4 ? random_() % pitch : turn % pitch;
     }
-    fill_and_verify(work, (indices.cells - 1) * stride + length, 3);
+    fill_and_verify(work,
+                    (indices.cells - 1) * stride + (how == form::stencil ? pitch + 1 : length), 3);
   }
 
  private:
+  /// A stencil's last offset is below this.
+  static constexpr unsigned int pitch = 7;
+
   static std::string describe(form how, storage room) {
     const char* const rooms[] = {"",
                                  "of its own type",
@@ -87,7 +94,9 @@ class reducer_check {
                                  "for a cache",
                                  "for one copy",
                                  "for many copies"};
-    return std::string(how == form::row ? " in rows" : "") +
+    return std::string(how == form::row       ? " in rows"
+                       : how == form::stencil ? " with offsets"
+                                              : "") +
            (room == storage::none ? "" : ", with storage ") + rooms[static_cast<int>(room)];
   }
 
@@ -102,6 +111,7 @@ class reducer_check {
   }
 
   unsigned int length_of(form how) const {
+    if (how == form::stencil) return stencil_length;
     if (how != form::row) return how == form::idle ? 0 : 1;
     return room_ == storage::none ? subject_.row_length : 2;
   }
@@ -123,15 +133,17 @@ class reducer_check {
   std::vector<std::vector<step*>> updates(trial& work) const {
     const std::size_t calls = work.steps.size();
     for (std::size_t i = 0; i < calls; ++i) {
-      if (work.steps[i].how != form::row || work.steps[i].b.low != 0) continue;
+      if (work.steps[i].how < form::row || work.steps[i].b.low != 0) continue;
       work.steps[i].b.low = work.steps.size();
-      work.steps.resize(work.steps.size() + length_of(form::row), {0, form::idle, {}, {}});
+      work.steps.resize(work.steps.size() + length_of(work.steps[i].how), {0, form::idle, {}, {}});
     }
     std::vector<std::vector<step*>> found(work.count);
     for (step& call : work.steps) {
-      step* const operands = call.how == form::row ? &work.steps[call.b.low] : &call;
-      for (unsigned int k = 0; k < length_of(call.how); ++k)
-        found[call.cell + k].push_back(operands + k);
+      step* const operands = call.how >= form::row ? &work.steps[call.b.low] : &call;
+      for (unsigned int k = 0; k < length_of(call.how); ++k) {
+        const bool is_last_offset = call.how == form::stencil && k + 1 == stencil_length;
+        found[call.cell + (is_last_offset ? 1 + call.a.low : k)].push_back(operands + k);
+      }
     }
     return found;
   }
@@ -275,6 +287,7 @@ void check_reducer(const test_case& subject, bool on_device) {
     for (const pattern& indices : contention_patterns()) {
       check.contention(indices, form::bare, turn % 2);
       check.contention(indices, form::bare, 2 + turn++ % 6);
+      check.contention(indices, form::stencil, turn);
     }
     if (where != place::global) continue;
     for (const storage room : {storage::own_type, storage::nothing, storage::cache,
@@ -286,6 +299,9 @@ void check_reducer(const test_case& subject, bool on_device) {
           check.contention(indices, how, turn++, room);
         ++turn;
       }
+      if (subject.row_length * subject.cell_size >= row_bytes_with_block_stencils)
+        check.contention(contention_patterns()[turn % contention_patterns().size()], form::stencil,
+                         turn, room);
     }
   }
 }

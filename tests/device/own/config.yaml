@@ -62,7 +62,7 @@ custom_operations:
     settles: true
   # Long products round, so the tests must keep them short.
   times: {types: f32, expression: a * b, identity: 1}
-  plus_one: {types: [i16, i64], expression: a + b + 1, identity: "-1"}
+  plus_one: {types: [i16, i64], expression: "decltype(a)(a + b + 1)", identity: "-1"}
   mean: {types: f16, expression: "float(b) > float(a) ? b : a", identity: "__half(-1000.0F)"}
 
 aggregates:

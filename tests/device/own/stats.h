@@ -45,8 +45,8 @@ struct alignas(8) Flagged {
 };
 
 struct alignas(16) Range {
-  double low = INFINITY;
-  double high = -INFINITY;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
 };
 
 __host__ __device__ inline Range hull(Range a, Range b) {

@@ -8,8 +8,13 @@ cusmith_BEGIN_HEADER
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
 #include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/extremes.cuh"
 #include "../detail/atomic/flushing.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
+#include "../detail/platform/instructions/max_s32.cuh"
+#include "../detail/platform/instructions/max_u32.cuh"
+#include "../detail/platform/instructions/min_s32.cuh"
+#include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/memory/u32.cuh"
 #include "../detail/types/f32.cuh"
 
@@ -57,53 +62,53 @@ struct atomic_variant<op::mul, types::f32> {
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.s32 serves where the cell and the operand are negative.
 template <>
 struct atomic_variant<op::min, types::f32> {
   template <class Access>
   cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::min>(cell, operand, how);
+    return extreme<f32::min, away_from_zero<f32, max_s32, true>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.u32 serves where the cell and the operand are non-negative.
 template <>
 struct atomic_variant<op::max, types::f32> {
   template <class Access>
   cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::max>(cell, operand, how);
+    return extreme<f32::max, away_from_zero<f32, max_u32, false>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one min.s32 or max.u32 serves unless the cell is a NaN.
 template <>
 struct atomic_variant<op::fmin, types::f32> {
   template <class Access>
   cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::fmin>(cell, operand, how);
+    return extreme<f32::fmin, over_nans<f32, min_s32, max_u32, true>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.s32 or min.u32 serves unless the cell is a NaN.
 template <>
 struct atomic_variant<op::fmax, types::f32> {
   template <class Access>
   cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::fmax>(cell, operand, how);
+    return extreme<f32::fmax, over_nans<f32, max_s32, min_u32, false>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.u32 serves once the cell has lost its sign.
 template <>
 struct atomic_variant<op::absmax, types::f32> {
   template <class Access>
   cusmith_FUNCTION static u32 apply(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::absmax>(cell, operand, how);
+    return extreme<f32::absmax, by_magnitudes<f32, max_u32>>(cell, operand, how);
   }
 };
 

@@ -8,10 +8,15 @@ cusmith_BEGIN_HEADER
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
 #include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/extremes.cuh"
 #include "../detail/atomic/flushing.cuh"
 #include "../detail/atomic/parts.cuh"
 #include "../detail/platform/instructions/add_f32.cuh"
 #include "../detail/platform/instructions/add_f32_vector.cuh"
+#include "../detail/platform/instructions/max_s32.cuh"
+#include "../detail/platform/instructions/max_u32.cuh"
+#include "../detail/platform/instructions/min_s32.cuh"
+#include "../detail/platform/instructions/min_u32.cuh"
 #include "../detail/platform/memory/u128.cuh"
 #include "../detail/types/f32x4.cuh"
 
@@ -21,14 +26,15 @@ template <>
 inline constexpr bool atomic_header_included<types::f32x4> = true;
 
 /// One hardware instruction, add.v4.f32. It flushes subnormals, so an operand with a part below
-/// 2^-100 goes part by part.
+/// 2^-100 goes by halves, and that half part by part. A part of +0 then costs a read, and one of -0
+/// nothing.
 template <>
 struct atomic_variant<op::add, types::f32x4> {
   template <class Access>
   cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
 #if cusmith_HAS_VECTOR_ATOMICS
-    if (in_global(cell) && f32x4::survives_flushing(operand)) {
-      return whole_vector<add_f32_vector>(cell, operand, how);
+    if (in_global(cell)) {
+      return vector_keeping_subnormals<add_f32_vector, atomic_variant>(cell, operand, how);
     }
 #endif
     return each_part<atomic_variant>(cell, operand, how);
@@ -58,15 +64,16 @@ struct atomic_variant<op::add_ftz, types::f32x4> {
 };
 
 /// Done as `add`. One hardware instruction, add.v4.f32. It flushes subnormals, so an operand with a
-/// part below 2^-100 goes part by part.
+/// part below 2^-100 goes by halves, and that half part by part. A part of +0 then costs a read,
+/// and one of -0 nothing.
 template <>
 struct atomic_variant<op::sub, types::f32x4> {
   template <class Access>
   cusmith_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
     const u128 operand = f32x4::negate(given);
 #if cusmith_HAS_VECTOR_ATOMICS
-    if (in_global(cell) && f32x4::survives_flushing(operand)) {
-      return whole_vector<add_f32_vector>(cell, operand, how);
+    if (in_global(cell)) {
+      return vector_keeping_subnormals<add_f32_vector, atomic_variant>(cell, operand, how);
     }
 #endif
     return each_part<atomic_variant>(cell, operand, how);
@@ -92,8 +99,8 @@ struct atomic_variant<op::mul, types::f32x4> {
   }
 };
 
-/// Part by part. No instruction does this, so it is a retry loop in which contending lanes combine.
-/// It only reads when nothing would change.
+/// Part by part. A retry loop, which only reads when nothing would change. Without a result or an
+/// order, lanes merge first, and one max.s32 serves where the cell and the operand are negative.
 template <>
 struct atomic_variant<op::min, types::f32x4> {
   template <class Access>
@@ -103,12 +110,13 @@ struct atomic_variant<op::min, types::f32x4> {
 
   template <class Access>
   cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::min>(cell, operand, how);
+    return extreme<f32::min, away_from_zero<f32, max_s32, true>>(cell, operand, how);
   }
 };
 
-/// Part by part. No instruction does this, so it is a retry loop in which contending lanes combine.
-/// It only reads when nothing would change.
+/// Part by part. A retry loop, which only reads when nothing would change. Without a result or an
+/// order, lanes merge first, and one max.u32 serves where the cell and the operand are non-
+/// negative.
 template <>
 struct atomic_variant<op::max, types::f32x4> {
   template <class Access>
@@ -118,12 +126,12 @@ struct atomic_variant<op::max, types::f32x4> {
 
   template <class Access>
   cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::max>(cell, operand, how);
+    return extreme<f32::max, away_from_zero<f32, max_u32, false>>(cell, operand, how);
   }
 };
 
-/// Part by part. No instruction does this, so it is a retry loop in which contending lanes combine.
-/// It only reads when nothing would change.
+/// Part by part. A retry loop, which only reads when nothing would change. Without a result or an
+/// order, lanes merge first, and one min.s32 or max.u32 serves unless the cell is a NaN.
 template <>
 struct atomic_variant<op::fmin, types::f32x4> {
   template <class Access>
@@ -133,12 +141,12 @@ struct atomic_variant<op::fmin, types::f32x4> {
 
   template <class Access>
   cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::fmin>(cell, operand, how);
+    return extreme<f32::fmin, over_nans<f32, min_s32, max_u32, true>>(cell, operand, how);
   }
 };
 
-/// Part by part. No instruction does this, so it is a retry loop in which contending lanes combine.
-/// It only reads when nothing would change.
+/// Part by part. A retry loop, which only reads when nothing would change. Without a result or an
+/// order, lanes merge first, and one max.s32 or min.u32 serves unless the cell is a NaN.
 template <>
 struct atomic_variant<op::fmax, types::f32x4> {
   template <class Access>
@@ -148,12 +156,12 @@ struct atomic_variant<op::fmax, types::f32x4> {
 
   template <class Access>
   cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::fmax>(cell, operand, how);
+    return extreme<f32::fmax, over_nans<f32, max_s32, min_u32, false>>(cell, operand, how);
   }
 };
 
-/// Part by part. No instruction does this, so it is a retry loop in which contending lanes combine.
-/// It only reads when nothing would change.
+/// Part by part. A retry loop, which only reads when nothing would change. Without a result or an
+/// order, lanes merge first, and one max.u32 serves once the cell has lost its sign.
 template <>
 struct atomic_variant<op::absmax, types::f32x4> {
   template <class Access>
@@ -163,7 +171,7 @@ struct atomic_variant<op::absmax, types::f32x4> {
 
   template <class Access>
   cusmith_FUNCTION static u32 apply_to_part(u32* cell, u32 operand, Access how) {
-    return retry_if_changed<f32::absmax>(cell, operand, how);
+    return extreme<f32::absmax, by_magnitudes<f32, max_u32>>(cell, operand, how);
   }
 };
 

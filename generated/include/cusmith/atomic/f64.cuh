@@ -8,7 +8,12 @@ cusmith_BEGIN_HEADER
 #include "../api/atomic/basic.cuh"
 #include "../api/atomic/operations.cuh"
 #include "../detail/atomic/by_function.cuh"
+#include "../detail/atomic/extremes.cuh"
 #include "../detail/platform/instructions/add_f64.cuh"
+#include "../detail/platform/instructions/max_s64.cuh"
+#include "../detail/platform/instructions/max_u64.cuh"
+#include "../detail/platform/instructions/min_s64.cuh"
+#include "../detail/platform/instructions/min_u64.cuh"
 #include "../detail/platform/memory/u64.cuh"
 #include "../detail/types/f64.cuh"
 
@@ -45,53 +50,53 @@ struct atomic_variant<op::mul, types::f64> {
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.s64 serves where the cell and the operand are negative.
 template <>
 struct atomic_variant<op::min, types::f64> {
   template <class Access>
   cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
-    return retry_if_changed<f64::min>(cell, operand, how);
+    return extreme<f64::min, away_from_zero<f64, max_s64, true>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.u64 serves where the cell and the operand are non-negative.
 template <>
 struct atomic_variant<op::max, types::f64> {
   template <class Access>
   cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
-    return retry_if_changed<f64::max>(cell, operand, how);
+    return extreme<f64::max, away_from_zero<f64, max_u64, false>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one min.s64 or max.u64 serves unless the cell is a NaN.
 template <>
 struct atomic_variant<op::fmin, types::f64> {
   template <class Access>
   cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
-    return retry_if_changed<f64::fmin>(cell, operand, how);
+    return extreme<f64::fmin, over_nans<f64, min_s64, max_u64, true>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.s64 or min.u64 serves unless the cell is a NaN.
 template <>
 struct atomic_variant<op::fmax, types::f64> {
   template <class Access>
   cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
-    return retry_if_changed<f64::fmax>(cell, operand, how);
+    return extreme<f64::fmax, over_nans<f64, max_s64, min_u64, false>>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
-/// when nothing would change.
+/// A retry loop, which only reads when nothing would change. Without a result or an order, lanes
+/// merge first, and one max.u64 serves once the cell has lost its sign.
 template <>
 struct atomic_variant<op::absmax, types::f64> {
   template <class Access>
   cusmith_FUNCTION static u64 apply(u64* cell, u64 operand, Access how) {
-    return retry_if_changed<f64::absmax>(cell, operand, how);
+    return extreme<f64::absmax, by_magnitudes<f64, max_u64>>(cell, operand, how);
   }
 };
 

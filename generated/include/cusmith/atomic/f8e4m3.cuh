@@ -17,32 +17,34 @@ namespace cusmith::detail {
 template <>
 inline constexpr bool atomic_header_included<types::f8e4m3> = true;
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <>
 struct atomic_variant<op::add, types::f8e4m3> {
   template <class Access>
   cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
-    return retry<f8e4m3::add>(cell, operand, how);
+    return retry_if_changed<f8e4m3::add>(cell, operand, how);
   }
 };
 
 /// Done as `add`. No instruction does this, so it is a retry loop in which contending lanes
-/// combine.
+/// combine. It only reads when nothing would change.
 template <>
 struct atomic_variant<op::sub, types::f8e4m3> {
   template <class Access>
   cusmith_FUNCTION static u8 apply(u8* cell, u8 given, Access how) {
     const u8 operand = f8e4m3::negate(given);
-    return retry<f8e4m3::add>(cell, operand, how);
+    return retry_if_changed<f8e4m3::add>(cell, operand, how);
   }
 };
 
-/// No instruction does this, so it is a retry loop in which contending lanes combine.
+/// No instruction does this, so it is a retry loop in which contending lanes combine. It only reads
+/// when nothing would change.
 template <>
 struct atomic_variant<op::mul, types::f8e4m3> {
   template <class Access>
   cusmith_FUNCTION static u8 apply(u8* cell, u8 operand, Access how) {
-    return retry<f8e4m3::mul>(cell, operand, how);
+    return retry_if_changed<f8e4m3::mul>(cell, operand, how);
   }
 };
 

@@ -92,6 +92,9 @@ struct reduction<op::min, types::f64> : reduction_on<u64, f64> {
 };
 
 template <>
+struct ranked<reduction<op::min, types::f64>::merge> : ranked<f64::min> {};
+
+template <>
 struct reduction<op::max, types::f64> : reduction_on<u64, f64> {
   static constexpr bool settles = true;
 
@@ -117,6 +120,9 @@ struct reduction<op::max, types::f64> : reduction_on<u64, f64> {
     }
   };
 };
+
+template <>
+struct ranked<reduction<op::max, types::f64>::merge> : ranked<f64::max> {};
 
 template <>
 struct reduction<op::fmin, types::f64> : reduction_on<u64, f64> {
@@ -147,6 +153,9 @@ struct reduction<op::fmin, types::f64> : reduction_on<u64, f64> {
 };
 
 template <>
+struct ranked<reduction<op::fmin, types::f64>::merge> : ranked<f64::fmin> {};
+
+template <>
 struct reduction<op::fmax, types::f64> : reduction_on<u64, f64> {
   static constexpr bool settles = true;
 
@@ -173,6 +182,9 @@ struct reduction<op::fmax, types::f64> : reduction_on<u64, f64> {
     }
   };
 };
+
+template <>
+struct ranked<reduction<op::fmax, types::f64>::merge> : ranked<f64::fmax> {};
 
 template <>
 struct reduction<op::absmax, types::f64> : reduction_on<u64, f64> {

@@ -44,7 +44,7 @@ struct merge_field {
 
 /// `Self::for_each_field(a, b, visit)` calls `visit(subject, like, a.field, b.field)`.
 template <class Self, class T>
-struct aggregate_subject {
+struct aggregate_subject {  // NOLINT(bugprone-crtp-constructor-accessibility): it is all static.
   using type = T;
   static constexpr const char* like = "";
 

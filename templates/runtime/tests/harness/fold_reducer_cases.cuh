@@ -16,7 +16,11 @@ struct reducer_updater {
     if (work.way != route::rows) return target.update(work.index[i], term_at<T>(work, i));
     aligned_buffer<T, 2> row;
     for (unsigned int k = 0; k < 2; ++k) row[k] = term_at<T>(work, 2 * i + k);
-    target.update(work.index[i], row);
+    if (i / 64 % 2 == 0) return target.update(work.index[i], row);
+    // What an aligned_buffer<int> is, which the config may lack.
+    detail::buffer<int, 2, 16> offsets;
+    for (int k = 0; k < 2; ++k) offsets[k] = k - 5;
+    target.update(work.index[i] + 5, offsets, row);
   }
 
   /// With two flushes, since a flush must leave it clear.

@@ -20,6 +20,17 @@ CUSMITH_FUNCTION aligned_buffer<Operand, N> row_of(const job& work, unsigned int
   return operands;
 }
 
+template <class Target>
+CUSMITH_FUNCTION void update_stencil(const Target& target, const job& work, unsigned int i) {
+  // What an aligned_buffer<int> is, which the config may lack.
+  detail::buffer<int, stencil_length, 16> offsets;
+  offsets[0] = -1;
+  offsets[1] = 0;
+  offsets[2] = static_cast<int>(work.steps[i].a.low);
+  target.update(work.steps[i].cell + 1, offsets,
+                row_of<typename Target::value_type, stencil_length>(work, i));
+}
+
 /// Runs the steps through a block_reducer, with two flushes, since a flush must leave it clear.
 /// Storage of an even size goes to the constructor without `bytes`. Any other starts at an
 /// odd address, between guards; the first result is set if one of them changes.
@@ -61,7 +72,11 @@ struct reducer_call {
     if (Generic && work.steps[i].how == form::row) {
       target.update(work.steps[i].cell, row_of<T, RowLength>(work, i));
     } else if constexpr (!RowsOnly) {
-      target.update(work.steps[i].cell, from_value<T>(work.steps[i].a));
+      if (Generic && work.steps[i].how == form::stencil) {
+        update_stencil(target, work, i);
+      } else {
+        target.update(work.steps[i].cell, from_value<T>(work.steps[i].a));
+      }
     }
     return {};
   }
@@ -73,6 +88,9 @@ struct reducer_call {
       through_block_reducer(work, target, [&](const auto& mine, unsigned int i) {
         if (work.steps[i].how == form::row) {
           mine.update(work.steps[i].cell, row_of<T, block_row_length>(work, i));
+        } else if (work.steps[i].how == form::stencil) {
+          if constexpr (RowLength * sizeof(T) >= row_bytes_with_block_stencils)
+            update_stencil(mine, work, i);
         } else {
           mine.update(work.steps[i].cell, from_value<T>(work.steps[i].a));
         }

@@ -113,7 +113,7 @@ __global__ void run_steps(job work) {
     sync_updaters(work);
     auto* const anywhere = static_cast<cell*>(generic_cells(work, staged));
     for_each_step(work, [&](unsigned int i) {
-      if (work.where == place::global && work.steps[i].how != form::row) {
+      if (work.where == place::global && work.steps[i].how < form::row) {
         work.results[i] = Call::template run<false>(reinterpret_cast<cell*>(work.memory), work, i);
       } else if (work.where == place::shared && !Call::can_privatize) {
         work.results[i] = Call::template run<false>(reinterpret_cast<cell*>(staging()), work, i);

@@ -68,6 +68,16 @@ class block_reducer : public detail::updates<block_reducer<Op, T, Scope>, Op, T>
 #endif
   }
 
+  /// Lanes have copies of their own here, so there is nothing to match up.
+  template <int N, int Parts, class Offset, class Operand>
+  cusmith_FUNCTION void send(detail::size_t index, const Offset* offsets, Operand operand) const {
+    cusmith_UNROLL
+    for (int k = 0; k < N; ++k) {
+      send<Parts>((index + static_cast<detail::size_t>(offsets[k])) * Parts,
+                  [&](int part) { return operand(k * Parts + part); });
+    }
+  }
+
   detail::block_range<element, detail::reducing<decltype(Scope)>> words_;
 };
 

@@ -8,14 +8,15 @@
 
 namespace cusmith::detail {
 
-/// `Variant::apply_to_part` on each part in turn.
+/// `Variant::apply_to_part` on each part in turn. The last goes first: it is often a padding of
+/// zero, whose read would wait for the updates before it.
 template <class Variant, class Word, class Access>
 cusmith_FUNCTION Word each_part(Word* cell, same<Word> operand, Access how) {
   auto each = same_bits<split<Word>>(operand);
   cusmith_UNROLL
-  for (int k = 0; k < split<Word>::count; ++k) {
+  for (int k = split<Word>::count - 1; k >= 0; --k) {
     // A seq_cst access begins with a fence. The first part had its own when the cell was opened.
-    if (k != 0) begin_access<Access>();
+    if (k != split<Word>::count - 1) begin_access<Access>();
     each.part[k] = Variant::apply_to_part(reinterpret_cast<u32*>(cell) + k, each.part[k], how);
   }
   return same_bits<Word>(each);
@@ -30,6 +31,25 @@ cusmith_FUNCTION Word whole_vector(Word* cell, same<Word> operand, Access) {
   } else {
     Instruction::template red<Access>(cell, operands);
     return operand;
+  }
+}
+
+/// The same for an instruction that flushes subnormals. It gets the whole operand, or each half,
+/// whose parts can't tell.
+template <class Instruction, class Variant, class Word, class Access>
+cusmith_FUNCTION Word vector_keeping_subnormals(Word* cell, same<Word> operand, Access how) {
+  if (float_vector<split<Word>::count>::survives_flushing(operand)) {
+    return whole_vector<Instruction>(cell, operand, how);
+  }
+  if constexpr (sizeof(Word) == 8) {
+    return each_part<Variant>(cell, operand, how);
+  } else {
+    auto* const halves = reinterpret_cast<u64*>(cell);
+    auto each = same_bits<two<u64>>(operand);
+    each.high = vector_keeping_subnormals<Instruction, Variant>(halves + 1, each.high, how);
+    begin_access<Access>();
+    each.low = vector_keeping_subnormals<Instruction, Variant>(halves, each.low, how);
+    return same_bits<Word>(each);
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../detail/reducer/operands.cuh"
-#include "../../detail/reducer/row.cuh"
+#include "../../detail/reducer/stencil.cuh"
 #include "../../op.cuh"
 #include "../../options.cuh"
 #include "../memory/aligned_buffer.cuh"
@@ -11,7 +11,7 @@ namespace cusmith {
 namespace detail {
 
 /// The `update` calls of `Self`, a reducer or a block_reducer. They check the index, turn the
-/// operands into words, and pass them to `Self::send<N>(index, operand)`. Only their bodies name
+/// operands into words, and pass them to one of the two `Self::send`. Only their bodies name
 /// the reduction, so the type's header may come later.
 template <class Self, class Op, class T>
 class updates {
@@ -40,6 +40,23 @@ class updates {
     pass_on<N>(index, row.data());
   }
 
+  /// `data[index + offsets[k]] op= terms[k]` for each `k`; both are aligned_buffers. Lanes with
+  /// the same index and offsets merge all their terms at once.
+  template <class Index, class Offset, class Given, int N, int OffsetsAlign, int Align>
+  CUSMITH_FUNCTION void update(
+      [[maybe_unused]] Index index, [[maybe_unused]] const buffer<Offset, N, OffsetsAlign>& offsets,
+      [[maybe_unused]] const aligned_buffer<Given, N, Align>& terms) const {
+    static_assert(is_integer<Offset> && sizeof(Offset) <= sizeof(size_t),
+                  "offsets are integers of up to 64 bits: are the arguments swapped?");
+    static_assert(is_same<Given, T> || widens<T, Given>,
+                  "terms have their reducer's type, or narrow floats for a reducer of f32");
+    if constexpr (has_reduction() && N > 0) {
+      const auto operand = operands_in(terms.data());
+      ensure_stencil<N>(index, offsets.data(), self().size(), some_word_of(operand(0)));
+      self().template send<N, parts_of<Op, T>::parts>(as_index(index), offsets.data(), operand);
+    }
+  }
+
   /// For a caller that has made sure of `index < size()`.
   template <class Index>
   CUSMITH_FUNCTION void update_unchecked(Index index, operand_of<T> operand) const {
@@ -54,27 +71,33 @@ class updates {
   template <int N, bool Checked = true, class Index, class Given>
   CUSMITH_FUNCTION void pass_on([[maybe_unused]] Index index,
                                 [[maybe_unused]] const Given* values) const {
-    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
-      [[maybe_unused]] missing_reducer<Op, T> error;
-    } else if constexpr (N > 0) {
-      check_and_send<N, Checked>(index, values);
+    if constexpr (has_reduction() && N > 0) {
+      constexpr int parts = parts_of<Op, T>::parts;
+      const auto operand = operands_in(values);
+      if constexpr (Checked) ensure_elements<N>(index, self().size(), some_word_of(operand(0)));
+      self().template send<N * parts>(as_index(index) * parts, operand);
     }
   }
 
-  template <int N, bool Checked, class Index, class Given>
-  CUSMITH_FUNCTION void check_and_send(Index index, const Given* values) const {
-    using bits = typename parts_of<Op, T>::element::bits;
-    constexpr int parts = parts_of<Op, T>::parts;
-    const auto& self = static_cast<const Self&>(*this);
-    const auto operand = [values](int k) { return operand_at<bits, T>(values, k); };
-    if constexpr (Checked) {
-      ensure_elements<N>(index, self.size(), some_word_of(operand(0)));
+  /// Gives the compile error for one that isn't there.
+  CUSMITH_FUNCTION static constexpr bool has_reduction() {
+    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
+      [[maybe_unused]] const missing_reducer<Op, T> error{};
     }
-    CUSMITH_REQUIRE(has_alignment(self.data(), alignof(bits)),
+    return is_defined<reduction<Op, tag_of<T>>>;
+  }
+
+  CUSMITH_FUNCTION const Self& self() const { return static_cast<const Self&>(*this); }
+
+  /// Starts an update, and gives the function from `k` to the k-th word of `values`.
+  template <class Given>
+  CUSMITH_FUNCTION auto operands_in(const Given* values) const {
+    using bits = typename parts_of<Op, T>::element::bits;
+    CUSMITH_REQUIRE(has_alignment(self().data(), alignof(bits)),
                     "a reducer's range is not aligned for its type");
-    CUSMITH_REQUIRE(takes_atomics(self.data()),
+    CUSMITH_REQUIRE(takes_atomics(self().data()),
                     "a reducer's range is in neither global nor shared memory");
-    self.template send<N * parts>(as_index(index) * parts, operand);
+    return [values](int k) { return operand_at<bits, T>(values, k); };
   }
 };
 
@@ -102,6 +125,12 @@ class reducer : public detail::updates<reducer<Op, T, Scope>, Op, T> {
   template <int N, class Operand>
   CUSMITH_FUNCTION void send(detail::size_t index, Operand operand) const {
     detail::update_row<N>(detail::range_of<Op, decltype(Scope)>(data_, count_), index, operand);
+  }
+
+  template <int N, int Parts, class Offset, class Operand>
+  CUSMITH_FUNCTION void send(detail::size_t index, const Offset* offsets, Operand operand) const {
+    const auto target = detail::range_of<Op, decltype(Scope)>(data_, count_);
+    detail::update_stencil<N, Parts>(target, index, offsets, operand);
   }
 
   T* data_;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "../platform/memory.cuh"
-#include "teams.cuh"
+#include "../warp/teams.cuh"
 
 namespace cusmith::detail {
 

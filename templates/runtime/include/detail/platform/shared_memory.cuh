@@ -8,6 +8,11 @@
 
 namespace cusmith::detail {
 
+/// The place of `at` in shared memory. The compiler can often tell its low bits.
+CUSMITH_DEVICE u32 shared_address(const void* at) {
+  return static_cast<u32>(__cvta_generic_to_shared(at));
+}
+
 /// The one declaration of dynamic shared memory, so that no two types clash over its name.
 CUSMITH_DEVICE u8* dynamic_memory() {
 #ifdef CUSMITH_SIMULATED_MEMORY

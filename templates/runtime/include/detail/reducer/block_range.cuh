@@ -100,15 +100,19 @@ class block_range {
 
   CUSMITH_DEVICE void accumulate(bool hit, slot* own, bits operand) const {
     if constexpr (is_record<bits>) {
-      const lane_set lanes = slots::has_loops ? active_lanes() : 0;
-      const auto update = [this](auto one, auto* word, auto value, auto) {
-        this->template update_slot<typename decltype(one)::slots::partial>(true, word, value);
-      };
-      if (hit) Reduction::template for_each_change<true>(own, slots::lift(operand), update);
-      rejoin(lanes);
+      accumulate_members(hit, own, operand);
     } else {
       update_slot<typename slots::partial>(hit, own, slots::from_operand(operand));
     }
+  }
+
+  CUSMITH_DEVICE void accumulate_members(bool hit, slot* own, bits operand) const {
+    const lane_set lanes = slots::has_loops ? active_lanes() : 0;
+    const auto update = [this](auto one, auto* word, auto value, auto) {
+      this->template update_slot<typename decltype(one)::slots::partial>(true, word, value);
+    };
+    if (hit) Reduction::template for_each_change<true>(own, slots::lift(operand), update);
+    rejoin(lanes);
   }
 
   template <class Partial, class Word>

@@ -6,11 +6,12 @@
 #pragma once
 
 #include "../arithmetic/apply.cuh"
-#include "../atomic/teams.cuh"
+#include "../arithmetic/ranks.cuh"
 #include "../platform/fixed_shuffles.cuh"
 #include "../platform/lane_keys.cuh"
 #include "../platform/memory.cuh"
 #include "../platform/opaque.cuh"
+#include "teams.cuh"
 
 namespace cusmith::detail {
 
@@ -102,11 +103,12 @@ template <auto Merge, class Word>
 CUSMITH_FUNCTION bool merge_repeats(lane_set lanes, const void* address, Word& value,
                                     u32 enough_followers) {
   const lane_set following = followers(lanes, address);
-  Word values[] = {value};
+  using ranks = ranked<Merge>;
+  Word values[] = {ranks::from_operand(value)};
   const bool leads = count_lanes(following) >= enough_followers
-                         ? merge_runs<Merge>(lanes, following, values)
-                         : merge_team<Merge>(lanes, find_team(lanes, address), values);
-  value = values[0];
+                         ? merge_runs<ranks::merge>(lanes, following, values)
+                         : merge_team<ranks::merge>(lanes, find_team(lanes, address), values);
+  value = ranks::to_operand(values[0]);
   return leads;
 }
 

@@ -1,0 +1,3 @@
+atomics:
+  - types: u32
+    operations: [add, min]
