@@ -106,7 +106,8 @@ class Variant:
             why = f"A 16-byte cell needs sm_{WIDE_ATOMICS.sm}"
             return Verdict("unavailable", f"{why}; device code that uses it won't build.")
         names = step.shown
-        if space == "shared" and any(each.shared_loops for each in step.instructions):
+        shared_loops = any(each.shared_loops for each in step.instructions)
+        if space == "shared" and shared_loops and step.method != "loop":
             why = f"Shared memory has no {' or '.join(names)}"
             why += ", so ptxas makes a retry loop of it."
             if sm >= CLUSTERS.sm and any(each.loses_remote_updates for each in step.instructions):

@@ -16,7 +16,10 @@ CUDA = ["-isystem", TOOLKIT / "include"]
 ARM = "aarch64-linux-gnu-g++"
 MINGW = "x86_64-w64-mingw32-g++-posix"
 # Narrow cells, and each kind of reducer's algorithm.
-ON_WARPS = ["atomic_u8", "atomic_f16", "reducer_u8", "reducer_f16", "reducer_f32", "reducer_u128"]
+ON_WARPS = [
+    "appender", "atomic_u8", "atomic_f16", "atomic_f32", "atomic_f64", "reducer_u8", "reducer_f16",
+    "reducer_f32", "reducer_u128",
+]  # fmt: skip
 GNU_EXTENSIONS = re.compile(
     r"\b(__builtin_\w+|__atomic_\w+|__sync_\w+|__attribute__|__u?int128\w*|__typeof\w*|"
     r"__extension__|__PRETTY_FUNCTION__|__restrict__|__CHAR_UNSIGNED__|_Pragma|asm|__asm\w*)\b"
@@ -74,7 +77,9 @@ def simulator(tmp_path_factory):
     return tmp_path_factory.mktemp("simulator")
 
 
-@pytest.mark.parametrize("cases", sampled(ON_WARPS, "atomic_f16", "reducer_u8", "reducer_f32"))
+@pytest.mark.parametrize(
+    "cases", sampled(ON_WARPS, "appender", "atomic_f16", "atomic_f32", "reducer_u8", "reducer_f32")
+)
 def test_cases_on_simulated_warps(simulator, cases):
     build_cases(simulator, [cases])
     assert passed(run(simulator / "cases")) > 5

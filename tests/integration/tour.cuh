@@ -14,6 +14,9 @@ __device__ void use_reducer(T* data, unsigned int n) {
   aligned_buffer<T, 8> row;
   row.load(data + n);
   sums.update(n, row);
+  aligned_buffer<int, 8> offsets;
+  offsets.load(reinterpret_cast<int*>(data));
+  sums.update(n, offsets, row);
   const block_reducer<op::add, T> mine(sums, storage.data());
   mine.clear();
   mine.update(n, row[1]);
@@ -33,6 +36,12 @@ inline __device__ void use_atomics(float* data, unsigned int* flag) {
   data[2] = reinterpret<float>(atomic::load(word_address(data), order::acquire));
   data[3] = reinterpret_cast<exact_sum<float>*>(data)->value();
   data[4] = reinterpret_cast<arg_max<float>*>(data)->value();
+  atomic::fmin(data, data[6]);
+  __shared__ char storage[block_appender<float>::storage_bytes(32)];
+  const block_appender<float> queue(data, 64, flag, storage, sizeof storage);
+  queue.clear();
+  queue.push(data[7]);
+  queue.flush();
 }
 
 inline __device__ void use_shared_memory(float* data, unsigned int n) {

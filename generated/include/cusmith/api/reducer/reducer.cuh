@@ -51,7 +51,9 @@ class updates {
                   "offsets are integers of up to 64 bits: are the arguments swapped?");
     static_assert(is_same<Given, T> || widens<T, Given>,
                   "terms have their reducer's type, or narrow floats for a reducer of f32");
-    if constexpr (has_reduction() && N > 0) {
+    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
+      [[maybe_unused]] missing_reducer<Op, T> error;
+    } else if constexpr (N > 0) {
       const auto operand = operands_in(terms.data());
       ensure_stencil<N>(index, offsets.data(), self().size(), some_word_of(operand(0)));
       self().template send<N, parts_of<Op, T>::parts>(as_index(index), offsets.data(), operand);
@@ -72,20 +74,14 @@ class updates {
   template <int N, bool Checked = true, class Index, class Given>
   cusmith_FUNCTION void pass_on([[maybe_unused]] Index index,
                                 [[maybe_unused]] const Given* values) const {
-    if constexpr (has_reduction() && N > 0) {
+    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
+      [[maybe_unused]] missing_reducer<Op, T> error;
+    } else if constexpr (N > 0) {
       constexpr int parts = parts_of<Op, T>::parts;
       const auto operand = operands_in(values);
       if constexpr (Checked) ensure_elements<N>(index, self().size(), some_word_of(operand(0)));
       self().template send<N * parts>(as_index(index) * parts, operand);
     }
-  }
-
-  /// Gives the compile error for one that isn't there.
-  cusmith_FUNCTION static constexpr bool has_reduction() {
-    if constexpr (!is_defined<reduction<Op, tag_of<T>>>) {
-      [[maybe_unused]] const missing_reducer<Op, T> error{};
-    }
-    return is_defined<reduction<Op, tag_of<T>>>;
   }
 
   cusmith_FUNCTION const Self& self() const { return static_cast<const Self&>(*this); }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "lanes.cuh"
-#include "record.cuh"
 
 namespace cusmith::detail {
 
@@ -14,20 +13,6 @@ cusmith_FUNCTION Word by_registers(Word value, Each each) {
   cusmith_UNROLL
   for (auto& part : pieces.parts) part = static_cast<word<smaller(sizeof(Word), 4)>>(each(part));
   return same_bits<Word>(pieces);
-}
-
-template <size_t Bytes, size_t Align, class Each>
-cusmith_FUNCTION record<Bytes, Align> by_registers(record<Bytes, Align> value, Each each) {
-  cusmith_UNROLL
-  for (auto& part : value.parts)
-    part = static_cast<typename record<Bytes, Align>::unit>(each(part));
-  return value;
-}
-
-template <size_t Bytes, size_t Align>
-cusmith_FUNCTION record<Bytes, Align> shuffle(lane_set lanes, record<Bytes, Align> value,
-                                              u32 source) {
-  return by_registers(value, [=](u32 part) { return shuffle_register(lanes, part, source); });
 }
 
 /// The `value` of the lane whose number differs from this one's in `bits`.

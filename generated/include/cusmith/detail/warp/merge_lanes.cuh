@@ -6,13 +6,11 @@
 // merge. If that may branch, as a user's may, the caller's lanes come from `lanes_around`.
 #pragma once
 
-#include "../arithmetic/apply.cuh"
 #include "../arithmetic/ranks.cuh"
-#include "../platform/fixed_shuffles.cuh"
 #include "../platform/lane_keys.cuh"
 #include "../platform/memory.cuh"
-#include "../platform/opaque.cuh"
-#include "teams.cuh"
+#include "../platform/record_shuffles.cuh"
+#include "merge_runs.cuh"
 
 namespace cusmith::detail {
 
@@ -77,25 +75,6 @@ cusmith_FUNCTION bool merge_team(lane_set lanes, lane_set team, Word (&values)[N
     if (partner != nobody) partner = their_partner;
   }
   return (team & ~(~0U << this_lane())) == 0;
-}
-
-/// The same for runs of adjacent lanes, whose partners need no asking.
-template <auto Merge, class Word, int N>
-cusmith_FUNCTION bool merge_runs(lane_set lanes, lane_set following, Word (&values)[N]) {
-  // From its lowest bit up: which of the lanes above start a new run.
-  const u32 starts_above = opaque(~(following >> this_lane() >> 1));
-  cusmith_UNROLL
-  for (u32 step = 1; step < 32; step *= 2) {
-    const bool has_partner = (starts_above & ((1U << step) - 1)) == 0;
-    // A look at whether the runs have ended costs as much as a step on one or two words.
-    if ((N > 2 || step == 4) && !any(lanes, has_partner)) break;
-    cusmith_UNROLL
-    for (int k = 0; k < N; ++k) {
-      const Word theirs = shuffle_from_above(lanes, values[k], step);
-      values[k] = choose(has_partner, apply<Merge>(values[k], theirs), values[k]);
-    }
-  }
-  return (following >> this_lane() & 1) == 0;
 }
 
 /// For lanes that are known to repeat addresses. Runs are merged as such if at least

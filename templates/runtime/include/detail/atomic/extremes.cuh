@@ -5,7 +5,8 @@
 // returns tells which, and a compare-and-swap does the rest. The update takes effect in one step.
 #pragma once
 
-#include "../warp/merge_lanes.cuh"
+#include "../arithmetic/ranks.cuh"
+#include "../warp/merge_runs.cuh"
 #include "by_function.cuh"
 
 namespace cusmith::detail {
@@ -49,8 +50,9 @@ struct over_nans {
   }
 };
 
-/// Lanes with one cell merge their operands first, which is the same as updating it one right after
-/// another. A call with a result or an order needs each lane's own step, and takes the retry loop.
+/// Adjacent lanes with one cell merge their operands first, which is the same as updating it one
+/// right after another. A call with a result or an order needs each lane's own step, and takes the
+/// retry loop.
 template <auto Merge, class Shortcut, class Word, class Access>
 CUSMITH_FUNCTION Word extreme(Word* cell, same<Word> operand, Access how) {
   if constexpr (Access::fetches || !Access::relaxed) {
@@ -62,7 +64,13 @@ CUSMITH_FUNCTION Word extreme(Word* cell, same<Word> operand, Access how) {
     sync_lanes(lanes);
     // Most updates of a busy cell change nothing, and a read costs half as much as an atomic.
     Word seen = load_word<fetch>(cell);
-    if (merge_lanes<Merge>(lanes, cell, operand) && Merge(seen, operand) != seen) {
+    bool leads = true;
+    if (const lane_set following = followers(lanes, cell); following != 0) {
+      Word ranks[] = {ranked<Merge>::from_operand(operand)};
+      leads = merge_runs<ranked<Merge>::merge>(lanes, following, ranks);
+      operand = ranked<Merge>::to_operand(ranks[0]);
+    }
+    if (leads && Merge(seen, operand) != seen) {
       seen = Shortcut::template take<fetch>(cell, operand, seen);
       for (Word next = Merge(seen, operand); next != seen; next = Merge(seen, operand)) {
         const Word expected = seen;

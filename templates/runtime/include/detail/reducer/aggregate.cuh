@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ordered_partials.cuh"
+#include "strip.cuh"
 
 namespace cusmith::detail {
 
@@ -17,28 +18,38 @@ struct aggregate_member {
   using slots = conditional<is_ordered, ordered_partials<Op, arithmetic>, partials<reduction>>;
   using slot = typename slots::slot;
 
+  static constexpr u32 offset = Offset;
   static constexpr u32 count = Count;
 
   /// Where its partial results end in a slot, if they follow `before` bytes.
   CUSMITH_FUNCTION static constexpr size_t slot_end(size_t before) {
     return round_up(before, sizeof(slot)) + Count * sizeof(slot);
   }
+};
 
-  template <class Visit>
-  CUSMITH_FUNCTION static void for_each(u32& before, Visit& visit) {
-    const auto first_slot = static_cast<u32>(round_up(before, sizeof(slot)));
-    CUSMITH_UNROLL
-    for (u32 k = 0; k < Count; ++k)
-      visit(aggregate_member{}, Offset + k * u32{sizeof(bits)}, first_slot + k * u32{sizeof(slot)});
-    before = static_cast<u32>(slot_end(before));
+/// Where the partial results of `Member` start in a slot.
+template <class Member, class... Members>
+CUSMITH_FUNCTION constexpr u32 first_slot_of() {
+  size_t end = 0;
+  ((end = Members::offset < Member::offset ? Members::slot_end(end) : end), ...);
+  return static_cast<u32>(round_up(end, sizeof(typename Member::slot)));
+}
+
+template <class Access>
+struct update_member {
+  template <class Member, class Word>
+  CUSMITH_FUNCTION void operator()(Member, Word* word, Word value,
+                                   [[maybe_unused]] Word seen) const {
+    // Another read would wait for the updates of the members before.
+    if constexpr (Member::is_ordered) {
+      Member::reduction::update(word, value, after_reading<Word, Access>{seen});
+    } else {
+      Member::reduction::update(word, value, Access{});
+    }
   }
 };
 
-template <class Word, class Record>
-CUSMITH_FUNCTION Word* word_in(Record* whole, u32 offset) {
-  return reinterpret_cast<Word*>(reinterpret_cast<u8*>(whole) + offset);
-}
-
+/// `Members` are in the order of their offsets.
 template <class T, class... Members>
 struct by_members : reduction_on<record_of<T>, void> {
   using value_type = T;
@@ -62,72 +73,63 @@ struct by_members : reduction_on<record_of<T>, void> {
     return round_up(end, slot_alignment());
   }
 
-  /// Calls `visit(member, offset, offset in a slot)` for each element of each member.
-  template <class Visit>
-  CUSMITH_FUNCTION static void for_each(Visit visit) {
-    u32 before = 0;
-    (Members::for_each(before, visit), ...);
-  }
-
-  /// Calls `update(member, word, operand, seen)` for the elements of a cell, or with `InSlot` of a
-  /// slot. Those that settle are all read first, and left out if the operand can't change them.
-  template <bool InSlot, class Record, class Update>
-  CUSMITH_FUNCTION static void for_each_change(Record* cell, const Record& operand, Update update) {
-    Record seen{};
-    bool some_change = false;
-    const auto for_each_word = [&](auto visit) {
-      for_each([&](auto one, u32 in_cell, u32 in_slot) {
-        using rule = conditional<InSlot, typename decltype(one)::slots::partial,
-                                 typename decltype(one)::reduction>;
-        using word = typename rule::bits;
-        const u32 at = InSlot ? in_slot : in_cell;
-        const word value = operand.template get<word>(at);
-        const word old = seen.template get<word>(at);
-        visit(rule::settles, rule::settles && rule::merge(old, value) != old, at,
-              word_in<word>(cell, at), [&] { update(one, word_in<word>(cell, at), value, old); });
-      });
-    };
-    for_each_word([&](bool settles, bool, u32 at, auto* word, auto) {
-      if (settles) seen.put(at, peek_word(word));
-    });
-    for_each_word([&](bool settles, bool changes, u32, auto*, auto send) {
-      if (!settles) send();
-      some_change |= changes;
-    });
-    if (!some_change) return;
-    for_each_word([](bool, bool changes, u32, auto*, auto send) {
-      if (changes) send();
-    });
-  }
+  template <class Member>
+  using in_cell = strip<Member, typename Member::reduction, Member::offset>;
+  template <class Member>
+  struct in_slot
+      : strip<Member, typename Member::slots::partial, first_slot_of<Member, Members...>()> {};
 
   CUSMITH_FUNCTION static bits identity() {
     bits made{};
-    for_each([&](auto one, u32 at, u32) { made.put(at, decltype(one)::reduction::identity()); });
+    (in_cell<Members>::fill(made, Members::reduction::identity()), ...);
     return made;
   }
 
   CUSMITH_FUNCTION static bits merge(bits a, bits b) {
     bits made{};
-    for_each([&](auto one, u32 at, u32) {
-      using word = typename decltype(one)::bits;
-      made.put(at,
-               decltype(one)::reduction::merge(a.template get<word>(at), b.template get<word>(at)));
-    });
+    (in_cell<Members>::template merge<Members::reduction::merge>(made, a, b), ...);
     return made;
   }
 
   template <class Access>
-  CUSMITH_FUNCTION static void update(bits* cell, bits operand, Access how) {
-    for_each_change<false>(cell, operand,
-                           [&](auto one, auto* word, auto value, [[maybe_unused]] auto seen) {
-                             // Another read would wait for the updates of the members before.
-                             if constexpr (decltype(one)::is_ordered) {
-                               decltype(one)::reduction::update(
-                                   word, value, after_reading<decltype(seen), Access>{seen});
-                             } else {
-                               decltype(one)::reduction::update(word, value, how);
-                             }
-                           });
+  CUSMITH_FUNCTION static void update(bits* cell, bits operand, Access) {
+    update_strips<in_cell<Members>...>(cell, operand, update_member<Access>{});
+  }
+
+  // The same on partial results, for member_partials.
+
+  template <class Slot>
+  CUSMITH_FUNCTION static void clear_slot(Slot& made) {
+    (in_slot<Members>::fill(made, Members::slots::vacant()), ...);
+  }
+
+  template <class Slot>
+  CUSMITH_FUNCTION static void to_slot(Slot& made, const bits& operand) {
+    (in_slot<Members>::template convert<Members::slots::lift, in_cell<Members>>(made, operand),
+     ...);
+  }
+
+  template <class Slot>
+  CUSMITH_FUNCTION static void from_slot(bits& made, const Slot& own) {
+    (in_cell<Members>::template convert<Members::slots::to_operand, in_slot<Members>>(made, own),
+     ...);
+  }
+
+  template <class Slot>
+  CUSMITH_FUNCTION static void merge_slots(Slot& made, const Slot& a, const Slot& b) {
+    (in_slot<Members>::template merge<Members::slots::merge>(made, a, b), ...);
+  }
+
+  /// `update` is as for `strip::send`.
+  template <class Slot, class Update>
+  CUSMITH_FUNCTION static void update_slot(Slot* own, const Slot& value, Update update) {
+    update_strips<in_slot<Members>...>(own, value, update);
+  }
+
+  /// Calls `visit(member, offset in a slot)` for each member's first element.
+  template <class Visit>
+  CUSMITH_FUNCTION static void for_each_member(Visit visit) {
+    (visit(Members{}, in_slot<Members>::at(0)), ...);
   }
 };
 
@@ -145,28 +147,26 @@ struct member_partials {
   static constexpr u32 cached_copies = by_exchange ? 16 : 1;
 
   CUSMITH_FUNCTION static slot vacant() {
-    return make([](auto one, u32, u32) { return decltype(one)::slots::vacant(); });
+    slot made{};
+    Reduction::clear_slot(made);
+    return made;
   }
 
   CUSMITH_FUNCTION static slot lift(bits operand) {
-    return make([&](auto one, u32 at, u32) {
-      return decltype(one)::slots::lift(operand.template get<typename decltype(one)::bits>(at));
-    });
+    slot made{};
+    Reduction::to_slot(made, operand);
+    return made;
   }
 
   CUSMITH_FUNCTION static slot merge(slot a, slot b) {
-    return make([&](auto one, u32, u32 at) {
-      using word = typename decltype(one)::slot;
-      return decltype(one)::slots::merge(a.template get<word>(at), b.template get<word>(at));
-    });
+    slot made{};
+    Reduction::merge_slots(made, a, b);
+    return made;
   }
 
   CUSMITH_FUNCTION static bits to_operand(slot own) {
     bits made{};
-    Reduction::for_each([&](auto one, u32 at, u32 in_slot) {
-      using slots = typename decltype(one)::slots;
-      made.put(at, slots::to_operand(own.template get<typename slots::slot>(in_slot)));
-    });
+    Reduction::from_slot(made, own);
     return made;
   }
 
@@ -175,15 +175,6 @@ struct member_partials {
   CUSMITH_FUNCTION static bool absorb(slot& own, slot other) {
     own = merge(own, other);
     return true;
-  }
-
- private:
-  template <class Part>
-  CUSMITH_FUNCTION static slot make(Part part) {
-    slot made{};
-    Reduction::for_each(
-        [&](auto one, u32 at, u32 in_slot) { made.put(in_slot, part(one, at, in_slot)); });
-    return made;
   }
 };
 

@@ -106,12 +106,18 @@ class block_range {
     }
   }
 
+  struct member_updater {
+    template <class Member, class Word>
+    CUSMITH_DEVICE void operator()(Member, Word* own, Word value, Word) const {
+      self.template update_slot<typename Member::slots::partial>(true, own, value);
+    }
+
+    const block_range& self;
+  };
+
   CUSMITH_DEVICE void accumulate_members(bool hit, slot* own, bits operand) const {
     const lane_set lanes = slots::has_loops ? active_lanes() : 0;
-    const auto update = [this](auto one, auto* word, auto value, auto) {
-      this->template update_slot<typename decltype(one)::slots::partial>(true, word, value);
-    };
-    if (hit) Reduction::template for_each_change<true>(own, slots::lift(operand), update);
+    if (hit) Reduction::update_slot(own, slots::lift(operand), member_updater{*this});
     rejoin(lanes);
   }
 

@@ -26,6 +26,15 @@ struct fmin_f16_vector {
   }
 
   template <class Access>
+  cusmith_FUNCTION static chunk<8> atom(void* cell, chunk<8> operands) {
+    chunk<8> old;
+    cusmith_PTX_ATOM(cusmith_PTX_GLOBAL, "atom", ".min.noftz.v2.f16x2 {%0, %1}, [%2], {%3, %4};",
+                     : "=r"(old.parts[0]), "=r"(old.parts[1])
+                     : "l"(address), "r"(operands.parts[0]), "r"(operands.parts[1]))
+    return old;
+  }
+
+  template <class Access>
   cusmith_FUNCTION static chunk<16> atom(void* cell, chunk<16> operands) {
     chunk<16> old;
     cusmith_PTX_ATOM(cusmith_PTX_GLOBAL, "atom",

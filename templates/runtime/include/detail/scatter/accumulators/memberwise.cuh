@@ -35,15 +35,19 @@ struct memberwise : member_partials<Reduction, odd_multiple(Reduction::slot_byte
   template <class Slot, int N>
   CUSMITH_DEVICE static bool deposit_all(Slot* slots, const batch<Slot, N>& held) {
     bool crowded = false;
-    Reduction::for_each([&](auto one, u32, u32 at) {
+    Reduction::for_each_member([&](auto one, u32 first) {
       using rule = typename decltype(one)::slots;
       using partial = typename rule::partial;
-      if constexpr (rule::by_exchange) {
-        crowded |= deposit_words<rule>(slots, held, at);
-      } else if constexpr (partial::settles && !partial::direct) {
-        crowded |= deposit_words<swapped<rule>>(slots, held, at);
-      } else {
-        update_words<partial>(slots, held, at);
+      CUSMITH_UNROLL
+      for (u32 k = 0; k < one.count; ++k) {
+        const u32 at = first + k * u32{sizeof(typename rule::slot)};
+        if constexpr (rule::by_exchange) {
+          crowded |= deposit_words<rule>(slots, held, at);
+        } else if constexpr (partial::settles && !partial::direct) {
+          crowded |= deposit_words<swapped<rule>>(slots, held, at);
+        } else {
+          update_words<partial>(slots, held, at);
+        }
       }
     });
     return crowded;
