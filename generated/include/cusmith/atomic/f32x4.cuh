@@ -33,7 +33,7 @@ struct atomic_variant<op::add, types::f32x4> {
   template <class Access>
   cusmith_FUNCTION static u128 apply(u128* cell, u128 operand, Access how) {
 #if cusmith_HAS_VECTOR_ATOMICS
-    if (in_global(cell)) {
+    if (in_global(cell) && (Access::relaxed || f32x4::survives_flushing(operand))) {
       return vector_keeping_subnormals<add_f32_vector, atomic_variant>(cell, operand, how);
     }
 #endif
@@ -72,7 +72,7 @@ struct atomic_variant<op::sub, types::f32x4> {
   cusmith_FUNCTION static u128 apply(u128* cell, u128 given, Access how) {
     const u128 operand = f32x4::negate(given);
 #if cusmith_HAS_VECTOR_ATOMICS
-    if (in_global(cell)) {
+    if (in_global(cell) && (Access::relaxed || f32x4::survives_flushing(operand))) {
       return vector_keeping_subnormals<add_f32_vector, atomic_variant>(cell, operand, how);
     }
 #endif

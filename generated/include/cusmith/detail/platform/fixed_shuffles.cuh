@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lanes.cuh"
+#include "numbers.cuh"
 
 namespace cusmith::detail {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanes.cuh"
+#include "numbers.cuh"
 
 namespace cusmith::detail {
 
