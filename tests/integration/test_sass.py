@@ -29,6 +29,8 @@ EACH_CLASS = (90, one_of_each_class)
 def forms(cell):
     if cell["family"] == "reducer" or cell["operation"] in ("store", "compare_exchange"):
         return ["bare"]
+    if "Without a result" in cell["reason"]:
+        return ["bare", "fetch"]
     if cell["method"] == "loop" or cell["operation"] not in OPERATIONS:
         return ["fetch"]
     return ["bare", "fetch", "dropped"]
@@ -98,6 +100,26 @@ def body(folder, statements, *flags, **options):
     source = f"{ALL}{signature} {{ (void)layout; (void)n; {statements} }}"
     code = sass(folder, source, *flags, **options)["k"]
     return [name for name in code if name != "NOP"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "(atomic::max)(cell, 1.0F * i)",
+        "atomic::fmin(reinterpret_cast<double*>(cell), 1.0 * i)",
+        "make_reducer<op::add>(cell, n).update(i, offsets[i], terms[i])",
+        "make_reducer<op::mul>(cell, n).update(i, offsets[i], terms[i])",
+    ],
+)
+def test_no_set_of_lanes_outlives_the_choice_of_an_address_space(tmp_path, call):
+    source = f"""{ALL}
+        extern "C" __global__ void k(float** cells, int n,
+                                     [[maybe_unused]] aligned_buffer<int, 4>* offsets,
+                                     [[maybe_unused]] aligned_buffer<float, 4>* terms) {{
+          for (int i = threadIdx.x; i < n; i += 32) if (float* const cell = cells[i]) {call};
+        }}"""
+    nvcc(tmp_path, source, "-cubin", sm=90)
+    assert trusted_after_a_join(listings(tmp_path / "result")["k"]) == []
 
 
 def accesses(code):

@@ -58,8 +58,8 @@ struct tile_routine : routine_defaults {
   /// one wavefront unless it wants two different words from one of the 32 banks.
   template <class Address>
   static bool conflicts(int lanes, Address address) {
-    // An element of 12 bytes moves as three words, which all fare alike.
-    constexpr int width = sizeof(T) == 12 ? 4 : sizeof(T);
+    // An element of 12 or 24 bytes moves as three pieces, which all fare alike.
+    constexpr int width = detail::smaller(detail::alignment_of_size(sizeof(T)), 16);
     constexpr int group = width <= 4 ? 32 : 128 / width;
     for (int a = 0; a < lanes; ++a) {
       for (int b = a / group * group; b < a; ++b) {
@@ -83,7 +83,8 @@ struct tile_routine : routine_defaults {
     for (int column = 0; column < Columns; ++column) {
       any |= conflicts(Rows, [&](int lane) { return &tile(lane, column); });
     }
-    CUSMITH_EXPECT_ON_HOST(!any);
+    // No padding helps elements that are an even number of the widest pieces.
+    CUSMITH_EXPECT_ON_HOST(!any || sizeof(T) % 32 == 0);
     CUSMITH_EXPECT_ON_HOST(detail::address_of(&tile(Rows - 1, Columns - 1) + 1) <=
                            detail::address_of(&tile + 1));
   }

@@ -60,18 +60,18 @@ cusmith_FUNCTION Word extreme(Word* cell, same<Word> operand, Access how) {
     return retry_if_changed<Merge>(cell, operand, how);
   } else {
     using fetch = access<true, relaxed_t, typename Access::scope>;
-    const lane_set lanes = active_lanes();
-    // The barriers put the update between each lane's accesses before it and after it.
-    sync_lanes(lanes);
     // Most updates of a busy cell change nothing, and a read costs half as much as an atomic.
     Word seen = load_word<fetch>(cell);
+    if (Merge(seen, operand) == seen) return operand;
+
+    const lane_set lanes = active_lanes();
     bool leads = true;
     if (const lane_set following = followers(lanes, cell); following != 0) {
       Word ranks[] = {ranked<Merge>::from_operand(operand)};
       leads = merge_runs<ranked<Merge>::merge>(lanes, following, ranks);
       operand = ranked<Merge>::to_operand(ranks[0]);
     }
-    if (leads && Merge(seen, operand) != seen) {
+    if (leads) {
       seen = Shortcut::template take<fetch>(cell, operand, seen);
       for (Word next = Merge(seen, operand); next != seen; next = Merge(seen, operand)) {
         const Word expected = seen;
@@ -79,6 +79,7 @@ cusmith_FUNCTION Word extreme(Word* cell, same<Word> operand, Access how) {
         if (seen == expected) break;
       }
     }
+    // A follower's later accesses must come after its update.
     sync_lanes(after_branch(lanes));
     return operand;
   }
