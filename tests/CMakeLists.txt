@@ -57,6 +57,8 @@ elseif(CUSMITH_QUICK_BUILD AND NOT CUSMITH_TEST_FILES)
   list(FILTER of_scatter INCLUDE REGEX "/scatter[^/]*\\.cu$")
   list(REMOVE_ITEM sources ${of_scatter})
   target_sources(cusmith_matrix_others PRIVATE ${of_scatter})
+elseif(NOT sources MATCHES /harness/scatter_plans)
+  list(FILTER sources EXCLUDE REGEX "/scatter[^/]*\\.cu$")
 endif()
 set_property(TARGET cusmith_matrix_tests PROPERTY SOURCES ${sources})
 

@@ -51,36 +51,41 @@ struct over_nans {
   }
 };
 
-/// Adjacent lanes with one cell merge their operands first, which is the same as updating it one
-/// right after another. A call with a result or an order needs each lane's own step, and takes the
-/// retry loop.
+/// For an operand that would change `seen`. Adjacent lanes with one cell merge their operands
+/// first, which is the same as updating it one right after another.
+template <auto Merge, class Shortcut, class Access, class Word>
+cusmith_FUNCTION void change_extreme(Word* cell, Word operand, Word seen) {
+  const lane_set lanes = active_lanes();
+  bool leads = true;
+  if (const lane_set following = followers(lanes, cell); following != 0) {
+    Word ranks[] = {ranked<Merge>::from_operand(operand)};
+    leads = merge_runs<ranked<Merge>::merge>(lanes, following, ranks);
+    operand = ranked<Merge>::to_operand(ranks[0]);
+  }
+  if (leads) {
+    seen = Shortcut::template take<Access>(cell, operand, seen);
+    for (Word next = Merge(seen, operand); next != seen; next = Merge(seen, operand)) {
+      const Word expected = seen;
+      seen = compare_and_swap_word<Access>(cell, expected, next);
+      if (seen == expected) break;
+    }
+  }
+  // A follower's later accesses must come after its update.
+  sync_lanes(after_branch(lanes));
+}
+
+/// A call with a result or an order needs each lane's own step, and takes the retry loop.
 template <auto Merge, class Shortcut, class Word, class Access>
 cusmith_FUNCTION Word extreme(Word* cell, same<Word> operand, Access how) {
   if constexpr (Access::fetches || !Access::relaxed) {
     return retry_if_changed<Merge>(cell, operand, how);
   } else {
     using fetch = access<true, relaxed_t, typename Access::scope>;
-    // Most updates of a busy cell change nothing, and a read costs half as much as an atomic.
-    Word seen = load_word<fetch>(cell);
-    if (Merge(seen, operand) == seen) return operand;
-
     const lane_set lanes = active_lanes();
-    bool leads = true;
-    if (const lane_set following = followers(lanes, cell); following != 0) {
-      Word ranks[] = {ranked<Merge>::from_operand(operand)};
-      leads = merge_runs<ranked<Merge>::merge>(lanes, following, ranks);
-      operand = ranked<Merge>::to_operand(ranks[0]);
-    }
-    if (leads) {
-      seen = Shortcut::template take<fetch>(cell, operand, seen);
-      for (Word next = Merge(seen, operand); next != seen; next = Merge(seen, operand)) {
-        const Word expected = seen;
-        seen = compare_and_swap_word<fetch>(cell, expected, next);
-        if (seen == expected) break;
-      }
-    }
-    // A follower's later accesses must come after its update.
-    sync_lanes(after_branch(lanes));
+    // Most updates of a busy cell change nothing, and a read costs half as much as an atomic.
+    const Word seen = load_word<fetch>(cell);
+    if (Merge(seen, operand) != seen) change_extreme<Merge, Shortcut, fetch>(cell, operand, seen);
+    rejoin(lanes);
     return operand;
   }
 }

@@ -23,13 +23,6 @@ cusmith_FUNCTION lane_set lanes_around() {
   return Branches ? after_branch(active_lanes()) : active_lanes();
 }
 
-/// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
-/// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
-/// here, since paths have joined.
-cusmith_FUNCTION void rejoin(lane_set lanes) {
-  if (lanes == ~0U) sync_lanes(~0U);
-}
-
 /// Without `opaque`, the compiler shifts first, and takes three instructions for one.
 cusmith_FUNCTION bool has_bit(u32 number, u32 bit) { return opaque(number & bit) != 0; }
 

@@ -47,7 +47,7 @@ class slot_table {
 
   /// The most copies that `bytes` hold.
   CUSMITH_DEVICE static u32 copies_in(u32 bytes, u32 keys) {
-    return 1U << last_lane(smaller(footprint().keys_in(bytes) / keys, most_threads) | 1);
+    return smaller(footprint().keys_in(bytes) / keys, most_threads);
   }
 
   /// `copies` is a power of two. From 32 copies on, each lane has a bank to itself.

@@ -149,7 +149,7 @@ struct plain {
   template <int N, class MakeReader>
   CUSMITH_DEVICE static void reduce_block(const block_job& job, const output<element>& to,
                                           MakeReader make_reader) {
-    const u32 copies = slot_table<plain>::copies_in(job.bytes, job.keys);
+    const u32 copies = power_of_two_up_to(slot_table<plain>::copies_in(job.bytes, job.keys));
     element* const elements = to.table + job.first_key;
     slot_table<plain> table(job.memory, job.keys, copies);
     auto reader = make_reader();

@@ -71,8 +71,9 @@ struct records : Partials {
   template <int N, class MakeReader>
   CUSMITH_DEVICE static void reduce_block(const block_job& job, const output<element>& to,
                                           MakeReader make_reader) {
-    slot_table<records> table(job.memory, job.keys,
-                              slot_table<records>::copies_in(job.bytes, job.keys));
+    slot_table<records> table(
+        job.memory, job.keys,
+        power_of_two_up_to(slot_table<records>::copies_in(job.bytes, job.keys)));
     auto reader = make_reader();
     table.template reduce<N>([&](batch<partial, N>& held) { return reader.read(held); });
     const totals_table& tables = to.totals;
