@@ -28,6 +28,8 @@ add_tested_library(tiles device/tiles/config.yaml)
 target_include_directories(tiles INTERFACE device/tiles)
 target_sources(tiles_tests PRIVATE device/tiles/kernels.cu)
 
+leave_to_second_tier(custom_types_tests own_operations_tests fast_math_tests tiles_tests)
+
 foreach(build checked unchecked)
   add_executable(${build}_preconditions device/broken_preconditions.cu)
   target_link_libraries(${build}_preconditions PRIVATE cusmith_matrix)

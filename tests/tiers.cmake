@@ -31,13 +31,25 @@ if(CUSMITH_QUICK_BUILD)
 endif()
 
 # Takes the files that no test program has through nvcc's front end, which is far quicker. In a quick
-# build it also has the programs that only a GPU can run.
+# build it also has the programs that only a GPU can run, and those of the second tier.
 add_custom_target(other_variants)
 
 function(needs_a_gpu)
   if(CUSMITH_QUICK_BUILD)
     set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
     add_dependencies(other_variants ${ARGN})
+  endif()
+endfunction()
+
+# A quick build leaves these test programs to .ci/run, which builds `other_variants` and then runs
+# the tests with this label.
+function(leave_to_second_tier)
+  if(CUSMITH_QUICK_BUILD AND NOT CUSMITH_TEST_FILES)
+    set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(other_variants ${ARGN})
+    foreach(program IN LISTS ARGN)
+      set_tests_properties(${program}.host ${program}.device PROPERTIES LABELS second_tier)
+    endforeach()
   endif()
 endfunction()
 
