@@ -12,7 +12,7 @@ from generator.catalog.banks import ACCESSES, FRAGMENTS
 from generator.catalog.types import TYPES
 from generator.config.shared_model import Tile
 from generator.errors import Problems
-from generator.plan.tiles import plan_tile
+from generator.planning.tiles import plan_tile
 
 TILES = 3000
 

@@ -14,7 +14,7 @@ from .errors import Problems
 from .output import cache
 
 if TYPE_CHECKING:
-    from .plan import Plan
+    from .planning import Plan
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -54,7 +54,7 @@ def one_header(plan: "Plan") -> str:
 
 def _plan(source: Source) -> "Plan":
     from .config.read import read_config
-    from .plan import make_plan
+    from .planning import make_plan
 
     problems = Problems(source.name)
     plan = make_plan(read_config(source, problems), problems)

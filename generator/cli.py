@@ -18,7 +18,7 @@ from .explain import Query, explain
 from .output import folder as output
 from .output import manifest
 from .places import PACKAGE, TEMPLATES
-from .plan.records import SPACES
+from .planning.records import SPACES
 
 # The starter config names it in its first line.
 _SCHEMA = "cusmith.schema.json"

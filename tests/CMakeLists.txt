@@ -40,7 +40,7 @@ target_compile_definitions(checked_preconditions PRIVATE CUSMITH_CHECKED)
 
 add_executable(tile_stops device/tiles/stops.cu)
 target_link_libraries(tile_stops PRIVATE tiles)
-needs_a_gpu(tile_stops)
+build_in_second_tier(tile_stops)
 foreach(mistake launch threads columns address)
   add_device_test(tile_stops.${mistake} tile_stops ${mistake})
 endforeach()

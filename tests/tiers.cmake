@@ -34,7 +34,7 @@ endif()
 # build it also has the programs that only a GPU can run, and those of the second tier.
 add_custom_target(other_variants)
 
-function(needs_a_gpu)
+function(build_in_second_tier)
   if(CUSMITH_QUICK_BUILD)
     set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
     add_dependencies(other_variants ${ARGN})
@@ -45,8 +45,7 @@ endfunction()
 # the tests with this label.
 function(leave_to_second_tier)
   if(CUSMITH_QUICK_BUILD AND NOT CUSMITH_TEST_FILES)
-    set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
-    add_dependencies(other_variants ${ARGN})
+    build_in_second_tier(${ARGN})
     foreach(program IN LISTS ARGN)
       set_tests_properties(${program}.host ${program}.device PROPERTIES LABELS second_tier)
     endforeach()

@@ -18,6 +18,9 @@ class Entries:
     def __init__(self, reader: Reader, types: TypeTable) -> None:
         self._reader = reader
         self._types = types
+        self.expressions = {
+            name: dict(sorted(own.items())) for name, own in types.expressions.items() if own
+        }
         self.must_be_native: dict[tuple[str, Type, str], Location] = {}
 
     def variants(self, node: Node | None, section: str) -> dict[Type, tuple[str, ...]]:
@@ -66,7 +69,7 @@ class Entries:
         return {type_: tuple(sorted(named[type_])) for type_ in in_order(named)}
 
     def _own(self, type_: Type) -> dict[str, Expression]:
-        return dict(sorted(self._types.expressions.get(type_.name, {}).items()))
+        return self.expressions.get(type_.name, {})
 
     def _offered(self, section: str, type_: Type) -> list[str]:
         return offered(section, type_, self._own(type_))

@@ -60,9 +60,7 @@ def read_config(source: Source, problems: Problems) -> Config:
         scatter=scatter,
         buffers=entries.buffers(keys.get("buffers"), implied=with_buffers),
         shared_memory=shared,
-        expressions={
-            name: dict(sorted(own.items())) for name, own in types.expressions.items() if own
-        },
+        expressions=entries.expressions,
         host=reader.switch(keys.get("host"), "`host`"),
         tests=reader.switch(keys.get("tests"), "`tests`"),
         include_dirs=_include_dirs(reader, keys.get("include_dirs"), source.folder),

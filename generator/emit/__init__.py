@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..catalog.architectures import FEATURES
 from ..catalog.types import Type
-from ..plan import Plan
+from ..planning import Plan
 from .atomics import appender_family, atomic_family
 from .buffers import buffer_family
 from .family import Family, code_for, plain_header, plain_tests

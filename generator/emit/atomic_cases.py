@@ -5,9 +5,9 @@ from itertools import cycle, zip_longest
 
 from ..catalog.operations import BASIC_OPERATIONS
 from ..catalog.types import Type
-from ..plan import Plan
-from ..plan.atomic_algorithms import Retry
-from ..plan.records import Atomic
+from ..planning import Plan
+from ..planning.atomic_algorithms import Retry
+from ..planning.records import Atomic
 
 _SENDING_AND_RECEIVING = (("release", "acquire"), ("seq_cst", "seq_cst"), ("acq_rel", "acq_rel"))
 

@@ -7,9 +7,9 @@ from ..catalog.operations import BASIC_OPERATIONS, OPERATIONS, Operation
 from ..catalog.reducers import CELL_OPERATIONS
 from ..catalog.scatter import SCATTER_ONLY
 from ..catalog.types import Type
-from ..plan import Plan
-from ..plan import atomic_algorithms as algorithms
-from ..plan.records import Atomic, Ladder
+from ..planning import Plan
+from ..planning import atomic_algorithms as algorithms
+from ..planning.records import Atomic, Ladder
 from .atomic_cases import option_cases
 from .family import Family, expression_paths, includes, plain_header, plain_tests
 from .render import File

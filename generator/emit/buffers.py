@@ -1,6 +1,6 @@
 """The buffers' headers and tests."""
 
-from ..plan import Plan
+from ..planning import Plan
 from .family import Family, includes, plain_header, plain_tests
 from .render import File
 

@@ -7,8 +7,8 @@ from ..catalog.expressions import Expression
 from ..catalog.types import Type
 from ..config.custom import Aliased
 from ..config.model import Config
-from ..plan.own_reducers import element_reducer
-from ..plan.reducers import Reducer
+from ..planning.own_reducers import element_reducer
+from ..planning.reducers import Reducer
 from .family import operations_path, type_path
 from .render import File
 

@@ -7,7 +7,7 @@ from ..catalog.architectures import Feature
 from ..catalog.expressions import Expression
 from ..catalog.instructions import Instruction
 from ..catalog.types import Type
-from ..plan.records import Variant
+from ..planning.records import Variant
 from .render import File
 
 

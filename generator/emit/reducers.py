@@ -2,10 +2,10 @@
 
 from ..catalog.reducers import ARG_OPERATIONS, SUM_OPERATIONS
 from ..catalog.types import Type
-from ..plan import Plan
-from ..plan.own_reducers import ByExpression, ByMembers
-from ..plan.records import Variant
-from ..plan.reducers import Reducer
+from ..planning import Plan
+from ..planning.own_reducers import ByExpression, ByMembers
+from ..planning.records import Variant
+from ..planning.reducers import Reducer
 from .family import Family, expression_paths, includes, plain_tests
 from .render import File
 from .subjects import is_subject

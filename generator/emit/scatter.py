@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..catalog.architectures import DEPENDENT_LAUNCH, VECTOR_ATOMICS
 from ..catalog.types import TYPES, Type
-from ..plan import Plan
-from ..plan.scatter import Scatter
+from ..planning import Plan
+from ..planning.scatter import Scatter
 from .family import Family, code_for, expression_paths, includes, plain_tests
 from .render import File
 from .subjects import is_subject

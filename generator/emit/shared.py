@@ -2,7 +2,7 @@
 
 from ..catalog.banks import FRAGMENTS
 from ..config.shared_model import Tile
-from ..plan import Plan
+from ..planning import Plan
 from .family import Family, includes, plain_header, plain_tests
 from .render import File
 

@@ -5,9 +5,9 @@ from ..catalog.expressions import Expression
 from ..catalog.operations import Operation
 from ..catalog.types import Type
 from ..config.types import in_order
-from ..plan import Plan
-from ..plan.own_reducers import element_reducer
-from ..plan.records import Variant
+from ..planning import Plan
+from ..planning.own_reducers import element_reducer
+from ..planning.records import Variant
 from .family import operations_path, plain_tests, type_path
 from .render import File
 

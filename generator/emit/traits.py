@@ -7,7 +7,7 @@ from ..catalog.expressions import MERGE
 from ..catalog.operations import tag_name
 from ..catalog.types import Type
 from ..config.types import in_order
-from ..plan import Plan
+from ..planning import Plan
 from .atomics import custom_call_headers
 from .family import type_path
 from .render import File

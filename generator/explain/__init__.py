@@ -3,7 +3,7 @@
 import json
 
 from ..errors import InputError
-from ..plan import Plan
+from ..planning import Plan
 from . import tiles, variants
 from .query import Query
 

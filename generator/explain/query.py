@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..errors import InputError, nearest, quoted
-from ..plan.records import Space
+from ..planning.records import Space
 
 
 @dataclass(frozen=True)

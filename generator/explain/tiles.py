@@ -5,9 +5,9 @@ from dataclasses import asdict
 from ..catalog.architectures import BANK_BYTES
 from ..catalog.banks import BANKS, PIECE_BYTES
 from ..config.shared_model import Tile
-from ..plan import Plan
-from ..plan.arrangements import Arrangement, plain_array
-from ..plan.tiles import TilePlan, clashes
+from ..planning import Plan
+from ..planning.arrangements import Arrangement, plain_array
+from ..planning.tiles import TilePlan, clashes
 from .query import Query, pick
 
 _DRAWN_ROWS = 8

@@ -4,8 +4,8 @@ import textwrap
 from dataclasses import asdict, dataclass
 
 from ..config import synonyms
-from ..plan import Plan
-from ..plan.records import SPACES, Space, Verdict
+from ..planning import Plan
+from ..planning.records import SPACES, Space, Verdict
 from .query import Query, pick
 
 _WIDTH = 100

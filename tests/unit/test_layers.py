@@ -8,7 +8,7 @@ import pytest
 
 from support import GENERATED, ROOT
 
-PYTHON_LAYERS = ["places", "errors", "catalog", "config", "plan", "explain", "emit", "output"]
+PYTHON_LAYERS = ["places", "errors", "catalog", "config", "planning", "explain", "emit", "output"]
 LEVELS = [
     "platform",
     "arithmetic",

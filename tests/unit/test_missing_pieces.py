@@ -6,10 +6,10 @@ import pytest
 
 from generator.catalog.operations import OPERATIONS
 from generator.catalog.types import TYPES
-from generator.plan import reducers
-from generator.plan.identities import identity
-from generator.plan.records import Function
-from generator.plan.reducer_algorithms import TakeAndPut
+from generator.planning import reducers
+from generator.planning.identities import identity
+from generator.planning.records import Function
+from generator.planning.reducer_algorithms import TakeAndPut
 
 
 def test_an_identity_that_a_type_lacks_is_named():

@@ -120,7 +120,8 @@ struct atomic_variant<op::bit_not, types::u32> {
   }
 };
 
-/// One min.u32 with the operand's truth value.
+/// One min.u32 with the operand's truth value. Without a result, adjacent lanes that agree send
+/// one.
 template <>
 struct atomic_variant<op::logical_and, types::u32> {
   template <class Access>
@@ -129,7 +130,8 @@ struct atomic_variant<op::logical_and, types::u32> {
   }
 };
 
-/// An exchange with 1 for a true operand, else a min.u32 with 1.
+/// An exchange with 1 for a true operand, else a min.u32 with 1. Without a result, adjacent lanes
+/// that agree send one.
 template <>
 struct atomic_variant<op::logical_or, types::u32> {
   template <class Access>

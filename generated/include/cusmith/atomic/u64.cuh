@@ -118,7 +118,8 @@ struct atomic_variant<op::bit_not, types::u64> {
   }
 };
 
-/// One min.u64 with the operand's truth value.
+/// One min.u64 with the operand's truth value. Without a result, adjacent lanes that agree send
+/// one.
 template <>
 struct atomic_variant<op::logical_and, types::u64> {
   template <class Access>
@@ -127,7 +128,8 @@ struct atomic_variant<op::logical_and, types::u64> {
   }
 };
 
-/// An exchange with 1 for a true operand, else a min.u64 with 1.
+/// An exchange with 1 for a true operand, else a min.u64 with 1. Without a result, adjacent lanes
+/// that agree send one.
 template <>
 struct atomic_variant<op::logical_or, types::u64> {
   template <class Access>

@@ -21,28 +21,35 @@ struct ranked {
   }
 };
 
-/// No instruction compares doubles with their NaNs and zeros in order. Their ranks are integers, of
-/// which the larger wins. Both ends of the integers stand for a NaN.
-template <bool Greatest, bool NanWins>
-struct ranked_doubles {
-  cusmith_FUNCTION static u64 merge(u64 a, u64 b) { return larger(a, b); }
+/// The ranks of a float's extreme are integers, of which the larger wins. No instruction compares
+/// doubles with their NaNs and zeros in order, and no atomic any floats.
+template <class Float, bool Greatest, bool NanWins>
+struct float_ranks {
+  using bits = typename Float::bits;
 
-  cusmith_FUNCTION static u64 from_operand(u64 operand) {
-    const u64 rank = Greatest ? f64::key(operand) : ~f64::key(operand);
-    return choose(f64::is_nan(operand), NanWins ? ~u64{0} : u64{0}, rank);
+  cusmith_FUNCTION static bits merge(bits a, bits b) { return larger(a, b); }
+  cusmith_FUNCTION static bits from_operand(bits operand) {
+    return (Float::key(operand) ^ reversal) + turn;
   }
-  cusmith_FUNCTION static u64 to_operand(u64 rank) {
-    return f64::from_key(Greatest ? rank : ~rank);
+  cusmith_FUNCTION static bits to_operand(bits rank) {
+    return Float::from_key((rank - turn) ^ reversal);
   }
+
+ private:
+  static constexpr bits reversal = Greatest ? 0 : ~bits{0};
+  /// NaNs have the keys at both ends. This wraps them all to the top where they win, or else to the
+  /// bottom.
+  static constexpr bits nans_at_each_end = Float::sign - 1 - Float::largest;
+  static constexpr bits turn = NanWins ? 0 - nans_at_each_end : nans_at_each_end;
 };
 
 template <>
-struct ranked<f64::min> : ranked_doubles<false, true> {};
+struct ranked<f64::min> : float_ranks<f64, false, true> {};
 template <>
-struct ranked<f64::max> : ranked_doubles<true, true> {};
+struct ranked<f64::max> : float_ranks<f64, true, true> {};
 template <>
-struct ranked<f64::fmin> : ranked_doubles<false, false> {};
+struct ranked<f64::fmin> : float_ranks<f64, false, false> {};
 template <>
-struct ranked<f64::fmax> : ranked_doubles<true, false> {};
+struct ranked<f64::fmax> : float_ranks<f64, true, false> {};
 
 }  // namespace cusmith::detail

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "../arithmetic/integers.cuh"
+#include "../atomic/by_sign.cuh"
 #include "../atomic/flushing.cuh"
 #include "../atomic/narrow.cuh"
 #include "../platform/memory/u128.cuh"
@@ -97,8 +98,7 @@ struct after_reading {
   Word seen;
 };
 
-/// Float min or max by integer instructions: non-negative floats are ordered like signed integers,
-/// and negative ones like unsigned integers, reversed. The cell only ever moves one way, so a read
+/// Float min or max by integer instructions. The cell only ever moves one way, so a read
 /// of any age can rule the operand out. `WinningNan` is the NaN that both instructions keep,
 /// or 0 where a NaN loses.
 template <class Float, auto Merge, class Signed, class Unsigned, typename Float::bits WinningNan,
@@ -113,11 +113,7 @@ cusmith_FUNCTION void by_sign(Word* cell, Word operand, after_reading<Word, Acce
              compare_and_swap_word<with_result<Access>>(cell, seen, operand) == seen) {
     return;  // Had the swap failed, a number would have replaced the NaN.
   }
-  if ((operand & Float::sign) == 0) {
-    native<Signed>(cell, operand, Access{});
-  } else {
-    native<Unsigned>(cell, operand, Access{});
-  }
+  native_by_sign<Float, Signed, Unsigned>(cell, operand, Access{});
 }
 
 template <class Float, auto Merge, class Signed, class Unsigned, typename Float::bits WinningNan,

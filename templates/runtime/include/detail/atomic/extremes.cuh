@@ -8,6 +8,7 @@
 #include "../arithmetic/ranks.cuh"
 #include "../warp/merge_runs.cuh"
 #include "by_function.cuh"
+#include "by_sign.cuh"
 
 namespace cusmith::detail {
 
@@ -36,15 +37,13 @@ struct by_magnitudes {
   }
 };
 
-/// Where a NaN loses. Non-negative floats are ordered like signed integers, and negative ones like
-/// unsigned integers, reversed. Both instructions keep a NaN whose sign is that of the winning end.
+/// Where a NaN loses. Both instructions keep a NaN whose sign is that of the winning end.
 template <class Float, class Signed, class Unsigned, bool Negative>
 struct over_nans {
   template <class Access, class Word>
   CUSMITH_FUNCTION static Word take(Word* cell, Word operand, Word seen) {
     if (Float::is_nan(operand)) return seen;
-    const Word old = (operand & Float::sign) == 0 ? native<Signed>(cell, operand, Access{})
-                                                  : native<Unsigned>(cell, operand, Access{});
+    const Word old = native_by_sign<Float, Signed, Unsigned>(cell, operand, Access{});
     const bool kept = both(Float::is_nan(old), ((old & Float::sign) != 0) == Negative);
     return kept ? old : Negative ? Float::fmin(old, operand) : Float::fmax(old, operand);
   }

@@ -2,6 +2,7 @@
 // a comparison and one atomic, whatever the signs, and with no branch for a NaN.
 #pragma once
 
+#include "../arithmetic/ranks.cuh"
 #include "../platform/instructions/max_u32.cuh"
 #include "partials.cuh"
 
@@ -11,6 +12,8 @@ namespace cusmith::detail {
 template <class Op, class Float>
 struct ordered_partials {
   using slot = typename Float::bits;
+  using ranks =
+      float_ranks<Float, is_any_of<Op, op::max, op::fmax>, is_any_of<Op, op::min, op::max>>;
 
   static constexpr bool by_exchange = false;
   static constexpr bool sums_narrow_floats = false;
@@ -35,18 +38,8 @@ struct ordered_partials {
   CUSMITH_FUNCTION static slot vacant() { return partial::identity(); }
   CUSMITH_FUNCTION static slot merge(slot a, slot b) { return partial::merge(a, b); }
 
-  CUSMITH_FUNCTION static slot lift(slot term) { return (Float::key(term) ^ reversal) + turn; }
-  CUSMITH_FUNCTION static slot to_operand(slot key) {
-    return Float::from_key((key - turn) ^ reversal);
-  }
-
- private:
-  static constexpr slot reversal = is_any_of<Op, op::min, op::fmin> ? ~slot{0} : 0;
-  /// NaNs have the keys at both ends. This wraps them all to the top where they win, or else to the
-  /// bottom.
-  static constexpr slot nans_at_each_end = Float::sign - 1 - Float::largest;
-  static constexpr slot turn =
-      is_any_of<Op, op::min, op::max> ? 0 - nans_at_each_end : nans_at_each_end;
+  CUSMITH_FUNCTION static slot lift(slot term) { return ranks::from_operand(term); }
+  CUSMITH_FUNCTION static slot to_operand(slot key) { return ranks::to_operand(key); }
 };
 
 }  // namespace cusmith::detail

@@ -1,5 +1,4 @@
-// Merges the operands of adjacent lanes with one address, whose partners need no asking, and
-// brings the warp together again afterwards.
+// Merges the operands of adjacent lanes with one address, whose partners need no asking.
 #pragma once
 
 #include "../arithmetic/apply.cuh"
@@ -26,13 +25,6 @@ CUSMITH_FUNCTION bool merge_runs(lane_set lanes, lane_set following, Word (&valu
     }
   }
   return (following >> this_lane() & 1) == 0;
-}
-
-/// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
-/// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
-/// here, since paths have joined.
-CUSMITH_FUNCTION void rejoin(lane_set lanes) {
-  if (lanes == ~0U) sync_lanes(~0U);
 }
 
 }  // namespace cusmith::detail

@@ -20,6 +20,7 @@ class plan_report {
     const std::lock_guard<std::mutex> lock(all.mutex);
     plan_report made;
     made.ticket_ = all.last_ticket = all.last_ticket % ~0U + 1;
+    made.ring_ = &all;
     made.slot_ = all.slots + made.ticket_ % slot_count;
     return made;
   }
@@ -43,7 +44,7 @@ class plan_report {
     int can_pin = 0;
     CUSMITH_TRY(cudaDeviceGetAttribute(&can_pin, cudaDevAttrHostRegisterSupported, device));
     if (can_pin == 0) return cudaSuccess;
-    ring& all = the_ring();
+    ring& all = *ring_;
     const std::lock_guard<std::mutex> lock(all.mutex);
     const relaxed_capture relaxed;
     // CUDA is asked each time, as a reset of the device unpins the ring.
@@ -73,6 +74,8 @@ class plan_report {
     return all;
   }
 
+  /// The library that applies a plan may have another ring than the one that built it.
+  ring* ring_ = nullptr;
   report_slot* slot_ = nullptr;
   u32 ticket_ = 0;
 };

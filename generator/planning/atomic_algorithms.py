@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from ..catalog.instructions import Instruction
 from .records import Algorithm, Function, Ladder
 
+_ONCE = "Without a result, adjacent lanes that agree send one."
+
 
 @dataclass(frozen=True)
 class Native(Algorithm):
@@ -41,7 +43,7 @@ class AndByMin(Algorithm):
 
     @property
     def reason(self) -> str:
-        return f"One {self.least.ptx} with the operand's truth value."
+        return f"One {self.least.ptx} with the operand's truth value. {_ONCE}"
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class OrByMin(Algorithm):
 
     @property
     def reason(self) -> str:
-        return f"An exchange with 1 for a true operand, else a {self.least.ptx} with 1."
+        return f"An exchange with 1 for a true operand, else a {self.least.ptx} with 1. {_ONCE}"
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from ..catalog.aggregates import Field, fields_of
-from ..catalog.expressions import MERGE, Expression
+from ..catalog.expressions import MERGE
 from ..catalog.operations import Operation
 from ..catalog.types import Type
 from ..config.model import Config
 from .records import Algorithm, Function, Ladder, Space, Variant, Verdict
-from .reducer_algorithms import Swap, TakeAndPut
-from .reducers import Reducer, plan_built_in_reducer
+from .reducer_algorithms import TakeAndPut
+from .reducers import Reducer, accumulates_in_f32, merging_loop, plan_built_in_reducer
 
 _METHODS = ("hardware", "stand-in", "loop")
 
@@ -42,7 +42,7 @@ class Member:
         if not isinstance(self.reducer, Reducer):
             return False
         merge = self.reducer.reduction.merge
-        return merge.type.kind == "float" and merge.type.size < 4 and not merge.operation.settles
+        return accumulates_in_f32(merge.type, merge.operation)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ def plan_reducer(config: Config, type_: Type, name: str) -> Variant:
         )
         return ByMembers(type_, Operation(MERGE, (), ""), (EachField(),), members)
     if (expression := config.expression(type_, name)) and expression.start:
-        return _by_expression(type_, expression)
+        loop = merging_loop(Function(type_, expression), has_neutral_identity=True)
+        return ByExpression(type_, expression, (loop,))
     return plan_built_in_reducer(type_, name, max(config.architectures))
 
 
@@ -85,12 +86,6 @@ def element_reducer(config: Config, type_: Type, name: str) -> Reducer | ByExpre
     reducer = plan_reducer(config, type_, name)
     assert isinstance(reducer, Reducer | ByExpression)
     return reducer
-
-
-def _by_expression(type_: Type, expression: Expression) -> ByExpression:
-    merge = Function(type_, expression)
-    swaps = expression.settles or type_.size < 4
-    return ByExpression(type_, expression, (Swap(merge) if swaps else TakeAndPut(merge),))
 
 
 def _alone(reducer: Reducer | ByExpression) -> Variant:

@@ -12,7 +12,7 @@ from ..catalog.types import TYPES, Type
 from ..config.model import Config
 from .own_reducers import ByMembers, EachField, plan_reducer
 from .records import Algorithm, Ladder, Space, Variant, Verdict
-from .reducers import Reducer, plan_built_in_reducer
+from .reducers import Reducer, accumulates_in_f32, plan_built_in_reducer
 
 # Each is a C++ template.
 Accumulator = Literal["plain", "widened", "mean", "log_sum_exp", "exact", "records"]
@@ -167,7 +167,7 @@ def _built_in(type_: Type, name: str, newest: int) -> Scatter:
     # Only a complex product mixes a value's parts.
     whole = not type_.part or (type_.kind, name) == ("complex", "mul")
     element = type_ if whole else TYPES[type_.part]
-    widens = element.kind == "float" and element.size < 4 and not merge.settles
+    widens = accumulates_in_f32(element, merge)
     reducer = _reducer(TYPES["f32"] if widens else element, merge.name, newest)
     accumulator: Accumulator = "widened" if widens else "plain"
     reducers: list[Variant] = [reducer]

@@ -139,6 +139,17 @@ def _reduction(merge: Function, newest: int) -> Reduction:
     )
 
 
+def merging_loop(merge: Function, has_neutral_identity: bool) -> Algorithm:
+    """Taking and putting needs a whole word, and leaves the identity there for others to merge."""
+    swaps = merge.operation.settles or merge.type.size < 4 or not has_neutral_identity
+    return Swap(merge) if swaps else TakeAndPut(merge)
+
+
+def accumulates_in_f32(type_: Type, operation: Operation) -> bool:
+    """Whether merging narrow floats in their own type would round at each update."""
+    return type_.kind == "float" and type_.size < 4 and not operation.settles
+
+
 def _on_cells(merge: Function) -> Ladder:
     type_, operation = merge.type, merge.operation
     name = operation.name
@@ -150,9 +161,7 @@ def _on_cells(merge: Function) -> Ladder:
         return (_by_sign(merge),)
     if type_.kind == "float" and type_.size >= 4 and name == "absmax":
         return (ByMagnitude(type_, INSTRUCTIONS[f"u{type_.width}", "max"]),)
-    # Taking and putting needs a whole word, and leaves the identity in it for others to merge with.
-    swaps = operation.settles or type_.size < 4 or not is_neutral(merge)
-    loop = Swap(merge) if swaps else TakeAndPut(merge)
+    loop = merging_loop(merge, is_neutral(merge))
     if instruction := INSTRUCTIONS.get((type_.like, operation.ftz_of or name)):
         guarded = instruction.flushes and not operation.ftz_of
         best = SkippingZeros(instruction) if guarded else Native(instruction)

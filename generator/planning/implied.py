@@ -9,21 +9,25 @@ from ..catalog.types import Type
 from ..config.model import Config
 from ..config.types import in_order
 from ..errors import Problems
-from .scatter import plan_scatter
+from .scatter import Scatter, plan_scatter
 
 _ROW_ALIGNMENT = 16
 
 
 def with_implied(config: Config, problems: Problems) -> Config:
     """Those are reducers with their buffers, and for an arg operation the plain one."""
+    planned = {
+        type_: [plan_scatter(config, type_, name) for name in names]
+        for type_, names in config.scatter.items()
+    }
     scatter = {
-        type_: _ordered(config, "scatter", type_, [*names, *_without_positions(config, type_)])
+        type_: _ordered(config, "scatter", type_, [*names, *_without_positions(planned[type_])])
         for type_, names in config.scatter.items()
     }
     named = {type_: set(names) for type_, names in config.reducers.items()}
     for type_, names in config.scatter.items():
-        for name in names:
-            for reducer in plan_scatter(config, type_, name).reducers:
+        for name, each in zip(names, planned[type_], strict=True):
+            for reducer in each.reducers:
                 named.setdefault(reducer.type, set()).add(reducer.operation.name)
                 own = config.expression(reducer.type, reducer.operation.name)
                 hidden = own and own.hides_built_in(reducer.type, "reducers")
@@ -42,8 +46,7 @@ def with_implied(config: Config, problems: Problems) -> Config:
     return replace(config, scatter=scatter, reducers=reducers, buffers=buffers)
 
 
-def _without_positions(config: Config, type_: Type) -> list[str]:
-    planned = (plan_scatter(config, type_, name) for name in config.scatter[type_])
+def _without_positions(planned: list[Scatter]) -> list[str]:
     return [each.reducers[0].operation.name for each in planned if each.finds_positions]
 
 
