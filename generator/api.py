@@ -1,4 +1,4 @@
-"""What Python programs and the command line call.
+"""From a config to its headers, for Python programs and the command line.
 
 The generator proper is imported only when it is needed, since that takes many times as long as a
 cached call.
@@ -26,7 +26,7 @@ def get_include(config: ConfigLike) -> str:
     never takes old headers for new ones. Raises ConfigError for a bad config.
     """
     source = source_of(config)
-    folder, _ = cache.entry(b"include " + source.key, lambda: _headers(_plan(source)))
+    folder, _ = cache.entry(b"include " + source.key, lambda: headers_of(plan_of(source)))
     return str(folder)
 
 
@@ -37,22 +37,22 @@ def header(config: ConfigLike) -> str:
     """
     source = source_of(config)
     name = "all.cuh"
-    _, files = cache.entry(b"header " + source.key, lambda: {name: one_header(_plan(source))})
+    _, files = cache.entry(b"header " + source.key, lambda: {name: one_header(plan_of(source))})
     return files[name].decode()
 
 
 def load_plan(path: Path) -> "Plan":
     """Raises ConfigError with every mistake in the config, found by reading or by planning."""
-    return _plan(source_of(path))
+    return plan_of(source_of(path))
 
 
 def one_header(plan: "Plan") -> str:
     from .emit.single_header import single_header
 
-    return single_header(_headers(plan), f"{plan.config.namespace.replace('::', '/')}/all.cuh")
+    return single_header(headers_of(plan), f"{plan.config.namespace.replace('::', '/')}/all.cuh")
 
 
-def _plan(source: Source) -> "Plan":
+def plan_of(source: Source) -> "Plan":
     from .config.read import read_config
     from .planning import make_plan
 
@@ -62,7 +62,7 @@ def _plan(source: Source) -> "Plan":
     return plan
 
 
-def _headers(plan: "Plan") -> dict[str, str]:
+def headers_of(plan: "Plan") -> dict[str, str]:
     from dataclasses import replace
 
     from .emit import output_files

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from . import __version__
 from .api import load_plan, one_header
+from .binding.ahead import build_all
+from .config import synonyms
 from .config.schema import schema
 from .emit import output_files
 from .emit.clang_format import formatted
-from .errors import InputError
+from .errors import BuildError, InputError
 from .explain import Query, explain
 from .output import folder as output
 from .output import manifest
@@ -37,7 +39,7 @@ def run() -> int:
         # The reader, such as `head`, has had enough. Python would flush once more at its exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except InputError as error:
+    except (InputError, BuildError) as error:
         print(error, file=sys.stderr)
         return 2
     except OSError as error:
@@ -63,6 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         ("list", _list, "print the output's paths, one a line"),
         ("explain", _explain, "show what each variant becomes, and why"),
         ("header", _header, "print all the headers as one"),
+        ("build", _build, "compile the config's scatters for Python, into the cache"),
         ("schema", _schema, "print a JSON Schema of configs, for editors"),
     ):
         command = commands[name] = subparsers.add_parser(name, help=summary, description=summary)
@@ -88,6 +91,10 @@ def _parser() -> argparse.ArgumentParser:
         "--inputs", action="store_true", help="print the files and folders that it is made from"
     )
     instead("--include-dirs", action="store_true", help="print the config's include_dirs")
+    commands["build"].add_argument(
+        "--arch", action="append", type=_architecture, metavar="N",
+        help="such as 90; may be repeated; default: this machine's GPUs, or else the config's",
+    )  # fmt: skip
     option = commands["explain"].add_argument
     option("--type", metavar="T", help="only this type")
     option("--operation", metavar="OP", help="only this operation; with --type, give the reason")
@@ -102,6 +109,12 @@ def _path(text: str) -> Path:
     if not text.strip():
         raise argparse.ArgumentTypeError("the path is empty; name one, or . for this folder")
     return Path(text)
+
+
+def _architecture(text: str) -> int:
+    if number := synonyms.architecture(text):
+        return number
+    raise argparse.ArgumentTypeError(f"unknown architecture {text!r}; name one such as 90")
 
 
 def _init(arguments: argparse.Namespace) -> int:
@@ -171,6 +184,12 @@ def _explain(arguments: argparse.Namespace) -> int:
 
 def _header(arguments: argparse.Namespace) -> int:
     sys.stdout.buffer.write(one_header(load_plan(arguments.config)).encode())
+    return 0
+
+
+def _build(arguments: argparse.Namespace) -> int:
+    paths = build_all(arguments.config, arguments.arch)
+    print(f"{paths[0].parents[1]}: {len(paths)} libraries are ready")
     return 0
 
 

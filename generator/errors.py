@@ -15,6 +15,10 @@ class ConfigError(InputError):
     """A bad config. The message has a line for each mistake: its place, its cause and a remedy."""
 
 
+class BuildError(RuntimeError):
+    """Kernels that a call needs could not be compiled. The message says why."""
+
+
 class Location(NamedTuple):
     line: int = 1
     column: int = 1

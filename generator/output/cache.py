@@ -6,35 +6,63 @@ reader needs no lock, and whatever is damaged or half written is made again.
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from ..places import PACKAGE, TEMPLATES
 from .lock import locked
 
+Entry = tuple[Path, dict[str, bytes]]
+_REMEDY = "mend that, or name another folder in CUSMITH_CACHE_DIR"
 
-def entry(key: bytes, make: Callable[[], dict[str, str]]) -> tuple[Path, dict[str, bytes]]:
-    """The folder and its files. `make` must give the same for the same key."""
+
+def entry(key: bytes, make: Callable[[], Mapping[str, str | bytes]]) -> Entry:
+    """The folder and its files. `make` must give the same, or as good, for the same key."""
     root = _root()
-    pointer = root / "keys" / _digest({_generator(): key})
+    pointer = root / "keys" / _name(key)
     with suppress(OSError, ValueError):
         name = pointer.read_text(encoding="ascii")
         if name.isalnum() and _digest(files := _read(root / name)) == name:
             return root / name, files
 
-    files = {path: text.encode() for path, text in make().items()}
+    files = {
+        path: data.encode() if isinstance(data, str) else data for path, data in make().items()
+    }
     folder = root / _digest(files)
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        with locked(root):
-            _mend(folder, files)
-            _put(root, pointer, folder.name.encode())
-    except OSError as error:
-        remedy = f"{error.strerror}; mend that, or name another folder in CUSMITH_CACHE_DIR"
-        raise OSError(error.errno, remedy, error.filename) from error
+    with _writing(root):
+        _mend(folder, files)
+        _put(root, pointer, folder.name.encode())
     return folder, files
+
+
+def slow_entry(key: bytes, make: Callable[[], Mapping[str, str | bytes]]) -> Entry:
+    """The same, but of the processes that want it at once, one makes it and the others wait."""
+
+    def missing() -> dict[str, bytes]:
+        raise LookupError
+
+    with suppress(LookupError):
+        return entry(key, missing)
+    with _writing(_root() / "locks" / _name(key)):
+        return entry(key, make)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with locked(folder):
+            yield
+    except OSError as error:
+        if _REMEDY in str(error):
+            raise
+        raise OSError(error.errno, f"{error.strerror}; {_REMEDY}", error.filename) from error
+
+
+def _name(key: bytes) -> str:
+    return _digest({_generator(): key})
 
 
 def _root() -> Path:

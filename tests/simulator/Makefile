@@ -9,6 +9,8 @@
 # PROGRAM=path/name.cu builds that file, which has a `main`, into $(OUT)/name. It launches kernels by
 # cudaLaunchKernelEx. When a program runs, SIMULATOR_DEVICE names one of mock_devices.cpp,
 # SIMULATOR_SEED changes the order of the threads, and SIMULATOR_TRACE=1 prints each launch.
+#
+# With LIBRARY=1, $(OUT)/runtime.a is the simulator for a shared library; see tests/python/simulated.
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 GENERATED ?= generated
 OUT ?= build/simulator
@@ -44,6 +46,13 @@ endif
 
 vpath %.cpp $(HERE) $(GENERATED)/tests/harness
 vpath %.cu $(GENERATED)/tests $(GENERATED)/tests/harness $(HERE) $(HERE)../device $(HERE)../device/own
+
+ifdef LIBRARY
+flags += -DSIMULATED_LIBRARY -fPIC -fvisibility=hidden
+
+$(OUT)/runtime.a: $(patsubst %,$(OUT)/%.o,$(runtime))
+	$(AR) rcs $@ $^
+endif
 
 ifdef PROGRAM
 program = $(OUT)/$(notdir $(basename $(PROGRAM)))

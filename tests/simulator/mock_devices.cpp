@@ -87,6 +87,9 @@ cudaError_t cudaGetDevice(int* number) {
   return cudaSuccess;
 }
 
+/// `reset` chooses the device, so any number will do.
+cudaError_t cudaSetDevice(int) { return cudaSuccess; }
+
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int) {
   const mock_device& gpu = device();
   const int reserved = gpu.sm >= 80 ? 1024 : 0;

@@ -6,9 +6,11 @@
 
 #include "runtime.hpp"
 
+#ifndef SIMULATED_LIBRARY
 // The bounds of the program's own variables, such as those that are __device__.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" const unsigned char __executable_start[], end[];
+#endif
 
 namespace {
 
@@ -32,21 +34,29 @@ std::size_t dynamic_bytes;
 bool in_cluster;
 unsigned char poison;
 
-/// The first object that the loader lists is the program.
-int find_segment(dl_phdr_info* program, std::size_t, void*) {
-  segment = static_cast<unsigned char*>(program->dlpi_tls_data);
-  for (int i = 0; i < program->dlpi_phnum; ++i) {
-    if (program->dlpi_phdr[i].p_type == PT_TLS)
-      segment_end = segment + program->dlpi_phdr[i].p_memsz;
+/// It is that of the program or library which has the dynamic shared memory.
+int find_segment(dl_phdr_info* object, std::size_t, void*) {
+  segment = segment_end = static_cast<unsigned char*>(object->dlpi_tls_data);
+  for (int i = 0; i < object->dlpi_phnum; ++i) {
+    if (object->dlpi_phdr[i].p_type == PT_TLS) segment_end += object->dlpi_phdr[i].p_memsz;
   }
-  return 1;
+  return segment != nullptr && segment <= dynamic && dynamic < segment_end ? 1 : 0;
+}
+
+bool is_global_memory([[maybe_unused]] const unsigned char* first,
+                      [[maybe_unused]] std::size_t bytes) {
+#ifdef SIMULATED_LIBRARY
+  return true;  // Python's arrays are anywhere in the host's memory.
+#else
+  return (first >= __executable_start && first < end) || is_allocated(first, bytes);
+#endif
 }
 
 }  // namespace
 
 void begin_shared_memory(std::size_t bytes, bool one_cluster) {
-  dl_iterate_phdr(find_segment, nullptr);
   dynamic = cusmith::testing::cusmith_staged_cells;
+  dl_iterate_phdr(find_segment, nullptr);
   dynamic_bytes = bytes;
   in_cluster = one_cluster;
 }
@@ -79,8 +89,7 @@ void check_access(const void* address, std::size_t bytes) {
   if (where == space::local) fault("an atomic in local memory");
   if (where == space::global) {
     check_has_waited();
-    const bool is_a_variable = first >= __executable_start && first < end;
-    if (!is_a_variable && !is_allocated(address, bytes)) fault("an access outside its allocation");
+    if (!is_global_memory(first, bytes)) fault("an access outside its allocation");
   } else if (first + bytes > dynamic + dynamic_bytes && first >= dynamic - bytes + 1 &&
              first < dynamic + dynamic_capacity) {
     fault("an atomic past the block's dynamic shared memory");

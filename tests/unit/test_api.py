@@ -105,7 +105,7 @@ def test_a_cached_call_neither_generates_nor_imports_what_is_slow(config, cache)
     calls = f"generator.get_include({str(config)!r}); generator.header({SMALL_DICT}); "
     python(calls)
     times = {path: path.stat().st_mtime_ns for path in cache.rglob("*")}
-    slow = {"yaml", "jinja2", "filelock", "dataclasses", "generator.plan"}
+    slow = {"yaml", "jinja2", "filelock", "dataclasses", "generator.planning"}
     assert python(calls + f"print({slow} & set(sys.modules))") == "set()\n"
     assert {path: path.stat().st_mtime_ns for path in cache.rglob("*")} == times
 

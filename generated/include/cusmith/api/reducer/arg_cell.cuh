@@ -7,6 +7,7 @@
 #include "../../detail/reducer/operands.cuh"
 #include "../../detail/reducer/reduction.cuh"
 #include "../../detail/warp/merge_lanes.cuh"
+#include "../../detail/warp/rejoin.cuh"
 #include "../../op.cuh"
 #include "../../options.cuh"
 

@@ -8,6 +8,7 @@
 
 #include "../arithmetic/ranks.cuh"
 #include "../warp/merge_runs.cuh"
+#include "../warp/rejoin.cuh"
 #include "by_function.cuh"
 #include "by_sign.cuh"
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../warp/merge_lanes.cuh"
+#include "../warp/rejoin.cuh"
 #include "reduction.cuh"
 
 namespace cusmith::detail {

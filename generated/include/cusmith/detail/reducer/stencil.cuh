@@ -2,6 +2,7 @@
 // Updates at several offsets from one index, for which the lanes are matched up once.
 #pragma once
 
+#include "../warp/rejoin.cuh"
 #include "operands.cuh"
 #include "row.cuh"
 

@@ -23,11 +23,4 @@ cusmith_FUNCTION lane_set run_of_lanes(lane_set following) {
   return before_next_start & ~0U << last_lane(~following & ~above);
 }
 
-/// Ends an update that `lanes` began together. A turn of a loop on memory lets the lanes that wait
-/// for it go ahead, and they would stay apart for the rest of the kernel. Only a whole warp waits
-/// here, since paths have joined.
-cusmith_FUNCTION void rejoin(lane_set lanes) {
-  if (lanes == ~0U) sync_lanes(~0U);
-}
-
 }  // namespace cusmith::detail

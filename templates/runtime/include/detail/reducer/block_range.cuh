@@ -1,6 +1,7 @@
 // A block_reducer, on words.
 #pragma once
 
+#include "../warp/rejoin.cuh"
 #include "block_table.cuh"
 #include "partials.cuh"
 #include "row.cuh"

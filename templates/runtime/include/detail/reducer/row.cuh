@@ -1,6 +1,7 @@
 // Chooses how the rows of a warp's lanes reach memory.
 #pragma once
 
+#include "../warp/rejoin.cuh"
 #include "row_spread.cuh"
 #include "row_sum.cuh"
 

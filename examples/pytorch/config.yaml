@@ -1,3 +1,0 @@
-scatter:
-  - types: [f32, bf16]
-    operations: [add, max, exact_sum]

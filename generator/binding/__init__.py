@@ -1,0 +1,1 @@
+"""Calls scatters on the arrays of Python's frameworks, through libraries that it compiles."""
