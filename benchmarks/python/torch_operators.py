@@ -84,13 +84,13 @@ def _race(group: str, name: str, load: Indices, width: int, dtype: torch.dtype) 
 
     # Sparse whole numbers give one result in any order, also in 16 bits.
     whole = (rows / 2.5).trunc()
-    expected = make(table.clone(), index, whole)()
     with modes(enabled=True):
-        found = make(table.clone(), index, whole)()
-    require(
-        torch.allclose(found, expected, rtol=0.02 * ("mean" in name), atol=0),
-        f"{name} on {pattern}",
-    )
+        found = make(table.clone(), index, whole)().double()
+    # In 16 bits PyTorch's count for a mean stalls, so either its result or that in f64 will do.
+    right = (make(table.to(t, copy=True), index, whole.to(t))() for t in (dtype, torch.float64))
+    tolerance = 0.02 * ("mean" in name)
+    is_right = any(torch.allclose(found, each.double(), tolerance, 1e-12) for each in right)
+    require(is_right, f"{name} on {pattern}")
 
     call, about = make(table, index, rows), str(rows.numel())
     ways = {"cusmith": Way(call, partial(modes, enabled=True)), "PyTorch": Way(call)}

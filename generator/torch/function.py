@@ -130,7 +130,7 @@ class _Scatter(torch.autograd.Function):
 class _Transformed(_Scatter):
     """The form that torch.func needs, whose every call takes several times as long."""
 
-    forward = staticmethod(_dispatched)
+    forward = staticmethod(_dispatched)  # type: ignore[assignment]
     setup_context = staticmethod(_remember)
     vmap = staticmethod(_batched)
 

@@ -10,11 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from . import policy
 from .kernel import unfilled
 from .reduction import MOST_STRIDED, Reduction
-
-# With fewer elements among its values, a call is quicker by PyTorch's atomics.
-LEAST_ELEMENTS = 1 << 20
 
 _FLOATS = {torch.float16, torch.bfloat16, torch.float32, torch.float64}
 _INTEGERS = {torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64}
@@ -27,6 +25,10 @@ is_deterministic = torch.are_deterministic_algorithms_enabled
 Served = tuple[Tensor, Reduction] | None
 
 
+def must_be_exact(reduce: str) -> bool:
+    return bool(is_deterministic()) and reduce not in ("amin", "amax")
+
+
 def index_add(table: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any = 1) -> Served:
     served = _by_slices(table, dim, index, source, "sum", True)
     if served is None or (alpha == 1 and not isinstance(alpha, complex)):
@@ -34,7 +36,7 @@ def index_add(table: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any
     # A pass for the products would cost more than cusmith gains.
     if not served[1].exact or torch.result_type(source, alpha) != source.dtype:
         return None
-    return table, served[1]._replace(values=source * source.new_full((), alpha))
+    return served[0], served[1]._replace(values=source * source.new_full((), alpha))
 
 
 def index_reduce(
@@ -47,6 +49,8 @@ def scatter_reduce(
     table: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str = "sum",
     include_self: bool = True,
 ) -> Served:  # fmt: skip
+    if not (table.dim() and index.dim() and source.dim()):
+        table, index, source = torch.atleast_1d(table, index, source)
     rank, shape = table.dim(), index.shape
     if not (index.dim() == source.dim() == rank and -rank <= dim < rank):
         return None
@@ -111,7 +115,7 @@ def embedding_backward(
     gradient: Tensor, indices: Tensor, rows: int, padding: int, by_frequency: bool
 ) -> Tensor | None:
     """Exact for the same reason as `index_put`."""
-    if gradient.numel() < LEAST_ELEMENTS and not is_deterministic():
+    if indices.numel() < policy.LEAST_FOR_EMBEDDINGS and not is_deterministic():
         return None
     if gradient.dtype not in _FLOATS or indices.dtype not in _INDICES or rows <= 0:
         return None
@@ -130,7 +134,11 @@ def embedding_backward(
 
 def bincount(numbers: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor | None:
     exact = weights is not None and is_deterministic()
-    if numbers.numel() < (1 if exact else LEAST_ELEMENTS) or numbers.dim() != 1 or minlength < 0:
+    if (
+        numbers.numel() < (1 if exact else policy.LEAST_FOR_BINCOUNT)
+        or numbers.dim() != 1
+        or minlength < 0
+    ):
         return None
     if numbers.dtype not in _INTEGERS or not numbers.numel():
         return None
@@ -155,6 +163,8 @@ def bincount(numbers: Tensor, weights: Tensor | None = None, minlength: int = 0)
 def _by_slices(
     table: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str, include_self: bool
 ) -> Served:
+    if table.dim() == source.dim() == 0:
+        table, source = table[None], source[None]
     rank, shape = table.dim(), table.shape
     if index.dim() > 1 or not -rank <= dim < rank or not _can_reduce(table, index, source, reduce):
         return None
@@ -188,20 +198,12 @@ def _served(
 ) -> Served:  # fmt: skip
     if places.dim() == 3 and places.numel() > MOST_STRIDED:
         return None
-    exact = is_deterministic() and reduce not in ("amin", "amax")
+    exact = must_be_exact(reduce)
     if exact and reduce == "prod":
         return None
-    if not exact and not _is_faster(table, places, source):
-        return None
     initial = "included" if include_self else "replaced"
-    return table, Reduction(places, source, rows, width, _OPERATIONS[reduce], exact, initial)
-
-
-def _is_faster(table: Tensor, places: Tensor, source: Tensor) -> bool:
-    """PyTorch's kernels take any strides, where cusmith's would need a copy."""
-    return bool(
-        source.numel() >= LEAST_ELEMENTS and table.is_contiguous() and source.is_contiguous()
-    )
+    reduction = Reduction(places, source, rows, width, _OPERATIONS[reduce], exact, initial)
+    return (table, reduction) if exact or policy.is_faster(table, reduction) else None
 
 
 def _corner(tensor: Tensor, shape: tuple[int, ...]) -> Tensor | None:

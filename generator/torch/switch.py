@@ -9,8 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import operators
-from .operators import Served, is_deterministic
+from . import operators, policy
+from .operators import Served, is_deterministic, must_be_exact
 
 DISPATCH_KEY = "CUDA"
 # Each has a form in place and one that gives a new tensor: its overload, and how it is read.
@@ -48,8 +48,8 @@ def enable() -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
         for name, (overload, read) in _SCATTERS.items():
-            library.impl(f"{name}_{overload}", _in_place(read, getattr(torch, name)), DISPATCH_KEY)
-            put_in_front(name + overload, partial(_on_a_copy, read))
+            library.impl(f"{name}_{overload}", _in_place(name, read), DISPATCH_KEY)
+            put_in_front(name + overload, partial(_on_a_copy, name, read))
         for name, work in _OTHERS.items():
             put_in_front(name, work)
     _library = library
@@ -74,17 +74,26 @@ def enabled() -> Iterator[None]:
             disable()
 
 
-def _in_place(
-    read: Callable[..., Served], original: Callable[..., Tensor]
-) -> Callable[..., Tensor]:
+def _may_serve(
+    name: str, table: Tensor, source: Tensor, more: tuple[Any, ...], copies: bool
+) -> bool:
+    reduce = more[0] if more else "sum"
+    return must_be_exact(reduce) or policy.is_long(name, table, source, reduce, copies)
+
+
+def _in_place(name: str, read: Callable[..., Served]) -> Callable[..., Tensor]:
     """The form with `out=` stays PyTorch's, and is the quickest way back to its kernel. In
     deterministic mode it sums by `index_put`, and so exactly."""
+    original = getattr(torch, name)
 
     def kernel(
         table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
     ) -> Tensor:
-        may_gain = source.numel() >= operators.LEAST_ELEMENTS or is_deterministic()
-        if may_gain and (served := read(table, dim, index, source, *more, **named)):
+        if (
+            (source.numel() >= policy.LEAST_ELEMENTS or is_deterministic())
+            and _may_serve(name, table, source, more, copies=False)
+            and (served := read(table, dim, index, source, *more, **named))
+        ):
             served[1].run(served[0])
             return table
         return original(table, dim, index, source, *more, **named, out=table)
@@ -93,18 +102,17 @@ def _in_place(
 
 
 def _on_a_copy(
-    read: Callable[..., Served],
-    table: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    *more: Any,
-    **named: Any,
-) -> Tensor | None:
-    may_gain = source.numel() >= operators.LEAST_ELEMENTS or is_deterministic()
-    if not (may_gain and (served := read(table, dim, index, source, *more, **named))):
+    name: str, read: Callable[..., Served], table: Tensor, dim: int, index: Tensor, source: Tensor,
+    *more: Any, **named: Any,
+) -> Tensor | None:  # fmt: skip
+    if not (
+        (source.numel() >= policy.LEAST_ELEMENTS or is_deterministic())
+        and _may_serve(name, table, source, more, copies=True)
+        and (served := read(table, dim, index, source, *more, **named))
+    ):
         return None
     copy = table.clone(memory_format=torch.contiguous_format)
     reached, reduction = served
-    reduction.run(copy if reached is table else copy.as_strided(reached.shape, copy.stride()))
+    is_whole = reached.numel() == table.numel()
+    reduction.run(copy if is_whole else copy.as_strided(reached.shape, copy.stride()))
     return copy

@@ -11,7 +11,7 @@ from torch.utils._pytree import tree_map_only
 
 from arrays import DEVICE, HAS_GPU
 from generator.binding.library import Library
-from generator.torch import disable, enable, enabled, operators, switch
+from generator.torch import disable, enable, enabled, policy, switch
 from support import ROOT
 
 NAMES = ("index_add", "index_reduce", "scatter_add", "scatter_reduce", "index_put", "bincount")
@@ -32,8 +32,10 @@ def launches(monkeypatch):
     torch.manual_seed(0)
     seen, run = [], Library.run
     monkeypatch.setattr(Library, "run", lambda *given: seen.append(run(*given)))
-    monkeypatch.setattr(operators, "LEAST_ELEMENTS", 0)
-    monkeypatch.setattr(operators, "_is_faster", lambda *_: True)
+    for name in ("LEAST_ELEMENTS", "LEAST_FOR_BINCOUNT", "LEAST_FOR_EMBEDDINGS"):
+        monkeypatch.setattr(policy, name, 0)
+    for name in ("is_long", "is_faster"):
+        monkeypatch.setattr(policy, name, lambda *_: True)
     monkeypatch.setattr(switch, "DISPATCH_KEY", DEVICE.upper())
     yield seen
     disable()
@@ -249,6 +251,17 @@ def test_gradients_and_versions_are_pytorchs(launches):
         table.index_add_(0, index, source.float())
     assert table._version == 1
     assert launches
+
+
+def test_small_and_uncrowded_calls_are_handed_back(monkeypatch):
+    monkeypatch.undo()
+    seen = []
+    monkeypatch.setattr(Library, "run", lambda *given: seen.append(given[6]))
+    monkeypatch.setattr(switch, "DISPATCH_KEY", DEVICE.upper())
+    with enabled():
+        for cells, count in ((100, 1000), (100, 200_000), (100_000, 200_000), (100_000, 3_000_000)):
+            whole(cells).index_add_(0, ints(cells, count), whole(count))
+    assert seen == [200_000, 3_000_000]
 
 
 def test_the_switch_nests(launches):

@@ -1,7 +1,9 @@
 // The GPUs that the simulator can be, and the calls that ask about them.
 #include <cstdlib>
+#include <map>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 
 #include "runtime.hpp"
 
@@ -22,10 +24,15 @@ mode current_mode = mode::run;
 
 /// Each mock is a device of its own, as a program may remember what it has learned of a device.
 int device_number() {
-  const auto& all = mock_devices();
-  int number = 0;
-  while (std::string_view(all.at(number).name) != device().name) ++number;
-  return number;
+  static std::map<std::tuple<std::string_view, int, int, int, int>, int> numbers;
+  const auto lock = enter();
+  const mock_device& gpu = device();
+  const auto next = static_cast<int>(numbers.size());
+  return numbers
+      .try_emplace(
+          {gpu.name, gpu.multiprocessors, gpu.shared_kib, gpu.l2_kib, gpu.static_shared_bytes},
+          next)
+      .first->second;
 }
 
 }  // namespace

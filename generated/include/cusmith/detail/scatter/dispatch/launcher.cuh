@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "../../platform/launch.cuh"
+#include "libraries.cuh"
 #include "problem.cuh"
 
 namespace cusmith::detail::scattering {
@@ -38,22 +39,19 @@ class basic_launcher : public machine {
   basic_launcher(cudaStream_t on_stream, const tuning& given)
       : machine{{}, given}, stream(on_stream) {}
 
-  /// Reads the attributes of the current device.
+  /// Finds the attributes of the current device. Asking CUDA takes a sixth of a small call's time,
+  /// so they are kept.
   cudaError_t open() {
-    int processors = 0;
-    int shared = 0;
-    int l2 = 0;
-    cudaFuncAttributes probe{};
+    static std::mutex mutex;
+    // Never freed, as a static object may scatter while the program ends.
+    static auto& known = *new std::vector<attributes>;
     cusmith_TRY(cudaGetDevice(&ordinal));
-    cusmith_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, ordinal));
-    cusmith_TRY(cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal));
-    cusmith_TRY(cudaDeviceGetAttribute(&l2, cudaDevAttrL2CacheSize, ordinal));
-    cusmith_TRY(cudaFuncGetAttributes(&probe, probe_kernel<StaticBytes>));
-    static_bytes_ = larger(static_cast<u32>(probe.sharedSizeBytes), StaticBytes);
-    gpu = {static_cast<u32>(processors),
-           static_cast<u32>(l2),
-           static_cast<u32>(shared) - static_bytes_,
-           {probe.ptxVersion}};
+    const std::lock_guard<std::mutex> lock(mutex);
+    const auto rank = static_cast<size_t>(ordinal);
+    known.resize(larger(known.size(), rank + 1));
+    if (known[rank].static_bytes == 0) cusmith_TRY(read(known[rank]));
+    gpu = known[rank].gpu;
+    static_bytes_ = known[rank].static_bytes;
     return cudaSuccess;
   }
 
@@ -83,6 +81,28 @@ class basic_launcher : public machine {
   int ordinal = 0;
 
  private:
+  struct attributes {
+    device gpu;
+    u32 static_bytes;
+  };
+
+  cudaError_t read(attributes& found) const {
+    int processors = 0;
+    int shared = 0;
+    int l2 = 0;
+    cudaFuncAttributes probe{};
+    cusmith_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, ordinal));
+    cusmith_TRY(cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal));
+    cusmith_TRY(cudaDeviceGetAttribute(&l2, cudaDevAttrL2CacheSize, ordinal));
+    cusmith_TRY(cudaFuncGetAttributes(&probe, probe_kernel<StaticBytes>));
+    found.static_bytes = larger(static_cast<u32>(probe.sharedSizeBytes), StaticBytes);
+    found.gpu = {static_cast<u32>(processors),
+                 static_cast<u32>(l2),
+                 static_cast<u32>(shared) - found.static_bytes,
+                 {probe.ptxVersion}};
+    return cudaSuccess;
+  }
+
   u32 static_bytes_ = 0;
   bool after_kernel_ = false;
 };

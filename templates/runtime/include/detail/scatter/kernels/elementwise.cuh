@@ -16,7 +16,10 @@ __global__ void reset_kernel(Element* table, u64 pitch, pass_indices<Index> in, 
   const u32 update = by_width(mine);
   u32 row[1];
   read_rows(in, update, 0, in.count, row);
-  if (row[0] != no_key) table[row[0] * pitch + (mine - update * width)] = value;
+  if (row[0] == no_key) return;
+  Element& element = table[row[0] * pitch + (mine - update * width)];
+  // Stores to one element take turns, where the multiprocessor's cache answers a load.
+  if (in.count / 8 < in.rows || element != value) element = value;
 }
 
 template <class Element>

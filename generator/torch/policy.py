@@ -1,0 +1,43 @@
+"""Which calls cusmith does faster than PyTorch. The figures are from an H200, with PyTorch 2.11.
+
+A call that passes through Python takes the host about 20 microseconds, so PyTorch's own kernel must
+take as long. No choice here depends on the indices, which only the device can see.
+"""
+
+from torch import Tensor
+
+from .reduction import Reduction
+
+# With fewer elements among its values, no call gains. This is the only test of a small one.
+LEAST_ELEMENTS = 1 << 16
+LEAST_FOR_BINCOUNT = 1 << 21
+# PyTorch has a quick kernel for up to 3,072 indices, and sorts any more.
+LEAST_FOR_EMBEDDINGS = 3073
+
+_HOST_MICROSECONDS = 20
+# PyTorch's microseconds for a million elements: alone, and in rows of 8 or more.
+_SUMS = {"index_add": (11, 6.5), "scatter_add": (11, 3.3), "scatter_reduce": (11, 3.3)}
+_OTHERS = (20, 15)
+# In a small table they meet, and take this over the number of its elements, up to a limit.
+_CROWDED, _MOST_CROWDED = 1e5, 200
+
+
+def is_long(name: str, table: Tensor, source: Tensor, reduce: str, copies: bool) -> bool:
+    """Whether PyTorch would take long enough. The arguments are yet to be checked."""
+    costs = _SUMS.get(name, _OTHERS) if reduce == "sum" else _OTHERS
+    each = costs[source.dim() > 1 and source.shape[-1] >= 8]
+    each = max(each, min(_CROWDED / (table.numel() or 1), _MOST_CROWDED))
+    return bool(source.numel() * each >= 1e6 * _HOST_MICROSECONDS * (1 + copies))
+
+
+def is_faster(table: Tensor, reduction: Reduction) -> bool:
+    places, values = reduction.places, reduction.values
+    # PyTorch's kernels take any strides, where cusmith's would need a copy.
+    if not (table.is_contiguous() and isinstance(values, Tensor) and values.is_contiguous()):
+        return False
+    if places.dim() == 3:
+        # Each line of the table is in the cache while it is updated, so only crowds slow atomics.
+        return bool(places.shape[1] >= 32 * reduction.rows)
+    # Rows with one update each leave nothing to merge, and 16 bits have totals to clear and round.
+    merges = reduction.operation in ("min", "max", "mul") or table.itemsize < 4
+    return not merges or reduction.width == 1 or len(places) >= 2 * reduction.rows
