@@ -12,15 +12,17 @@ import torch
 from torch import Tensor, nn
 from torch_geometric import nn as pyg
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
+from torch_geometric.utils import add_self_loops
 
 from timing import Way, modes, race, require
 
 NODES, EDGES, FEATURES, CLASSES = 170_000, 1_200_000, 128, 40
+_ROUND_SECONDS = 0.04
 _SIZES = ((FEATURES, FEATURES), (FEATURES, FEATURES), (FEATURES, CLASSES))
 _LAYERS: dict[str, Callable[[int, int], Any]] = {
     "GCN": partial(pyg.GCNConv, cached=True),
     "SAGE": pyg.SAGEConv,
-    "GAT": lambda inputs, outputs: pyg.GATConv(inputs, outputs // 4, heads=4),
+    "GAT": lambda inputs, outputs: pyg.GATConv(inputs, outputs // 4, heads=4, add_self_loops=False),
 }
 
 
@@ -86,36 +88,44 @@ def _reproducible(
     return Way(steps[0], mode)
 
 
-def graph_network(name: str, _: Path | None) -> None:
-    torch._dynamo.config.recompile_limit = 64
-    # Degrees follow a power law, as in a citation graph: the largest is near 10,000.
+def _graph() -> tuple[Tensor, Tensor, Tensor]:
+    """Features, edges and labels. Degrees follow a power law, up to about 10,000."""
     skewed = (torch.rand(EDGES, device="cuda") ** 2.5 * NODES).long()
     targets = torch.randperm(NODES, device="cuda")[skewed]
     edges = torch.stack([torch.randint(NODES, (EDGES,), device="cuda"), targets])
-    x, labels = torch.randn(NODES, FEATURES).cuda(), torch.randint(CLASSES, (NODES,)).cuda()
-    model = Stack(_LAYERS[name])
-    for compiled in (False, True):
-        make = partial(_trainer, model, (x, edges), labels, compiled)
-        ways = {
-            "cusmith": _reproducible(make, partial(modes, True, True), name),
-            "default": Way(make()),
-            "deterministic": Way(make(), partial(modes, deterministic=True)),
-        }
-        race(f"PyG step{', compiled' * compiled}", name, ways)
-    if name == "GAT":
-        return
+    return torch.randn(NODES, FEATURES).cuda(), edges, torch.randint(CLASSES, (NODES,)).cuda()
 
-    graph: list[Tensor] = []
+
+def unchanged(name: str, compiled: bool, _: Path | None) -> None:
+    torch._dynamo.config.recompile_limit = 64
+    x, edges, labels = _graph()
+    if name == "GAT":
+        # PyG advises adding them beforehand to a model that is compiled.
+        edges, _ = add_self_loops(edges, num_nodes=NODES)
+    make = partial(_trainer, Stack(_LAYERS[name]), (x, edges), labels, compiled)
+    ways = {
+        "cusmith": _reproducible(make, partial(modes, True, True), name),
+        "default": Way(make()),
+        "deterministic": Way(make(), partial(modes, deterministic=True)),
+    }
+    race(f"PyG step{', compiled' * compiled}", name, ways, seconds=_ROUND_SECONDS)
+
+
+def with_plans(name: str, in_tf32: bool, _: Path | None) -> None:
+    torch.set_float32_matmul_precision("high" if in_tf32 else "highest")
+    x, edges, labels = _graph()
+    peer = Way(_trainer(Stack(_LAYERS[name]), (x, edges), labels, compiled=True))
+    weights: list[Tensor] = []
     if name == "GCN":
-        edges, *graph = gcn_norm(edges, num_nodes=NODES)
-    inputs = (x, cusmith.plan(edges[1], NODES), cusmith.plan(edges[0], NODES), *graph)
+        edges, *weights = gcn_norm(edges, num_nodes=NODES)
+    inputs = (x, cusmith.plan(edges[1], NODES), cusmith.plan(edges[0], NODES), *weights)
     make = partial(_trainer, Stack(PlannedGCN if name == "GCN" else PlannedSAGE), inputs, labels)
-    planned = {
+    ways = {
         "cusmith": _reproducible(partial(make, True), modes, f"planned {name}"),
         "cusmith eager": _reproducible(make, modes, f"planned {name}"),
-        "PyG compiled": ways["default"],
+        "PyG compiled": peer,
     }
-    race("PyG step with plans", name, planned)
+    race("PyG step with plans", name + " in TF32" * in_tf32, ways, seconds=_ROUND_SECONDS)
 
 
 def molecules(_: Path | None) -> None:
@@ -138,4 +148,9 @@ def molecules(_: Path | None) -> None:
                 "cusmith": Way(step, partial(modes, True, deterministic)),
                 "PyTorch": Way(step, partial(modes, False, deterministic)),
             }
-            race(f"PyG step on molecules{', deterministic' * deterministic}", name, ways)
+            race(
+                f"PyG step on molecules{', deterministic' * deterministic}",
+                name,
+                ways,
+                seconds=_ROUND_SECONDS,
+            )

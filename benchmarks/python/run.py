@@ -19,7 +19,16 @@ GROUPS: dict[str, Callable[[Path | None], None]] = {
     "small": direct_calls.small_calls,
     "first": direct_calls.first_calls,
     "operators": operators,
-    **{name: partial(networks.graph_network, name) for name in ("GCN", "SAGE", "GAT")},
+    **{
+        name + "-compiled" * compiled: partial(networks.unchanged, name, compiled)
+        for name in ("GCN", "SAGE", "GAT")
+        for compiled in (False, True)
+    },
+    **{
+        f"{name}-plans{'-tf32' * in_tf32}": partial(networks.with_plans, name, in_tf32)
+        for name in ("GCN", "SAGE")
+        for in_tf32 in (False, True)
+    },
     "molecules": networks.molecules,
     "others": direct_calls.other_frameworks,
 }
@@ -34,6 +43,7 @@ def main() -> None:
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     print_heading()
     for group in arguments.groups:
+        torch.set_float32_matmul_precision("highest")
         random.seed(arguments.seed)
         torch.manual_seed(arguments.seed)
         GROUPS[group](arguments.data)

@@ -10,8 +10,8 @@ import cusmith.torch
 import torch
 
 _ROUNDS, _FEWEST_ROUNDS = 9, 3
-# A round repeats a call for about so long, and a contender gets no more rounds after the second.
-_ROUND_SECONDS, _PATIENCE = 0.002, 0.15
+# A contender gets no more rounds once it has had the time of so many.
+_PATIENCE = 75
 
 
 class Way(NamedTuple):
@@ -30,17 +30,19 @@ def modes(enabled: bool = False, deterministic: bool = False) -> Iterator[None]:
         torch.use_deterministic_algorithms(False)
 
 
-def race(work: str, pattern: str, ways: dict[str, Way], about: str = "") -> None:
-    """Calls follow each other without waiting, as in a training loop, so the longer of the host's
-    time and the device's counts."""
+def race(
+    work: str, pattern: str, ways: dict[str, Way], about: str = "", seconds: float = 0.002
+) -> None:
+    """A round repeats a call for about `seconds`. They follow each other without waiting, as in a
+    training loop, so the longer of the host's time and the device's counts."""
     repeats = {}
     for name, way in ways.items():
         _seconds(way, 1)
-        repeats[name] = max(1, int(_ROUND_SECONDS / _seconds(way, 1)))
+        repeats[name] = max(1, int(seconds / _seconds(way, 1)))
     times: dict[str, list[float]] = {name: [] for name in ways}
     for number in range(_ROUNDS):
         for name, way in ways.items():
-            if number < _FEWEST_ROUNDS or sum(times[name]) * repeats[name] < _PATIENCE:
+            if number < _FEWEST_ROUNDS or sum(times[name]) * repeats[name] < _PATIENCE * seconds:
                 times[name].append(_seconds(way, repeats[name]))
     for name, each in times.items():
         print_times(work, pattern, name, each, about)

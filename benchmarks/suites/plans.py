@@ -1,30 +1,16 @@
 """plans/main.cu."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import summaries
-import tables
-from results import LIMIT, OURS, PLAIN, Results, mean
+from results import LIMIT, OURS, PLAIN, Results
 from targets import Speed, Suite, Time
 
 _UNSORTED = f"{OURS} unsorted"
 
 
 def _summary(results: Results, works: Sequence[str], _: int) -> list[str]:
-    rows = []
-    for work in works:
-        loads = results.loads([work])
-        for ours, label in ((OURS, work), (_UNSORTED, f"{work}, unsorted")):
-            speeds = summaries.figures(loads, partial(results.speed, ours=ours))
-            if speeds:
-                (_work, pattern), worst = next(iter(speeds.items()))
-                behind = sum(speed.value < 1 for speed in speeds.values())
-                overall = tables.speed(mean(list(speeds.values())))
-                counts = f"{behind} of {len(speeds)}"
-                rows.append([label, pattern, tables.speed(worst), overall, counts])
-    heads = ["Work", "The worst load", "Its speed over the peer", "The mean", "Behind on"]
-    return [tables.table(heads, rows, words=2)]
+    return [summaries.speeds_by_work(results, works, (OURS, _UNSORTED))]
 
 
 SUITE = Suite(

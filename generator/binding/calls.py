@@ -56,7 +56,7 @@ def apply(
         and not type_
         and index.__class__ is values.__class__ is out.__class__ is framework.repeatable
     )
-    if is_plain and repeats.repeat(framework, out, index, values, operation, old_values, skips):
+    if is_plain and repeats.repeat(out, index, values, operation, old_values, skips):
         return
     table = written, _, shape, dtype, item_bytes, _ = framework.read(out, "out")
     if not shape:

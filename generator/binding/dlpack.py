@@ -24,7 +24,7 @@ class _Tensor(ctypes.Structure):
     )
 
 
-_open_capsule = ctypes.PYFUNCTYPE(ctypes.POINTER(_Tensor), ctypes.py_object, ctypes.c_char_p)(
+_open_capsule = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
@@ -47,10 +47,15 @@ def require_gpu(array: Any, name: str) -> None:
         raise ValueError(f"`{name}` must be on a CUDA device")
 
 
+def exchange_of(array: Any) -> int:
+    """The address of its framework's table of C functions."""
+    return int(_open_capsule(array.__dlpack_c_exchange_api__, b"dlpack_exchange_api"))
+
+
 def export(array: Any) -> Exported:
     """The default stream then waits for whatever is still writing the array."""
     capsule = array.__dlpack__(stream=_DEFAULT_STREAM)
-    tensor = _open_capsule(capsule, b"dltensor").contents
+    tensor = _Tensor.from_address(_open_capsule(capsule, b"dltensor"))
     shape = tuple(tensor.shape[: tensor.rank])
     dtype = _DTYPES.get(tensor.code, f"DLPack's type {tensor.code}").format(tensor.bits)
     dense, is_contiguous = 1, True

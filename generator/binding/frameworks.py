@@ -57,7 +57,9 @@ class Torch(Framework):
 
     def __init__(self) -> None:
         self._torch = torch = sys.modules["torch"]
-        self._tensor = self.repeatable = torch.Tensor
+        self._tensor = torch.Tensor
+        if type(getattr(torch.Tensor, "__dlpack_c_exchange_api__", 0)).__name__ == "PyCapsule":
+            self.repeatable = torch.Tensor
         self._dtypes = {
             each: (str(each).removeprefix("torch."), each.itemsize)
             for each in vars(torch).values()

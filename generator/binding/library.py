@@ -52,11 +52,14 @@ class Library:
             # The framework may reuse this as soon as it is dropped, but only later on the stream.
             _scratch, address = framework.scratch(result, device)
             result = self._run(call[:-16] + struct.pack("2Q", address, result))
-        if result == -_INVALID_VALUE:
-            raise ValueError("`out` overlaps an input, or an array is misaligned or too large")
         if result != 0:
-            reason = self.functions.cusmith_describe(ctypes.c_int64(result)).decode()
-            raise RuntimeError(f"cusmith: CUDA error: {reason}")
+            raise self.error(result)
+
+    def error(self, result: int) -> Exception:
+        if result == -_INVALID_VALUE:
+            return ValueError("`out` overlaps an input, or an array is misaligned or too large")
+        reason = self.functions.cusmith_describe(ctypes.c_int64(result)).decode()
+        return RuntimeError(f"cusmith: CUDA error: {reason}")
 
 
 @cache

@@ -1,46 +1,37 @@
-"""A short way for PyTorch's plain calls, which would otherwise take twice as long as `index_add_`.
+"""A short way for PyTorch's plain calls, whose checks in Python would take as long as the launch.
 
-It takes a call only if one with the same dtypes, devices and operation has passed all the checks.
+It takes a call only if one with the same operation, dtypes and device has passed all the checks.
+templates/runtime/interface/repeats.hpp sees to the shapes.
 """
 
-from math import prod
+import ctypes
+import struct
+from collections.abc import Callable
 from typing import Any
 
-from .frameworks import Framework
+from .dlpack import exchange_of
 from .library import Library
 
-_LIBRARIES: dict[tuple[object, ...], Library] = {}
+_OBJECTS = struct.Struct("6Q").pack
+# It keeps Python's lock, and raises what the framework's functions have raised.
+_Repeat = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
+_KNOWN: dict[tuple[object, ...], tuple[Callable[[bytes], int], int, Library]] = {}
 
 
 def remember(out: Any, index: Any, values: Any, operation: str, library: Library) -> None:
     """A complex tensor may be lazily conjugated, and a narrow index must be widened."""
-    if not out.is_complex() and index.is_signed() and index.itemsize >= 4:
-        _LIBRARIES[_kind(out, index, values, operation)] = library
+    kind = operation, out.dtype, index.dtype, values.dtype, out.get_device()
+    if kind not in _KNOWN and not out.is_complex() and index.is_signed() and index.itemsize >= 4:
+        _KNOWN[kind] = _Repeat(("cusmith_repeat", library.functions)), exchange_of(out), library
 
 
-def repeat(
-    framework: Framework, out: Any, index: Any, values: Any, operation: str, initial: int,
-    skips: bool,
-) -> bool:  # fmt: skip
-    """False, with nothing done, for any call that needs a copy or an error."""
-    library = _LIBRARIES.get(_kind(out, index, values, operation))
-    if library is None or not (out.ndim and values.ndim) or out.is_neg() or values.is_neg():
+def repeat(out: Any, index: Any, values: Any, operation: str, initial: int, skips: bool) -> bool:
+    """False, with nothing done, for a call that needs a copy, scratch or a message."""
+    known = _KNOWN.get((operation, out.dtype, index.dtype, values.dtype, out.get_device()))
+    if known is None or out.is_neg() or values.is_neg():
         return False
-    cells, *row = out.shape
-    count, *their_row = values.shape
-    if row != their_row or index.shape != (count,):
-        return False
-    if not (out.is_contiguous() and index.is_contiguous() and values.is_contiguous()):
-        return False
-    library.run(
-        framework, out.data_ptr(), index.data_ptr(), values.data_ptr(), cells, count, prod(row),
-        initial, skips,
-    )  # fmt: skip
-    return True
-
-
-def _kind(out: Any, index: Any, values: Any, operation: str) -> tuple[object, ...]:
-    return (
-        operation, out.dtype, index.dtype, values.dtype,
-        out.get_device(), index.get_device(), values.get_device(),
-    )  # fmt: skip
+    function, exchange, library = known
+    result = function(_OBJECTS(exchange, id(out), id(index), id(values), initial, skips))
+    if result < 0:
+        raise library.error(result)
+    return result == 0

@@ -45,6 +45,10 @@ class Form(NamedTuple):
     gather: str = ""
     weight: str = ""
 
+    @property
+    def is_plain(self) -> bool:
+        return self in (Form("i32"), Form("i64"))
+
     def __str__(self) -> str:
         by = {"plan": "a plan", "strided": "a strided index"}.get(self.grouping)
         words = [

@@ -26,7 +26,7 @@ Served = tuple[Tensor, Reduction] | None
 
 
 def must_be_exact(reduce: str) -> bool:
-    return bool(is_deterministic()) and reduce not in ("amin", "amax")
+    return reduce not in ("amin", "amax") and bool(is_deterministic())
 
 
 def index_add(table: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any = 1) -> Served:

@@ -8,26 +8,32 @@ from torch import Tensor
 
 from .reduction import Reduction
 
-# With fewer elements among its values, no call gains. This is the only test of a small one.
-LEAST_ELEMENTS = 1 << 16
 LEAST_FOR_BINCOUNT = 1 << 21
 # PyTorch has a quick kernel for up to 3,072 indices, and sorts any more.
 LEAST_FOR_EMBEDDINGS = 3073
 
 _HOST_MICROSECONDS = 20
+_CACHED_BYTES = 40 << 20
 # PyTorch's microseconds for a million elements: alone, and in rows of 8 or more.
 _SUMS = {"index_add": (11, 6.5), "scatter_add": (11, 3.3), "scatter_reduce": (11, 3.3)}
 _OTHERS = (20, 15)
-# In a small table they meet, and take this over the number of its elements, up to a limit.
-_CROWDED, _MOST_CROWDED = 1e5, 200
+# In a small table, single ones meet, and take this over the number of its elements, up to a limit.
+_CROWDED, _MOST_CROWDED = 100_000, 200
 
 
 def is_long(name: str, table: Tensor, source: Tensor, reduce: str, copies: bool) -> bool:
-    """Whether PyTorch would take long enough. The arguments are yet to be checked."""
-    costs = _SUMS.get(name, _OTHERS) if reduce == "sum" else _OTHERS
-    each = costs[source.dim() > 1 and source.shape[-1] >= 8]
-    each = max(each, min(_CROWDED / (table.numel() or 1), _MOST_CROWDED))
-    return bool(source.numel() * each >= 1e6 * _HOST_MICROSECONDS * (1 + copies))
+    """Whether PyTorch would take long enough. The arguments are yet to be checked, and a small call
+    must be turned down within a microsecond."""
+    if reduce == "mean":
+        # PyTorch takes five kernels for one.
+        return True
+    elements = source.numel()
+    if elements < 1 << 16 or (elements < 1 << 20 and table.numel() > _CROWDED // 10):
+        return False
+    narrow, wide = _SUMS[name] if reduce == "sum" and name in _SUMS else _OTHERS
+    crowded = min(_CROWDED / (table.numel() or 1), _MOST_CROWDED)
+    each = wide if source.dim() > 1 and source.shape[-1] >= 8 else max(narrow, crowded)
+    return bool(elements * each >= 1e6 * _HOST_MICROSECONDS * (1 + copies))
 
 
 def is_faster(table: Tensor, reduction: Reduction) -> bool:
@@ -35,9 +41,12 @@ def is_faster(table: Tensor, reduction: Reduction) -> bool:
     # PyTorch's kernels take any strides, where cusmith's would need a copy.
     if not (table.is_contiguous() and isinstance(values, Tensor) and values.is_contiguous()):
         return False
+    if reduction.operation == "mean":
+        return True
     if places.dim() == 3:
         # Each line of the table is in the cache while it is updated, so only crowds slow atomics.
         return bool(places.shape[1] >= 32 * reduction.rows)
     # Rows with one update each leave nothing to merge, and 16 bits have totals to clear and round.
     merges = reduction.operation in ("min", "max", "mul") or table.itemsize < 4
-    return not merges or reduction.width == 1 or len(places) >= 2 * reduction.rows
+    misses_the_cache = reduction.width == 1 and table.nbytes >= _CACHED_BYTES
+    return not merges or len(places) >= 2 * reduction.rows or misses_the_cache

@@ -3,14 +3,15 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from . import operators, policy
-from .operators import Served, is_deterministic, must_be_exact
+from .operators import Served, must_be_exact
+
+Kernel = Callable[..., Tensor]
 
 DISPATCH_KEY = "CUDA"
 # Each has a form in place and one that gives a new tensor: its overload, and how it is read.
@@ -36,22 +37,14 @@ def enable() -> None:
         return
     library = torch.library.Library("aten", "IMPL")
 
-    def put_in_front(name: str, work: Callable[..., Tensor | None]) -> None:
-        original = torch.library.get_kernel(f"aten::{name}", DISPATCH_KEY).call_boxed
-
-        def kernel(keys: Any, *arguments: Any, **named: Any) -> Tensor:
-            result = work(*arguments, **named)
-            return original(keys, *arguments, **named) if result is None else result
-
-        library.impl(name, kernel, DISPATCH_KEY, with_keyset=True)
-
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
         for name, (overload, read) in _SCATTERS.items():
             library.impl(f"{name}_{overload}", _in_place(name, read), DISPATCH_KEY)
-            put_in_front(name + overload, partial(_on_a_copy, name, read))
+            kernel = _on_a_copy(name, read, _kernel_of(name + overload))
+            library.impl(name + overload, kernel, DISPATCH_KEY, with_keyset=True)
         for name, work in _OTHERS.items():
-            put_in_front(name, work)
+            library.impl(name, _or_else(work, _kernel_of(name)), DISPATCH_KEY, with_keyset=True)
     _library = library
 
 
@@ -74,14 +67,12 @@ def enabled() -> Iterator[None]:
             disable()
 
 
-def _may_serve(
-    name: str, table: Tensor, source: Tensor, more: tuple[Any, ...], copies: bool
-) -> bool:
-    reduce = more[0] if more else "sum"
-    return must_be_exact(reduce) or policy.is_long(name, table, source, reduce, copies)
+def _kernel_of(name: str) -> Kernel:
+    kernel: Kernel = torch.library.get_kernel(f"aten::{name}", DISPATCH_KEY).call_boxed
+    return kernel
 
 
-def _in_place(name: str, read: Callable[..., Served]) -> Callable[..., Tensor]:
+def _in_place(name: str, read: Callable[..., Served]) -> Kernel:
     """The form with `out=` stays PyTorch's, and is the quickest way back to its kernel. In
     deterministic mode it sums by `index_put`, and so exactly."""
     original = getattr(torch, name)
@@ -89,11 +80,9 @@ def _in_place(name: str, read: Callable[..., Served]) -> Callable[..., Tensor]:
     def kernel(
         table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
     ) -> Tensor:
-        if (
-            (source.numel() >= policy.LEAST_ELEMENTS or is_deterministic())
-            and _may_serve(name, table, source, more, copies=False)
-            and (served := read(table, dim, index, source, *more, **named))
-        ):
+        reduce = more[0] if more else "sum"
+        may_gain = policy.is_long(name, table, source, reduce, False) or must_be_exact(reduce)
+        if may_gain and (served := read(table, dim, index, source, *more, **named)):
             served[1].run(served[0])
             return table
         return original(table, dim, index, source, *more, **named, out=table)
@@ -101,18 +90,26 @@ def _in_place(name: str, read: Callable[..., Served]) -> Callable[..., Tensor]:
     return kernel
 
 
-def _on_a_copy(
-    name: str, read: Callable[..., Served], table: Tensor, dim: int, index: Tensor, source: Tensor,
-    *more: Any, **named: Any,
-) -> Tensor | None:  # fmt: skip
-    if not (
-        (source.numel() >= policy.LEAST_ELEMENTS or is_deterministic())
-        and _may_serve(name, table, source, more, copies=True)
-        and (served := read(table, dim, index, source, *more, **named))
-    ):
-        return None
-    copy = table.clone(memory_format=torch.contiguous_format)
-    reached, reduction = served
-    is_whole = reached.numel() == table.numel()
-    reduction.run(copy if is_whole else copy.as_strided(reached.shape, copy.stride()))
-    return copy
+def _on_a_copy(name: str, read: Callable[..., Served], original: Kernel) -> Kernel:
+    def kernel(
+        keys: Any, table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
+    ) -> Tensor:
+        reduce = more[0] if more else "sum"
+        may_gain = policy.is_long(name, table, source, reduce, True) or must_be_exact(reduce)
+        if not (may_gain and (served := read(table, dim, index, source, *more, **named))):
+            return original(keys, table, dim, index, source, *more, **named)
+        copy = table.clone(memory_format=torch.contiguous_format)
+        reached, reduction = served
+        is_whole = reached.numel() == table.numel()
+        reduction.run(copy if is_whole else copy.as_strided(reached.shape, copy.stride()))
+        return copy
+
+    return kernel
+
+
+def _or_else(work: Callable[..., Tensor | None], original: Kernel) -> Kernel:
+    def kernel(keys: Any, *arguments: Any) -> Tensor:
+        result = work(*arguments)
+        return original(keys, *arguments) if result is None else result
+
+    return kernel

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import generator as cusmith
-from arrays import FRAMEWORKS, to_device, to_host
+from arrays import FRAMEWORKS, HAS_GPU, to_device, to_host
+from generator.binding.library import Library
 from own_config import write_config
 from tiers import sampled
 
@@ -256,6 +257,27 @@ def test_strides_and_narrow_indices_are_copied(framework):
     out = put(table)
     cusmith.scatter(out.T, put(index)[::2], put(values).T)
     np.testing.assert_array_equal(to_host(out).T, added(table.T, index[::2], values.T))
+
+
+@pytest.mark.release
+def test_a_repeated_call_of_pytorchs_is_checked_as_the_first(monkeypatch):
+    put = partial(to_device, "PyTorch")
+    out, index, values = put(np.zeros((3, 2), F)), put([2, 2, 9]), put(np.ones((3, 2), F))
+    cusmith.scatter(out, index, values, skip_out_of_range=True)
+    with monkeypatch.context() as patch:
+        patch.delattr(Library, "run")
+        cusmith.scatter(out[1:], index[:1] - 2, values[1:2])
+    cusmith.scatter(out, index[:2], values[:2].T)
+    cusmith.scatter(out, index[:1], values[:1]._neg_view())
+    for wrong in (values, values[:2, :1], values[:2, 0], values[0, 0]):
+        with pytest.raises(ValueError, match="must have the shape"):
+            cusmith.scatter(out, index[:2], wrong)
+    with pytest.raises(ValueError, match="overlaps"):
+        cusmith.scatter(out, index[:2], out[:2])
+    if HAS_GPU:
+        with pytest.raises(ValueError, match="must be on a CUDA device"):
+            cusmith.scatter(out, index[:2], values[:2].cpu())
+    assert to_host(out).tolist() == [[0, 0], [1, 1], [3, 3]]
 
 
 @pytest.mark.gpu

@@ -32,7 +32,7 @@ def launches(monkeypatch):
     torch.manual_seed(0)
     seen, run = [], Library.run
     monkeypatch.setattr(Library, "run", lambda *given: seen.append(run(*given)))
-    for name in ("LEAST_ELEMENTS", "LEAST_FOR_BINCOUNT", "LEAST_FOR_EMBEDDINGS"):
+    for name in ("LEAST_FOR_BINCOUNT", "LEAST_FOR_EMBEDDINGS"):
         monkeypatch.setattr(policy, name, 0)
     for name in ("is_long", "is_faster"):
         monkeypatch.setattr(policy, name, lambda *_: True)
