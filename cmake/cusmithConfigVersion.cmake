@@ -1,5 +1,5 @@
 # A config and a vendored folder open in every later release, so any later one will do.
-set(PACKAGE_VERSION 0.2.0)
+set(PACKAGE_VERSION 0.3.0)
 if(NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
   set(PACKAGE_VERSION_COMPATIBLE TRUE)
 endif()

@@ -8,4 +8,4 @@ from .errors import BuildError, ConfigError
 __all__ = [
     "BuildError", "ConfigError", "Plan", "__version__", "get_include", "header", "plan", "scatter",
 ]  # fmt: skip
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,10 +1,13 @@
-"""What release 0.1.0 vendored is brought up to date in place."""
+"""What an earlier release vendored is brought up to date in place."""
 
 import shutil
 
-from support import ROOT, cusmith, run, snapshot, write
+import pytest
 
-RELEASE = "e632d57"
+from support import ROOT, cusmith, run, snapshot, write
+from tiers import sampled
+
+RELEASES = {"0.1.0": "e632d57", "0.2.0": "d896819"}
 CMAKE = """cmake_minimum_required(VERSION 3.25)
 project(user CXX)
 add_subdirectory(gpu)
@@ -15,12 +18,22 @@ MAIN = """#include <acme/gpu/atomic/f32.cuh>
 int main() { float cell = 1; acme::gpu::atomic::max(&cell, 2.0F); return cell != 2; }"""
 
 
-def test_a_vendored_folder_of_0_1_0(tmp_path):
-    run("git", "archive", RELEASE, "generator", "templates", "-o", tmp_path / "old.tar", cwd=ROOT)
+@pytest.mark.parametrize("release", sampled(RELEASES, "0.2.0"))
+def test_a_vendored_folder(tmp_path, release):
+    run(
+        "git",
+        "archive",
+        RELEASES[release],
+        "generator",
+        "templates",
+        "-o",
+        tmp_path / "old.tar",
+        cwd=ROOT,
+    )
     shutil.unpack_archive(tmp_path / "old.tar", tmp_path / "old")
     config, folder = ROOT / "tests/unit/format_1/config.yaml", tmp_path / "gpu"
     old = {"env": {"PYTHONPATH": tmp_path / "old"}, "cwd": tmp_path}
-    assert cusmith("--version", **old).stdout == "cusmith 0.1.0\n"
+    assert cusmith("--version", **old).stdout == f"cusmith {release}\n"
     cusmith("generate", config, "-o", folder, **old)
     write(folder / "include/notes.txt", "mine")
     write(tmp_path / "CMakeLists.txt", CMAKE)
