@@ -52,7 +52,7 @@ def symbols(folder, command, namespace):
     return {s for kind, s in found if kind != "U"}, {s for kind, s in found if kind == "U"}
 
 
-@pytest.mark.parametrize("which", sampled([*HALF_EMPTY, *SEEDS], "scatter alone", SEEDS[0]))
+@pytest.mark.parametrize("which", sampled([*HALF_EMPTY, *SEEDS], SEEDS[0]))
 def test_the_output_compiles_and_its_tests_lack_no_symbol(tmp_path, which):
     config = HALF_EMPTY.get(which) or random_config(Random(which), most=2)
     output, includes = generate(tmp_path, config)

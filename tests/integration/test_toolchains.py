@@ -155,6 +155,7 @@ def test_nvrtc_with_every_type():
     assert nvrtc(each_algorithm(90), *flags) == ""
 
 
+@pytest.mark.release
 def test_two_translation_units_link_with_rdc(tmp_path):
     other = write(tmp_path / "other.cu", TOUR.replace("run_tour", "run_again"))
     nvcc(tmp_path, TOUR + "int main() {}", "-rdc=true", other)

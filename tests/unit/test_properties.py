@@ -13,7 +13,9 @@ from generator.emit import output_files
 from generator.errors import InputError
 from random_configs import random_config
 from support import ROOT
+from tiers import sampled
 
+STARTER = "templates/starter.yaml"
 SPLINTERS = [
     *(text.encode() for text in "[]{}:,-&*!|>'\"#%\t\n\0\\ \xa0\u2028"),
     *(b"<<: ", b"*all_types", b"null", b"? ", b"\xff", b"9" * 5000, b"---\n", b'"\\ud800"'),
@@ -69,7 +71,9 @@ def mangled_values(data, random):
 @pytest.mark.parametrize("mangle", [mangled_bytes, mangled_values])
 @pytest.mark.parametrize(
     "source",
-    ["templates/starter.yaml", *(f"tests/device/{name}/config.yaml" for name in ("custom", "own"))],
+    sampled(
+        [STARTER, *(f"tests/device/{name}/config.yaml" for name in ("custom", "own"))], STARTER
+    ),
 )
 def test_a_mangled_config_generates_or_gets_located_errors(plan, mangle, source):
     data = (ROOT / source).read_bytes()
