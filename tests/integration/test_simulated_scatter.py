@@ -13,6 +13,7 @@ from support import GENERATED, ROOT, cusmith, run
 SIMULATOR = ROOT / "tests/simulator"
 # As in tests/simulator/CMakeLists.txt.
 SAMPLE = {"CUSMITH_TEST_SAMPLE": 12}
+FIRST_TIERS_SAMPLE = {"CUSMITH_TEST_SAMPLE": 20}
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,7 @@ def test_a_planted_fault_is_caught(classes, objects, fault):
     original = path.read_text()
     path.write_text(text)
     try:
-        done = run_cases(copy, copy / "objects", fault.caught_by)
+        done = run_cases(copy, copy / "objects", fault.caught_by, env=FIRST_TIERS_SAMPLE)
     finally:
         path.write_text(original)
     assert "FAILED" in done.stdout, done.stdout
