@@ -49,4 +49,5 @@ def is_faster(table: Tensor, reduction: Reduction) -> bool:
     # Rows with one update each leave nothing to merge, and 16 bits have totals to clear and round.
     merges = reduction.operation in ("min", "max", "mul") or table.itemsize < 4
     misses_the_cache = reduction.width == 1 and table.nbytes >= _CACHED_BYTES
-    return not merges or len(places) >= 2 * reduction.rows or misses_the_cache
+    least = 8 if reduction.width == 1 and table.itemsize < 4 else 2
+    return not merges or len(places) >= least * reduction.rows or misses_the_cache
