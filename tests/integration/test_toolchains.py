@@ -108,7 +108,7 @@ def test_clang(tmp_path, sm, flags):
 
 @pytest.mark.parametrize(
     ("program", "sm"),
-    sampled([(NVCC_12_0, 70), (NVCC_12_9, 120), ("nvcc", 75), ("clang", 90)], ("nvcc", 75)),
+    sampled([(NVCC_12_0, 70), (NVCC_12_9, 120), ("nvcc", 75), ("clang", 90)]),
     ids=["12.0", "12.9", "13.0", "clang"],
 )
 def test_scatter_and_solved_tiles(tmp_path, program, sm):

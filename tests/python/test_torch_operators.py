@@ -81,7 +81,8 @@ def test_pytorchs_own_samples(op, dtype, launches, record_property):
             (sample, sample.noncontiguous()), {False, bool(op.inplace_variant)}
         )
         for (each, in_place), exact in itertools.product(forms, (False, True)):
-            if exact and op.variant_test_name == "prod":
+            # These stay PyTorch's, whose deterministic mode refuses all or some of the samples.
+            if exact and (op.variant_test_name == "prod" or dtype == torch.complex32):
                 continue
             torch.use_deterministic_algorithms(False)
             expected, before = outcome(op, each, in_place), len(launches)
