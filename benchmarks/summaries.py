@@ -47,4 +47,4 @@ def speeds_by_work(results: Results, works: Sequence[str], ours: Sequence[str]) 
                 counts = f"{behind} of {len(speeds)}"
                 rows.append([label, pattern, tables.speed(worst), overall, counts])
     heads = ["Work", "The worst load", "Its speed over the peer", "The mean", "Behind on"]
-    return tables.table(heads, rows, words=2)
+    return tables.table(heads, rows, words=2) if rows else ""

@@ -2,11 +2,13 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..api import headers_of, plan_of
 from ..config.source import Source
+from ..errors import BuildError
 from ..output import cache
 from ..places import TEMPLATES
 from .compiler import compile_library
@@ -61,6 +63,8 @@ def xla_path() -> Path:
 
 
 def _cached(key: object, build: Callable[[], bytes]) -> Path:
+    if sys.platform != "linux":
+        raise BuildError("cusmith builds scatters for Python only on Linux")
     folder, _ = cache.slow_entry(
         f"library {os.uname().machine} {key!r}".encode(), lambda: {_FILE: build()}
     )

@@ -30,18 +30,9 @@ def scatter(
     framework.begin_call(out, values, weight)
     source = None if config is None else source_of(config)
     apply(
-        framework,
-        out,
-        index,
-        values,
-        operation,
-        gather,
-        weight,
-        initial,
-        skip_out_of_range,
-        source,
-        type,
-    )
+        framework, out, index, values, operation, gather, weight, initial, skip_out_of_range,
+        source, type,
+    )  # fmt: skip
 
 
 def apply(

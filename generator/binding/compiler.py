@@ -79,5 +79,5 @@ def architectures() -> tuple[int, ...]:
 
 def architecture_of(device: int) -> int:
     if not architectures():
-        raise BuildError("cusmith found no NVIDIA driver with a GPU; its calls need one, and Linux")
+        raise BuildError("cusmith found no NVIDIA driver with a GPU, which its calls need")
     return architectures()[device]

@@ -30,8 +30,6 @@ _open_capsule = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_ch
 
 
 class Exported(NamedTuple):
-    # It keeps the memory alive.
-    capsule: object
     address: int
     shape: tuple[int, ...]
     dtype: str
@@ -63,7 +61,7 @@ def export(array: Any) -> Exported:
         is_contiguous &= shape[axis] == 1 or tensor.strides[axis] == dense
         dense *= shape[axis]
     return Exported(
-        capsule, (tensor.data or 0) + tensor.offset, shape,
+        (tensor.data or 0) + tensor.offset, shape,
         dtype if tensor.lanes == 1 else f"{tensor.lanes} lanes of {dtype}",
         tensor.bits * tensor.lanes // 8, tensor.device, is_contiguous,
     )  # fmt: skip

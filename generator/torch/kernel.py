@@ -105,7 +105,8 @@ def compute(call: Call) -> Tensor:
             return _exact_mean(call)
         if name == "add" and variant.kind == "complex" and call.weight is None:
             parts = torch.view_as_real(values.resolve_conj())
-            return torch.view_as_complex(compute(call._replace(values=parts, config="")))
+            # A Function's result can't be changed in place if it is a view.
+            return torch.view_as_complex(compute(call._replace(values=parts, config=""))).clone()
         if name == "add" and variant.kind == "float" and variant.size > 1:
             operation, source = "exact_sum", None
         else:

@@ -14,8 +14,13 @@ function(expect_one_index_message test)
   elseif(test MATCHES stale_graph)
     set(expected "outlived its plan")
   endif()
+  set(error cudaErrorAssert)
+  if(test MATCHES "\\.device$")
+    # Now and then the driver prints an assertion, but gives the other error; see docs/toolchains.md.
+    set(error "cudaError(Assert|LaunchFailure)")
+  endif()
   set_tests_properties(${test} PROPERTIES
-    PASS_REGULAR_EXPRESSION "${expected}.*cudaErrorAssert"
+    PASS_REGULAR_EXPRESSION "${expected}.*${error}"
     FAIL_REGULAR_EXPRESSION "${expected}.*${expected}")
 endfunction()
 

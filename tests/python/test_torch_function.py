@@ -262,6 +262,19 @@ def test_compile_has_one_graph_for_all_plans(dynamic, planned):
         torch.testing.assert_close(found, expected)
 
 
+def test_compile_takes_a_configs_path(tmp_path):
+    config, index = str(write_config(tmp_path)), tensor([0, 0])
+    compiled = torch.compile(lambda x: scatter(x, index, 1, config=config), fullgraph=True)
+    assert compiled(tensor([-3, 2], dtype=torch.float64)).item() == -3
+
+
+def test_a_result_may_be_changed_in_place():
+    for dtype, exact in ((torch.float64, True), (torch.float64, False), (torch.complex128, True)):
+        values = randn(len(INDEX), dtype=dtype)
+        scatter(values, tensor(INDEX), CELLS, exact=exact).mul_(2).sum().real.backward()
+        assert values.grad.tolist() == [2] * len(INDEX)
+
+
 def test_autocast():
     x, matrix, weight = (randn(*shape, dtype=torch.float32) for shape in ((ROWS, 8), (8, 8), (7,)))
     with torch.autocast(DEVICE, torch.bfloat16):

@@ -6,9 +6,22 @@ import re
 
 import pytest
 
+from generator.catalog.types import TYPES
+from generator.config.cpp_names import PUBLIC_NAMES
 from support import GENERATED, ROOT
 
-PYTHON_LAYERS = ["places", "errors", "catalog", "config", "planning", "explain", "emit", "output"]
+PYTHON_LAYERS = [
+    "places",
+    "errors",
+    "catalog",
+    "config",
+    "planning",
+    "explain",
+    "emit",
+    "output",
+    "api",
+    "binding",
+]
 LEVELS = [
     "platform",
     "arithmetic",
@@ -81,3 +94,19 @@ def test_only_what_the_catalog_prints_names_an_architecture_or_a_release():
         "detail/scatter/dispatch/code_for.cuh",
         "traits.cuh",
     ]
+
+
+def test_the_names_that_an_aggregate_may_not_take_are_those_of_the_headers():
+    """Those that stand at the left margin in the namespace itself."""
+    found = set()
+    for path in HEADERS:
+        for block in re.findall(
+            r"^namespace cusmith {$(.*?)^}  ", (INCLUDE / path).read_text(), re.M | re.S
+        ):
+            own = re.split(r"^namespace ", block, flags=re.M)[0]
+            found |= set(re.findall(r"^(?:class|struct|using) (\w+)(?!\w|::)", own, re.M))
+            found |= set(
+                re.findall(r"^(?:cusmith_[A-Z]+|static|inline) [^(=]*?(\w+)(?:\(| =)", own, re.M)
+            )
+    assert len(found) > 30
+    assert found - {*PUBLIC_NAMES, *TYPES} == set()
