@@ -225,6 +225,19 @@ SCATTER_TEST("a plan gives the same bits, whatever the source, the scratch and t
   }
 }
 
+SCATTER_TEST("a split row adds to its old value once, whatever its width") {
+  constexpr size_t count = 1100;
+  const array<int> index(std::vector<int>(count, 0));
+  scatter_plan plan;
+  SUCCEEDS(plan.build(1, index.data(), count));
+  for (size_t width = 1; width <= 34; ++width) {
+    const array<float> ones(std::vector<float>(count * width, 1));
+    const array<float> out(std::vector<float>(width, 1));
+    SUCCEEDS(scatter<op::add>(out.data(), plan, ones.data(), {width}));
+    EXPECT(out.read() == std::vector<float>(width, count + 1));
+  }
+}
+
 SCATTER_TEST("a graph can build a plan and apply it, for indices that change") {
   constexpr size_t count = 1000;
   const array<int> index(tabulate<int>(count, [](size_t i) { return i; }));

@@ -84,9 +84,12 @@ def test_every_class_of_atomic_and_reducer_builds(tmp_path, flags):
 @pytest.mark.release
 @pytest.mark.parametrize("flags", MODES.values(), ids=MODES)
 def test_every_class_of_scatter_builds(tmp_path, flags):
+    # With -rdc and -G all is inlined, and ptxas warns that debugging so long a kernel is inexact.
+    quiet = ["-Xptxas=--disable-warnings"] * (flags == MODES["rdc and debug"])
     for cell in each_class("scatter", flags):
         head = f"#include <cusmith/scatter/{cell['type']}.cuh>\nusing namespace cusmith;"
-        nvcc(tmp_path, head + scatter_call("call", *spelt(cell)), "-cubin", *flags)
+        source = head + scatter_call("call", *spelt(cell))
+        nvcc(tmp_path, source, "-cubin", "-DCUSMITH_NO_CUB", *flags, *quiet)
 
 
 @pytest.mark.parametrize(

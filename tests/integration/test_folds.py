@@ -70,7 +70,7 @@ def test_every_level_of_every_kind_on_the_simulator(own):
         ("block/busy_key.cuh", "      flush(send);", "", "scatter_summary"),
         ("scatter/kernels/own_tables.cuh", "mine.slot + mine.part", "mine.slot", "scatter_moments"),
         ("reducer/aggregate.cuh", "Offset + k * u32{sizeof(bits)}", "Offset", "fold_box"),
-        ("reducer/ordered_partials.cuh", "(key - turn)", "key", "fold_summary"),
+        ("arithmetic/ranks.cuh", "(rank - turn)", "rank", "fold_summary"),
     ],
 )
 def test_a_planted_fault_is_caught(own, header, right, wrong, cases):

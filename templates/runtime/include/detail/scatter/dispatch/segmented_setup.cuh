@@ -86,9 +86,10 @@ inline team_shape team_shape_of(u32 lanes, u32 team_bits) {
   return {lanes, stripe_bits, team_bits, divider(lanes << team_bits)};
 }
 
-/// A warp of `join_kernel`, whose threads have a column each.
+/// A warp of `join_kernel`, whose threads have a column each. The shape must fill the warp, or
+/// its last lanes would take the first columns again.
 inline team_shape joining_teams(const merge_order& order) {
-  const u32 lanes = clamped(order.width, 1, 32);
+  const u32 lanes = order.width > 16 ? 32 : clamped(order.width, 1, 16);
   return team_shape_of(lanes, bits_up_to(32 / lanes));
 }
 
