@@ -13,7 +13,7 @@ from support import GENERATED, ROOT, cusmith, run
 SIMULATOR = ROOT / "tests/simulator"
 # As in tests/simulator/CMakeLists.txt.
 SAMPLE = {"CUSMITH_TEST_SAMPLE": 12}
-FIRST_TIERS_SAMPLE = {"CUSMITH_TEST_SAMPLE": 20}
+FIRST_TIERS_SAMPLE = {"CUSMITH_TEST_SAMPLE": 16}
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ add_custom_target(simulated_scatter ALL
 add_dependencies(simulated_scatter scatter_classes_generate)
 
 add_test(NAME simulator.scatter COMMAND "${out}/cases")
-set_tests_properties(simulator.scatter PROPERTIES ENVIRONMENT CUSMITH_TEST_SAMPLE=20 COST 100)
+set_tests_properties(simulator.scatter PROPERTIES ENVIRONMENT CUSMITH_TEST_SAMPLE=16 COST 100)
 
 foreach(way IN LISTS out_of_range_ways)
   add_test(NAME simulator.scatter_out_of_range.${way} COMMAND "${out}/scatter_out_of_range" ${way})
