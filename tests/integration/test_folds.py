@@ -69,7 +69,7 @@ def test_every_level_of_every_kind_on_the_simulator(own):
         ("scatter/accumulators/locked.cuh", "== taken) return", "== 9) return", "scatter_moments"),
         ("block/busy_key.cuh", "      flush(send);", "", "scatter_summary"),
         ("scatter/kernels/own_tables.cuh", "mine.slot + mine.part", "mine.slot", "scatter_moments"),
-        ("reducer/aggregate.cuh", "Offset + k * u32{sizeof(bits)}", "Offset", "fold_box"),
+        ("reducer/strip.cuh", "First + k * u32{sizeof(word)}", "First", "fold_box"),
         ("arithmetic/ranks.cuh", "(rank - turn)", "rank", "fold_summary"),
     ],
 )
