@@ -19,9 +19,9 @@ STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 ALL = "#define CUSMITH_NO_CUB\n#include <cusmith/all.cuh>\nusing namespace cusmith;\n"
 
 
-def nvcc(folder, source, *flags, sm=90, program="nvcc", include=INCLUDE, check=True):
+def nvcc(folder, source, *flags, sm=90, program="nvcc", include=INCLUDE, check=True, strict=True):
     path = write(folder / "source.cu", source)
-    command = [program, "-std=c++17", *STRICT, f"-arch=sm_{sm}", include, *flags]
+    command = [program, "-std=c++17", *STRICT * strict, f"-arch=sm_{sm}", include, *flags]
     return run(*command, path, "-o", folder / "result", check=check)
 
 

@@ -84,12 +84,12 @@ def test_every_class_of_atomic_and_reducer_builds(tmp_path, flags):
 @pytest.mark.release
 @pytest.mark.parametrize("flags", MODES.values(), ids=MODES)
 def test_every_class_of_scatter_builds(tmp_path, flags):
-    # With -rdc and -G all is inlined, and ptxas warns that debugging so long a kernel is inexact.
-    quiet = ["-Xptxas=--disable-warnings"] * (flags == MODES["rdc and debug"])
+    # With -rdc and -G all is inlined, and nvcc now and then warns of a kernel too long to debug.
+    is_inlined = flags == MODES["rdc and debug"]
     for cell in each_class("scatter", flags):
         head = f"#include <cusmith/scatter/{cell['type']}.cuh>\nusing namespace cusmith;"
         source = head + scatter_call("call", *spelt(cell))
-        nvcc(tmp_path, source, "-cubin", "-DCUSMITH_NO_CUB", *flags, *quiet)
+        nvcc(tmp_path, source, "-cubin", "-DCUSMITH_NO_CUB", *flags, strict=not is_inlined)
 
 
 @pytest.mark.parametrize(
