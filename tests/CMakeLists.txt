@@ -78,8 +78,7 @@ add_subdirectory(simulator)
 _cusmith_python(python "filelock, jinja2, jsonschema, pytest, yaml"
   "filelock>=3.29.7" "Jinja2>=3.0" "jsonschema>=4" "pytest>=7" "PyYAML>=6.0")
 add_test(NAME generator
-  COMMAND "${python}" -m pytest -q -p no:cacheprovider -m "not release" tests/unit
+  COMMAND "${python}" -B -m pytest -q -p no:cacheprovider -m "not release" tests/unit
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-# The longest test starts first. Its many runs of the generator share their bytecode.
-set_tests_properties(generator PROPERTIES COST 100
-  ENVIRONMENT "PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/bytecode")
+# The longest test starts first.
+set_tests_properties(generator PROPERTIES COST 100)
