@@ -12,9 +12,10 @@ from ..config.source import source_of
 from ..errors import InputError
 from .builds import plan_path, scatter_path, xla_path
 from .compiler import architectures
+from .frameworks import INDEX_TYPES
 from .variants import ARRAY_KINDS, Form, Variant, config_of, variant_in
 
-_INTEGERS = ("i32", "i64")
+_INTEGERS = tuple(INDEX_TYPES.values())
 
 
 def build_all(path: Path, chosen: list[int] | None) -> list[Path]:

@@ -2,6 +2,7 @@
 arrays have come."""
 
 import sys
+from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -139,14 +140,7 @@ class CuPy(Framework):
             return array.astype("int64")
 
     def begin_call(self, out: Any, values: Any, weight: Any) -> None:
-        if (
-            0 in out.strides
-            and out.size
-            and any(
-                size > 1 and stride == 0
-                for size, stride in zip(out.shape, out.strides, strict=True)
-            )
-        ):
+        if out.size and is_broadcast(out.shape, out.strides):
             raise ValueError("`out` is broadcast, so its elements overlap; copy it first")
 
     def write_back(self, out: Any, written: Any) -> None:
@@ -166,6 +160,12 @@ class CuPy(Framework):
         with self._cupy.cuda.Device(device):
             array = self._cupy.empty(count, "int32")
         return array, array.data.ptr
+
+
+def is_broadcast(shape: Sequence[int], strides: Sequence[int]) -> bool:
+    return 0 in strides and any(
+        size > 1 and stride == 0 for size, stride in zip(shape, strides, strict=True)
+    )
 
 
 @cache

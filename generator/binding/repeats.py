@@ -10,9 +10,11 @@ from collections.abc import Callable
 from typing import Any
 
 from .dlpack import exchange_of
+from .frameworks import framework_of
 from .library import Library
 
-_OBJECTS = struct.Struct("6Q").pack
+_OBJECTS = struct.Struct("8Q").pack
+_NOT_PLAIN = 1
 # It keeps Python's lock, and raises what the framework's functions have raised.
 _Repeat = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
 _KNOWN: dict[tuple[object, ...], tuple[Callable[[bytes], int], int, Library]] = {}
@@ -26,12 +28,16 @@ def remember(out: Any, index: Any, values: Any, operation: str, library: Library
 
 
 def repeat(out: Any, index: Any, values: Any, operation: str, initial: int, skips: bool) -> bool:
-    """False, with nothing done, for a call that needs a copy, scratch or a message."""
+    """False, with nothing done, for a call that needs a copy or a message."""
     known = _KNOWN.get((operation, out.dtype, index.dtype, values.dtype, out.get_device()))
     if known is None or out.is_neg() or values.is_neg():
         return False
     function, exchange, library = known
-    result = function(_OBJECTS(exchange, id(out), id(index), id(values), initial, skips))
+    arrays = id(out), id(index), id(values)
+    result = function(_OBJECTS(exchange, *arrays, initial, skips, 0, 0))
+    if result > _NOT_PLAIN:
+        _scratch, address = framework_of(out.__class__).scratch(result, out.get_device())
+        result = function(_OBJECTS(exchange, *arrays, initial, skips, address, result))
     if result < 0:
         raise library.error(result)
     return result == 0

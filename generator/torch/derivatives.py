@@ -9,16 +9,15 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from .kernel import SUMS, Call, by_row, divided
+from .kernel import EXTREMES, SUMS, Call, by_row, divided
 
 Run = Callable[[Call], Tensor]
-_EXTREMES = ("min", "max", "fmin", "fmax", "absmax")
 
 
 class Derivatives:
     def __init__(self, run: Run, call: Call, name: str, result: Tensor | None) -> None:
         """`name` is that of a built-in operation. Sums need no result."""
-        if name not in (*SUMS, *_EXTREMES, "mul", "logsumexp"):
+        if name not in (*SUMS, *EXTREMES, "mul", "logsumexp"):
             raise NotImplementedError(f"cusmith's scatter by {call.operation!r} has no derivative")
         self._run = run
         self._call = call
@@ -31,24 +30,29 @@ class Derivatives:
         call = self._call
         weight = None if call.weight is None else call.weight.conj()
         if self._name == "mean":
-            gradient = divided(gradient, self._run(call.counting()) + (call.initial == "included"))
-        is_sum = self._name in SUMS
-        if of_weight or not is_sum or call.gather is None:
-            kept = call.has_rows()
-            of_terms = _rows(gradient, call.index, kept)
-            if not is_sum:
-                of_terms = of_terms * self._slopes(kept).conj()
+            gradient = divided(gradient, call.divisors(self._run))
+        if self._name not in SUMS or call.gather is None:
+            return self._by_terms(gradient, weight, of_values, of_weight)
+        # The transposed product, which writes no term out.
+        back = self._transposed(gradient, weight)._replace(gather=call.index, gather_plan=call.plan)
+        for_weight = self._by_terms(gradient, weight, False, True)[1] if of_weight else None
+        return self._run(back) if of_values else None, for_weight
+
+    def _by_terms(
+        self, gradient: Tensor, weight: Tensor | None, of_values: bool, of_weight: bool
+    ) -> tuple[Tensor | None, Tensor | None]:
+        call = self._call
+        kept = call.has_rows()
+        of_terms = _rows(gradient, call.index, kept)
+        if self._name not in SUMS:
+            of_terms = of_terms * self._slopes(kept).conj()
+        factors = None if weight is None else _kept(weight, kept)
 
         for_values = for_weight = None
         if of_values and call.gather is None:
-            for_values = _kept(_weighted(of_terms, weight), kept if weight is not None else None)
+            for_values = _weighted(of_terms, factors)
         elif of_values:
-            back = self._transposed(gradient if is_sum else of_terms, weight)
-            if is_sum:
-                back = back._replace(gather=call.index, gather_plan=call.plan)
-            elif kept is not None:
-                back = back._replace(weight=_kept(weight, kept) if weight is not None else None)
-            for_values = self._run(back)
+            for_values = self._run(self._transposed(of_terms, factors))
         if of_weight:
             assert weight is not None
             rows = self._gathered(call.values, kept).conj()

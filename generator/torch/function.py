@@ -13,11 +13,10 @@ from ..binding.plans import Plan
 from ..config.source import source_of
 from .batching import run_batch
 from .derivatives import Derivatives
-from .kernel import SCHEMA, SUMS, Call, compute, shape_of
+from .kernel import INDEX_DTYPES, SCHEMA, SUMS, Call, compute, shape_of
 
 _TENSORS = 6
 _PLAIN = {Tensor, torch.nn.Parameter, type(None)}
-_INDEX_DTYPES = (torch.int32, torch.int64)
 
 
 def scatter(
@@ -55,7 +54,7 @@ def _tensors_of(index: Any, name: str, rows: int) -> tuple[Tensor, Tensor | None
         return index.index, index.memory
     if not isinstance(index, Tensor):
         raise TypeError(f"`{name}` must be a tensor, or a plan that was built from one")
-    if index.dtype in _INDEX_DTYPES:
+    if index.dtype in INDEX_DTYPES:
         return index, None
     if index.is_floating_point() or index.is_complex() or index.dtype == torch.bool:
         raise TypeError(f"`{name}` must have integers, not {index.dtype}")

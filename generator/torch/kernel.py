@@ -1,6 +1,7 @@
 """The operator cusmith::scatter below autograd: what it computes, and its shapes."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -18,8 +19,10 @@ SCHEMA = (
     "str config, str type) -> Tensor"
 )
 SUMS = ("add", "exact_sum", "mean")
+EXTREMES = ("min", "max", "fmin", "fmax", "absmax")
+INDEX_DTYPES = (torch.int32, torch.int64)
 # These give the same bits in any order.
-_ORDERLESS = ("exact_sum", "min", "max", "fmin", "fmax", "absmax")
+_ORDERLESS = ("exact_sum", *EXTREMES)
 
 
 class Call(NamedTuple):
@@ -74,11 +77,11 @@ class Call(NamedTuple):
             return kept
         return kept & (self.gather >= 0) & (self.gather < self.values.shape[0])
 
-    def counting(self) -> "Call":
-        """Counts each row's updates."""
+    def divisors(self, run: "Callable[[Call], Tensor]") -> Tensor:
+        """The number of terms in each row's mean."""
         kept = self.has_rows() if self.skip else None
         ones = torch.ones_like(self.index, dtype=torch.int32) if kept is None else kept.int()
-        return self.sum_of(ones)
+        return run(self.sum_of(ones)) + (self.initial == "included")
 
 
 @cache
@@ -152,5 +155,4 @@ def _exact_mean(call: Call) -> Tensor:
     if values.itemsize < 4:
         values, weight = values.float(), None if weight is None else weight.float()
     total = compute(call._replace(values=values, weight=weight, operation="add", config=""))
-    counts = compute(call.counting()) + (call.initial == "included")
-    return divided(total, counts).to(call.values.dtype)
+    return divided(total, call.divisors(compute)).to(call.values.dtype)

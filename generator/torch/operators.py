@@ -5,50 +5,59 @@ can't do, or that it does faster. So every error is PyTorch's own.
 """
 
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from ..binding.frameworks import is_broadcast
 from . import policy
-from .kernel import unfilled
+from .kernel import INDEX_DTYPES, unfilled
 from .reduction import MOST_STRIDED, Reduction
 
 _FLOATS = {torch.float16, torch.bfloat16, torch.float32, torch.float64}
 _INTEGERS = {torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64}
 _SUMMED = {*_FLOATS, *_INTEGERS, torch.bool, torch.complex64, torch.complex128}
-_INDICES = (torch.int32, torch.int64)
 _OPERATIONS = {"sum": "add", "prod": "mul", "mean": "mean", "amax": "max", "amin": "min"}
 
 is_deterministic = torch.are_deterministic_algorithms_enabled
-# The part of the table that a call reaches, with what it does there.
-Served = tuple[Tensor, Reduction] | None
+
+
+class Served(NamedTuple):
+    """A call that cusmith takes."""
+
+    # The part of the table that it reaches.
+    reached: Tensor
+    reduction: Reduction
 
 
 def must_be_exact(reduce: str) -> bool:
     return reduce not in ("amin", "amax") and bool(is_deterministic())
 
 
-def index_add(table: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any = 1) -> Served:
+def index_add(
+    table: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any = 1
+) -> Served | None:
     served = _by_slices(table, dim, index, source, "sum", True)
     if served is None or (alpha == 1 and not isinstance(alpha, complex)):
         return served
     # A pass for the products would cost more than cusmith gains.
-    if not served[1].exact or torch.result_type(source, alpha) != source.dtype:
+    if not served.reduction.exact or torch.result_type(source, alpha) != source.dtype:
         return None
-    return served[0], served[1]._replace(values=source * source.new_full((), alpha))
+    products = source * source.new_full((), alpha)
+    return Served(served.reached, served.reduction._replace(values=products))
 
 
 def index_reduce(
     table: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str, include_self: bool = True
-) -> Served:
+) -> Served | None:
     return None if reduce == "sum" else _by_slices(table, dim, index, source, reduce, include_self)
 
 
 def scatter_reduce(
     table: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str = "sum",
     include_self: bool = True,
-) -> Served:  # fmt: skip
+) -> Served | None:  # fmt: skip
     if not (table.dim() and index.dim() and source.dim()):
         table, index, source = torch.atleast_1d(table, index, source)
     rank, shape = table.dim(), index.shape
@@ -117,7 +126,7 @@ def embedding_backward(
     """Exact for the same reason as `index_put`."""
     if indices.numel() < policy.LEAST_FOR_EMBEDDINGS and not is_deterministic():
         return None
-    if gradient.dtype not in _FLOATS or indices.dtype not in _INDICES or rows <= 0:
+    if gradient.dtype not in _FLOATS or indices.dtype not in INDEX_DTYPES or rows <= 0:
         return None
     if gradient.dim() == 0 or gradient.numel() == 0 or gradient.device != indices.device:
         return None
@@ -134,13 +143,9 @@ def embedding_backward(
 
 def bincount(numbers: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor | None:
     exact = weights is not None and is_deterministic()
-    if (
-        numbers.numel() < (1 if exact else policy.LEAST_FOR_BINCOUNT)
-        or numbers.dim() != 1
-        or minlength < 0
-    ):
+    if numbers.numel() < (1 if exact else policy.LEAST_FOR_BINCOUNT):
         return None
-    if numbers.dtype not in _INTEGERS or not numbers.numel():
+    if numbers.dim() != 1 or numbers.dtype not in _INTEGERS or minlength < 0:
         return None
     if weights is not None and (
         weights.shape != numbers.shape or weights.device != numbers.device or weights.is_complex()
@@ -153,7 +158,7 @@ def bincount(numbers: Tensor, weights: Tensor | None = None, minlength: int = 0)
         weights = weights.double()
     rows = max(most + 1, minlength)
     table = numbers.new_empty(rows, dtype=torch.int64 if weights is None else weights.dtype)
-    places = numbers if numbers.dtype in _INDICES else numbers.int()
+    places = numbers if numbers.dtype in INDEX_DTYPES else numbers.int()
     Reduction(places, 1 if weights is None else weights, rows, 1, "add", exact, "ignored").run(
         table
     )
@@ -162,7 +167,7 @@ def bincount(numbers: Tensor, weights: Tensor | None = None, minlength: int = 0)
 
 def _by_slices(
     table: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str, include_self: bool
-) -> Served:
+) -> Served | None:
     if table.dim() == source.dim() == 0:
         table, source = table[None], source[None]
     rank, shape = table.dim(), table.shape
@@ -183,7 +188,7 @@ def _can_reduce(table: Tensor, index: Tensor, source: Tensor, reduce: str) -> bo
         reduce in _OPERATIONS
         and (dtype in _FLOATS or dtype in _INTEGERS or (reduce == "sum" and dtype in _SUMMED))
         and source.dtype == dtype
-        and index.dtype in _INDICES
+        and index.dtype in INDEX_DTYPES
         and table.device == index.device == source.device
         and table.numel()
         and source.numel()
@@ -195,7 +200,7 @@ def _can_reduce(table: Tensor, index: Tensor, source: Tensor, reduce: str) -> bo
 def _served(
     table: Tensor, places: Tensor, source: Tensor, rows: int, width: int, reduce: str,
     include_self: bool,
-) -> Served:  # fmt: skip
+) -> Served | None:  # fmt: skip
     if places.dim() == 3 and places.numel() > MOST_STRIDED:
         return None
     exact = must_be_exact(reduce)
@@ -203,7 +208,7 @@ def _served(
         return None
     initial = "included" if include_self else "replaced"
     reduction = Reduction(places, source, rows, width, _OPERATIONS[reduce], exact, initial)
-    return (table, reduction) if exact or policy.is_faster(table, reduction) else None
+    return Served(table, reduction) if exact or policy.is_faster(table, reduction) else None
 
 
 def _corner(tensor: Tensor, shape: tuple[int, ...]) -> Tensor | None:
@@ -213,9 +218,7 @@ def _corner(tensor: Tensor, shape: tuple[int, ...]) -> Tensor | None:
 
 def _is_apart(table: Tensor, *inputs: Tensor) -> bool:
     """Whether the table's elements overlap neither each other nor an input."""
-    if not table.is_contiguous() and any(
-        size > 1 and stride == 0 for size, stride in zip(table.shape, table.stride(), strict=True)
-    ):
+    if is_broadcast(table.shape, table.stride()):
         return False
     storage = table.untyped_storage()
     return all(
@@ -239,7 +242,7 @@ def _integers_by_axis(table: Tensor, indices: list[Tensor | None]) -> dict[int, 
         if index is None:
             axis += 1
             continue
-        if index.dtype in _INDICES:
+        if index.dtype in INDEX_DTYPES:
             parts = [index]
         elif index.dtype == torch.bool and index.shape == table.shape[axis : axis + index.dim()]:
             parts = list(index.nonzero().unbind(1))

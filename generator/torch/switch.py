@@ -15,7 +15,7 @@ Kernel = Callable[..., Tensor]
 
 DISPATCH_KEY = "CUDA"
 # Each has a form in place and one that gives a new tensor: its overload, and how it is read.
-_SCATTERS: dict[str, tuple[str, Callable[..., Served]]] = {
+_SCATTERS: dict[str, tuple[str, Callable[..., Served | None]]] = {
     "index_add": ("", operators.index_add),
     "index_reduce": ("", operators.index_reduce),
     "scatter_add": ("", operators.scatter_reduce),
@@ -72,7 +72,7 @@ def _kernel_of(name: str) -> Kernel:
     return kernel
 
 
-def _in_place(name: str, read: Callable[..., Served]) -> Kernel:
+def _in_place(name: str, read: Callable[..., Served | None]) -> Kernel:
     """The form with `out=` stays PyTorch's, and is the quickest way back to its kernel. In
     deterministic mode it sums by `index_put`, and so exactly."""
     original = getattr(torch, name)
@@ -83,14 +83,14 @@ def _in_place(name: str, read: Callable[..., Served]) -> Kernel:
         reduce = more[0] if more else "sum"
         may_gain = policy.is_long(name, table, source, reduce, False) or must_be_exact(reduce)
         if may_gain and (served := read(table, dim, index, source, *more, **named)):
-            served[1].run(served[0])
+            served.reduction.run(served.reached)
             return table
         return original(table, dim, index, source, *more, **named, out=table)
 
     return kernel
 
 
-def _on_a_copy(name: str, read: Callable[..., Served], original: Kernel) -> Kernel:
+def _on_a_copy(name: str, read: Callable[..., Served | None], original: Kernel) -> Kernel:
     def kernel(
         keys: Any, table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
     ) -> Tensor:

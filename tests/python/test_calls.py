@@ -2,12 +2,14 @@
 
 import copy
 from functools import partial
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import generator as cusmith
 from arrays import FRAMEWORKS, HAS_GPU, to_device, to_host
+from generator.binding.frameworks import framework_of
 from generator.binding.library import Library
 from own_config import write_config
 from tiers import sampled
@@ -278,6 +280,21 @@ def test_a_repeated_call_of_pytorchs_is_checked_as_the_first(monkeypatch):
         with pytest.raises(ValueError, match="must be on a CUDA device"):
             cusmith.scatter(out, index[:2], values[:2].cpu())
     assert to_host(out).tolist() == [[0, 0], [1, 1], [3, 3]]
+
+
+@pytest.mark.release
+def test_a_repeated_call_takes_its_scratch_the_short_way(monkeypatch):
+    put = partial(to_device, "PyTorch")
+    cells = 300_000
+    index = rng.integers(0, cells, 20000)
+    arrays = put(np.zeros(cells, F)), put(index), put(np.ones(len(index), F))
+    cusmith.scatter(*arrays, "exact_sum")
+    framework = framework_of(type(arrays[0]))
+    monkeypatch.setattr(framework, "scratch", Mock(wraps=framework.scratch))
+    monkeypatch.delattr(Library, "run")
+    cusmith.scatter(*arrays, "exact_sum")
+    framework.scratch.assert_called_once()
+    np.testing.assert_array_equal(to_host(arrays[0]), 2 * np.bincount(index, minlength=cells))
 
 
 @pytest.mark.gpu

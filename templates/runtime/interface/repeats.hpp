@@ -48,10 +48,12 @@ struct cusmith_objects {
   void* values;
   std::int64_t initial;
   std::int64_t skips_out_of_range;
+  void* scratch;
+  std::uint64_t scratch_bytes;
 };
 
-/// The caller holds Python's lock, and has checked the dtypes and the device of `out`. As for
-/// `cusmith_run`, a positive result means that nothing was done.
+/// The caller holds Python's lock, and has checked the dtypes and the device of `out`. The result is that
+/// of `cusmith_run`; or 1, with nothing done, for a call that isn't plain.
 // NOLINTNEXTLINE(misc-definitions-in-headers): a library is one source file.
 CUSMITH_EXPORT std::int64_t cusmith_repeat(const cusmith_objects* given) {
   constexpr std::int64_t not_plain = 1;
@@ -83,5 +85,7 @@ CUSMITH_EXPORT std::int64_t cusmith_repeat(const cusmith_objects* given) {
   call.initial = given->initial;
   call.skips_out_of_range = given->skips_out_of_range;
   call.device = out.device;
+  call.scratch = given->scratch;
+  call.scratch_bytes = given->scratch_bytes;
   return cusmith_run(&call);
 }
