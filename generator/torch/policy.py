@@ -1,6 +1,6 @@
 """Which calls cusmith does faster than PyTorch. The figures are from an H200, with PyTorch 2.11.
 
-A call that passes through Python takes the host about 20 microseconds, so PyTorch's own kernel must
+A call that passes through Python takes the host about 25 microseconds, so PyTorch's own kernel must
 take as long. No choice here depends on the indices, which only the device can see.
 """
 
@@ -12,7 +12,7 @@ LEAST_FOR_BINCOUNT = 1 << 21
 # PyTorch has a quick kernel for up to 3,072 indices, and sorts any more.
 LEAST_FOR_EMBEDDINGS = 3073
 
-_HOST_MICROSECONDS = 20
+_HOST_MICROSECONDS = 25
 _CACHED_BYTES = 40 << 20
 # PyTorch's microseconds for a million elements: alone, and in rows of 8 or more.
 _SUMS = {"index_add": (11, 6.5), "scatter_add": (11, 3.3), "scatter_reduce": (11, 3.3)}
@@ -46,8 +46,9 @@ def is_faster(table: Tensor, reduction: Reduction) -> bool:
     if places.dim() == 3:
         # Each line of the table is in the cache while it is updated, so only crowds slow atomics.
         return bool(places.shape[1] >= 32 * reduction.rows)
-    # Rows with one update each leave nothing to merge, and 16 bits have totals to clear and round.
-    merges = reduction.operation in ("min", "max", "mul") or table.itemsize < 4
-    misses_the_cache = reduction.width == 1 and table.nbytes >= _CACHED_BYTES
-    least = 8 if reduction.width == 1 and table.itemsize < 4 else 2
-    return not merges or len(places) >= least * reduction.rows or misses_the_cache
+    updates_per_row, is_single = len(places) / reduction.rows, reduction.width == 1
+    if reduction.operation == "add":
+        # Sums in 16 bits have totals to clear and round.
+        return table.itemsize >= 4 or updates_per_row >= (16 if is_single else 2)
+    # The others gain by merging a row's updates, or by sorting those that would miss the cache.
+    return updates_per_row >= 2 or (is_single and table.nbytes >= _CACHED_BYTES)

@@ -52,7 +52,7 @@ void check_laws(const test_case& subject, bool on_device) {
               [&] { return "a = " + all[a].words; });
     }
   }
-  for (std::size_t at = 0; at < pairs.size(); ++at) {
+  for (std::size_t at = 0; at < count * count; ++at) {
     require(
         pairs[at], pairs[at % count * count + at / count],
         [&] { return "depends on order: " + call("a", "b") + " differs from " + call("b", "a"); },
@@ -60,7 +60,7 @@ void check_laws(const test_case& subject, bool on_device) {
   }
   for (std::size_t a = 0; a < count; ++a) {
     chains.clear();
-    for (std::size_t at = 0; at < pairs.size(); ++at) {
+    for (std::size_t at = 0; at < count * count; ++at) {
       chains.push_back(joined(pairs[a * count + at / count], all[at % count].value));
       chains.push_back(joined(all[a].value, pairs[at]));
     }
@@ -69,7 +69,7 @@ void check_laws(const test_case& subject, bool on_device) {
       return "depends on grouping: " + call(call("a", "b"), "c") + " differs from " +
              call("a", call("b", "c"));
     };
-    for (std::size_t at = 0; at < pairs.size(); ++at) {
+    for (std::size_t at = 0; at < count * count; ++at) {
       require(triples[2 * at], triples[2 * at + 1], law, [&] {
         return "a = " + all[a].words + ", b = " + all[at / count].words +
                " and c = " + all[at % count].words;
