@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(large_block)
   double* const highs = lows + slots;
   auto* const rows = reinterpret_cast<unsigned int*>(highs + slots);
   for (unsigned int i = threadIdx.x; i < slots; i += large_block)
-    totals[i] = 0, lows[i] = INFINITY, highs[i] = -INFINITY, rows[i] = 0;
+    totals[i] = 0, lows[i] = HUGE_VAL, highs[i] = -HUGE_VAL, rows[i] = 0;
   __syncthreads();
   constexpr unsigned int held = 4;
   for (unsigned int first = blockIdx.x * large_block * held + threadIdx.x; first < count;
