@@ -52,8 +52,8 @@ struct cusmith_objects {
   std::uint64_t scratch_bytes;
 };
 
-/// The caller holds Python's lock, and has checked the dtypes and the device of `out`. The result is that
-/// of `cusmith_run`; or 1, with nothing done, for a call that isn't plain.
+/// The caller holds Python's lock, and has checked the dtypes and the device of `out`. The result
+/// is that of `cusmith_run`; or 1, with nothing done, for a call that isn't plain.
 // NOLINTNEXTLINE(misc-definitions-in-headers): a library is one source file.
 CUSMITH_EXPORT std::int64_t cusmith_repeat(const cusmith_objects* given) {
   constexpr std::int64_t not_plain = 1;
