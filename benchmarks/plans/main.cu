@@ -92,7 +92,8 @@ class runner {
  public:
   explicit runner(const settings& asked) : asked_(asked) {}
 
-  void run() const {
+  /// False if a load failed. The others still run.
+  bool run() {
     for_each_graph(asked_.data, asked_.seed, [this](const graph& each) { gather_rows(each); });
     for (const std::size_t for_each_token : {2, 4, 8}) {
       const graph routed = experts(8192, for_each_token, asked_.seed);
@@ -112,6 +113,7 @@ class runner {
       run<float, float>("planned offsets", each, 1, false, false, sum_by_offsets,
                         cub_segmented_sum);
     });
+    return passed_;
   }
 
  private:
@@ -122,7 +124,7 @@ class runner {
     return std::regex_search(work + ", " + pattern, asked_.filter);
   }
 
-  void gather_rows(const graph& each) const {
+  void gather_rows(const graph& each) {
     const auto by_plans = [](bool exact) {
       return [=](const auto& given) { return gather_by_plans(given, exact); };
     };
@@ -149,7 +151,7 @@ class runner {
 
   template <class T, class Weight, class Ours, class Peers>
   void run(const std::string& work, const graph& of, std::size_t width, bool gathers,
-           bool is_weighted, Ours ours, Peers peers) const {
+           bool is_weighted, Ours ours, Peers peers) try {
     const std::string pattern = of.name + (width == 1 ? "" : ", rows of " + std::to_string(width));
     if (!wants(work, pattern)) return;
     const auto given = make_product<T, Weight>(of, width, gathers, is_weighted);
@@ -172,10 +174,19 @@ class runner {
         std::printf("# %s is left out, as it is wrong on %s\n", peer.name.c_str(), pattern.c_str());
       }
     }
+    require(gives_product(contenders.front()),
+            work + " on " + pattern + " is wrong once its peers have run");
     race(work, pattern, reset, contenders);
+  } catch (const std::exception& error) {
+    print_failure(error.what());
+    passed_ = false;
+    cudaGetLastError();
+    // After a kernel's fault, nothing more can run in this process.
+    require(cudaDeviceSynchronize());
   }
 
   const settings& asked_;
+  bool passed_ = true;
 };
 
 }  // namespace bench
@@ -190,8 +201,7 @@ int main(int argc, char** argv) try {
       {{"--no-peers", [&] { asked.with_peers = false; }}, {"--help", [&] { asked.helps = true; }}});
   if (asked.helps) return std::fputs(bench::usage, stdout) < 0 ? 1 : 0;
   bench::print_heading();
-  bench::runner(asked).run();
-  return 0;
+  return bench::runner(asked).run() ? 0 : 1;
 } catch (const std::exception& error) {
   bench::print_failure(error.what());
   return 1;

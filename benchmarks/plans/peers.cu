@@ -1,5 +1,6 @@
 #include <cusparse.h>
 
+#include <algorithm>
 #include <cub/device/device_segmented_reduce.cuh>
 
 #include "../scatter/reductions.cuh"
@@ -67,7 +68,7 @@ struct sparse_problem {
 };
 
 template <class T, class Algorithm, class Measure, class Run>
-std::vector<contender> algorithms(const product<T>& given, std::initializer_list<Algorithm> all,
+std::vector<contender> algorithms(const product<T>& given, const std::vector<Algorithm>& all,
                                   Measure measure, Run preprocess, Run run) {
   std::vector<contender> found;
   int number = 0;
@@ -82,6 +83,15 @@ std::vector<contender> algorithms(const product<T>& given, std::initializer_list
         {name, [=] { require_sparse(problem->call(run, algorithm, scratch->data())); }});
   }
   return found;
+}
+
+/// Whether a row has more entries than there are columns, as repeated edges allow.
+bool has_overfull_row(const graph& of) {
+  const std::vector<int> offsets = of.offsets.to_host();
+  const auto is_overfull = [&](int first, int end) {
+    return static_cast<std::size_t>(end - first) > of.sources;
+  };
+  return std::adjacent_find(offsets.begin(), offsets.end(), is_overfull) != offsets.end();
 }
 
 template <int N>
@@ -142,11 +152,13 @@ __global__ void __launch_bounds__(block_size)
 template <class T>
 std::vector<contender> cusparse(const product<T>& given) {
   if (given.width == 1) {
-    return algorithms(given, {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2},
+    return algorithms(given, std::vector{CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2},
                       cusparseSpMV_bufferSize, cusparseSpMV_preprocess, cusparseSpMV);
   }
-  return algorithms(given, {CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_CSR_ALG2, CUSPARSE_SPMM_CSR_ALG3},
-                    cusparseSpMM_bufferSize, cusparseSpMM_preprocess, cusparseSpMM);
+  std::vector all{CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_CSR_ALG2};
+  // On such a matrix the third gives wrong sums, and may write outside its buffer.
+  if (!has_overfull_row(given.of)) all.push_back(CUSPARSE_SPMM_CSR_ALG3);
+  return algorithms(given, all, cusparseSpMM_bufferSize, cusparseSpMM_preprocess, cusparseSpMM);
 }
 template std::vector<contender> cusparse(const product<float>&);
 template std::vector<contender> cusparse(const product<bf16>&);
