@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
@@ -42,9 +43,9 @@ def enable() -> None:
         for name, (overload, read) in _SCATTERS.items():
             library.impl(f"{name}_{overload}", _in_place(name, read), DISPATCH_KEY)
             kernel = _on_a_copy(name, read, _kernel_of(name + overload))
-            library.impl(name + overload, kernel, DISPATCH_KEY, with_keyset=True)
+            library.impl(name + overload, kernel, DISPATCH_KEY)
         for name, work in _OTHERS.items():
-            library.impl(name, _or_else(work, _kernel_of(name)), DISPATCH_KEY, with_keyset=True)
+            library.impl(name, _or_else(work, _kernel_of(name)), DISPATCH_KEY)
     _library = library
 
 
@@ -68,8 +69,9 @@ def enabled() -> Iterator[None]:
 
 
 def _kernel_of(name: str) -> Kernel:
-    kernel: Kernel = torch.library.get_kernel(f"aten::{name}", DISPATCH_KEY).call_boxed
-    return kernel
+    """No key comes after a device's, so all calls can share one set, which is slow to make."""
+    keys = torch.DispatchKeySet(getattr(torch.DispatchKey, DISPATCH_KEY))
+    return partial(torch.library.get_kernel(f"aten::{name}", DISPATCH_KEY).call_boxed, keys)
 
 
 def _in_place(name: str, read: Callable[..., Served | None]) -> Kernel:
@@ -81,7 +83,7 @@ def _in_place(name: str, read: Callable[..., Served | None]) -> Kernel:
         table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
     ) -> Tensor:
         reduce = more[0] if more else "sum"
-        may_gain = policy.is_long(name, table, source, reduce, False) or must_be_exact(reduce)
+        may_gain = policy.is_long(name, table, dim, source, reduce, False) or must_be_exact(reduce)
         if may_gain and (served := read(table, dim, index, source, *more, **named)):
             served.reduction.run(served.reached)
             return table
@@ -92,12 +94,12 @@ def _in_place(name: str, read: Callable[..., Served | None]) -> Kernel:
 
 def _on_a_copy(name: str, read: Callable[..., Served | None], original: Kernel) -> Kernel:
     def kernel(
-        keys: Any, table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
+        table: Tensor, dim: int, index: Tensor, source: Tensor, *more: Any, **named: Any
     ) -> Tensor:
         reduce = more[0] if more else "sum"
-        may_gain = policy.is_long(name, table, source, reduce, True) or must_be_exact(reduce)
+        may_gain = policy.is_long(name, table, dim, source, reduce, True) or must_be_exact(reduce)
         if not (may_gain and (served := read(table, dim, index, source, *more, **named))):
-            return original(keys, table, dim, index, source, *more, **named)
+            return original(table, dim, index, source, *more, **named)
         copy = table.clone(memory_format=torch.contiguous_format)
         reached, reduction = served
         is_whole = reached.numel() == table.numel()
@@ -108,8 +110,8 @@ def _on_a_copy(name: str, read: Callable[..., Served | None], original: Kernel) 
 
 
 def _or_else(work: Callable[..., Tensor | None], original: Kernel) -> Kernel:
-    def kernel(keys: Any, *arguments: Any) -> Tensor:
+    def kernel(*arguments: Any) -> Tensor:
         result = work(*arguments)
-        return original(keys, *arguments) if result is None else result
+        return original(*arguments) if result is None else result
 
     return kernel

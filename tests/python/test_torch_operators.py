@@ -254,15 +254,36 @@ def test_gradients_and_versions_are_pytorchs(launches):
     assert launches
 
 
-def test_small_and_uncrowded_calls_are_handed_back(monkeypatch):
+@pytest.mark.parametrize(
+    ("reduce", "shape", "dim", "count", "is_served"),
+    [
+        ("sum", (100,), 0, 1000, False),
+        ("sum", (100,), 0, 200_000, True),
+        ("sum", (100_000,), 0, 200_000, False),
+        ("sum", (100_000,), 0, 3_000_000, True),
+        ("sum", (8, 100), 0, 20_000, False),
+        ("sum", (100, 8), 1, 20_000, True),
+        ("sum", (100, 8), -1, 20_000, True),
+        ("amax", (100, 8), 0, 500, False),
+        ("amax", (100, 8), 0, 2000, True),
+        ("amax", (2000, 8), 0, 2000, False),
+    ],
+)
+def test_small_and_uncrowded_calls_are_handed_back(
+    monkeypatch, reduce, shape, dim, count, is_served
+):
     monkeypatch.undo()
     seen = []
-    monkeypatch.setattr(Library, "run", lambda *given: seen.append(given[6]))
+    monkeypatch.setattr(Library, "run", lambda *given: seen.append(given))
     monkeypatch.setattr(switch, "DISPATCH_KEY", DEVICE.upper())
+    table, index = whole(*shape), ints(shape[dim], count)
+    source = table.index_select(dim, index)
     with enabled():
-        for cells, count in ((100, 1000), (100, 200_000), (100_000, 200_000), (100_000, 3_000_000)):
-            whole(cells).index_add_(0, ints(cells, count), whole(count))
-    assert seen == [200_000, 3_000_000]
+        if reduce == "sum":
+            table.index_add_(dim, index, source)
+        else:
+            table.index_reduce_(dim, index, source, reduce)
+    assert bool(seen) == is_served
 
 
 def test_the_switch_nests(launches):
