@@ -156,7 +156,7 @@ std::vector<contender> cusparse(const product<T>& given) {
                       cusparseSpMV_bufferSize, cusparseSpMV_preprocess, cusparseSpMV);
   }
   std::vector all{CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_CSR_ALG2};
-  // On such a matrix the third gives wrong sums.
+  // On such a matrix the third gives wrong sums, and its preprocessing can overwrite the offsets.
   if (!has_overfull_row(given.of)) all.push_back(CUSPARSE_SPMM_CSR_ALG3);
   return algorithms(given, all, cusparseSpMM_bufferSize, cusparseSpMM_preprocess, cusparseSpMM);
 }
