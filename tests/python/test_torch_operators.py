@@ -1,6 +1,7 @@
 """PyTorch's own operators under `enabled()`, against themselves without it."""
 
 import itertools
+import math
 import subprocess
 import sys
 
@@ -274,7 +275,7 @@ def test_small_and_uncrowded_calls_are_handed_back(
 ):
     monkeypatch.undo()
     seen = []
-    monkeypatch.setattr(Library, "run", lambda *given: seen.append(given))
+    monkeypatch.setattr(Library, "run", lambda *given: seen.append(given[6]))
     monkeypatch.setattr(switch, "DISPATCH_KEY", DEVICE.upper())
     table, index = whole(*shape), ints(shape[dim], count)
     source = table.index_select(dim, index)
@@ -283,7 +284,8 @@ def test_small_and_uncrowded_calls_are_handed_back(
             table.index_add_(dim, index, source)
         else:
             table.index_reduce_(dim, index, source, reduce)
-    assert bool(seen) == is_served
+    updates = count * math.prod(shape[:dim])
+    assert seen == ([updates] if is_served else [])
 
 
 def test_the_switch_nests(launches):
